@@ -1,0 +1,58 @@
+"""Write outputs under a temporary name and move them into place, so that a failure leaves nothing half-written."""
+
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .errors import InputError
+from .files import StrPath
+
+
+@contextlib.contextmanager
+def atomic_file(path: StrPath) -> Iterator[Path]:
+    """Yield a temporary path with the same file name, which replaces `path` when the block succeeds."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError(f"{target} is a folder. Name a file to write.")
+    if target.is_char_device() or target.is_fifo():
+        yield target  # /dev/stdout and the like cannot be replaced
+        return
+    target = target.resolve()
+    with _staging_folder(target) as staging:
+        yield staging / target.name
+        if target.exists():
+            shutil.copymode(target, staging / target.name)
+        (staging / target.name).replace(target)
+
+
+@contextlib.contextmanager
+def atomic_directory(path: StrPath) -> Iterator[Path]:
+    """Yield an empty folder whose content moves to `path` when the block succeeds.
+
+    In an existing folder, only entries of the same name are replaced: users' other files stay.
+    """
+    target = Path(path).resolve()
+    if target.exists() and not target.is_dir():
+        raise InputError(f"{path} is a file. Name a folder to write.")
+    with _staging_folder(target) as staging:
+        fresh, replaced = staging / "new", staging / "old"
+        fresh.mkdir()
+        yield fresh
+        if not target.exists():
+            fresh.rename(target)
+            return
+        replaced.mkdir()
+        for entry in fresh.iterdir():
+            if entry.is_dir() and (target / entry.name).exists():
+                (target / entry.name).rename(replaced / entry.name)
+            entry.replace(target / entry.name)
+
+
+@contextlib.contextmanager
+def _staging_folder(target: Path) -> Iterator[Path]:
+    """A hidden folder on the target's file system, since only there is a rename atomic."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target if target.is_dir() else target.parent) as folder:
+        yield Path(folder)

@@ -1,0 +1,105 @@
+"""Generate the README.md of a model or a data set, with the metadata that the Hub reads."""
+
+import dataclasses
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from .atomic import atomic_file
+from .files import StrPath
+
+
+@dataclasses.dataclass(frozen=True)
+class Source:
+    """Data or a model that went into the thing described."""
+
+    name: str
+    licence: str
+    url: str = ""
+    credit: str = ""
+
+    @property
+    def non_commercial(self) -> bool:
+        return bool(re.search(r"\bNC\b|non-?commercial|research", self.licence, re.IGNORECASE))
+
+
+@dataclasses.dataclass(frozen=True)
+class Result:
+    """One measured score."""
+
+    dataset: str
+    metric: str
+    value: float
+    task: str = "text-classification"
+
+
+@dataclasses.dataclass(frozen=True)
+class Card:
+    """A card. `licence` is a Hub identifier such as `cc-by-sa-4.0`; `metadata` adds keys to the YAML block."""
+
+    title: str
+    summary: str
+    licence: str
+    languages: Sequence[str]
+    sources: Sequence[Source]
+    intended_use: str
+    limits: str
+    results: Sequence[Result] = ()
+    usage: str = ""
+    metadata: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    def write(self, folder: StrPath) -> Path:
+        path = Path(folder) / "README.md"
+        with atomic_file(path) as partial:
+            partial.write_text(self.render(), encoding="utf-8")
+        return path
+
+    def render(self) -> str:
+        sections = {
+            "Usage": self.usage,
+            "Intended use": self.intended_use,
+            "Limits": self.limits,
+            "Results": self._results_table(),
+            "Sources and licences": self._sources_table(),
+        }
+        header = yaml.safe_dump(self._header(), sort_keys=False, allow_unicode=True, default_flow_style=None)
+        body = "".join(f"\n## {title}\n\n{text.strip()}\n" for title, text in sections.items() if text)
+        return f"---\n{header}---\n\n# {self.title}\n\n{self.summary.strip()}\n{body}"
+
+    def _header(self) -> dict[str, Any]:
+        header = {"license": self.licence, "language": list(map(str, self.languages)), "tags": ["hf-crosslingual"]}
+        if not self.results:
+            return header | self.metadata
+        results = [
+            {
+                "task": {"type": result.task},
+                "dataset": {"type": _identifier(result.dataset), "name": result.dataset},
+                "metrics": [
+                    {"type": _identifier(result.metric), "name": result.metric, "value": round(float(result.value), 4)}
+                ],
+            }
+            for result in self.results
+        ]
+        return header | self.metadata | {"model-index": [{"name": self.title, "results": results}]}
+
+    def _results_table(self) -> str:
+        rows = [f"| {result.dataset} | {result.metric} | {result.value:.4g} |" for result in self.results]
+        return "\n".join(["| Data | Metric | Value |", "| --- | --- | --- |", *rows]) if rows else ""
+
+    def _sources_table(self) -> str:
+        if not self.sources:
+            return ""
+        lines = ["| Source | Licence | Credit |", "| --- | --- | --- |"]
+        for source in self.sources:
+            name = f"[{source.name}]({source.url})" if source.url else source.name
+            lines.append(f"| {name} | {source.licence} | {source.credit} |")
+        if restricted := [source.name for source in self.sources if source.non_commercial]:
+            lines.append(f"\n**Non-commercial sources:** {', '.join(restricted)}.")
+        return "\n".join(lines)
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"\W+", "-", name.lower()).strip("-")

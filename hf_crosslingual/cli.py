@@ -1,0 +1,81 @@
+"""What the two commands share: dispatch to one module a subcommand, and the way that they end."""
+
+import argparse
+import importlib
+import json
+import logging
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from . import __version__
+from .errors import InputError, MissingExtraError
+
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+_PACKAGES = ("hf_crosslingual", "hf_lexrel", "hf_langvec")
+
+
+def print_json(record: Any) -> None:
+    """Print one JSON object on one line, with words left readable."""
+    print(json.dumps(record, ensure_ascii=False))
+
+
+def build_parser(
+    program: str, description: str, package: str, commands: Mapping[str, str], loaded: Sequence[str]
+) -> argparse.ArgumentParser:
+    """List every command, but import only the `loaded` ones from `package.commands`."""
+    parser = argparse.ArgumentParser(prog=program, description=description)
+    parser.add_argument("--version", action="version", version=f"{program} (hf-crosslingual {__version__})")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in commands.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name in loaded:
+            module = importlib.import_module(f"{package}.commands.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def run_command(
+    program: str, description: str, package: str, commands: Mapping[str, str], argv: Sequence[str] | None
+) -> int:
+    """Run the command that `argv` names, and return the exit status."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+
+    def parse_and_run() -> None:
+        args = build_parser(program, description, package, commands, loaded=arguments[:1]).parse_args(arguments)
+        args.run(args)
+
+    return run_guarded(program, parse_and_run)
+
+
+def run_guarded(program: str, work: Callable[[], object]) -> int:
+    """Do `work` with messages on standard error, and no traceback for what is not a bug."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter(f"{program}: %(message)s"))
+    loggers = [logging.getLogger(package) for package in _PACKAGES]
+    for logger in loggers:
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+    try:
+        work()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return CLOSED_PIPE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (InputError, MissingExtraError, OSError) as error:
+        print(f"{program}: error: {_describe(error)}", file=sys.stderr)
+        return BAD_INPUT
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)
+    return 0
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror.lower()}."
+    return str(error)

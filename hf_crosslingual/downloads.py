@@ -1,0 +1,74 @@
+"""Find data and models: in a folder that the user names, at a public address, or on the Hub."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from .atomic import atomic_file
+from .errors import HubError, InputError
+from .files import StrPath
+
+MIRROR_VARIABLE = "HF_CROSSLINGUAL_DATA_MIRROR"
+_PUBLIC_DATA_HOST = "https://raw.githubusercontent.com"
+_MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.parquet", "*.npz", "*.tsv", "*.xz", "*.gz", "*.md"]
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "checkpoint-*"]
+
+
+def locate(data_dir: StrPath, name: str) -> Path:
+    """The folder of the data set `name`, where `data_dir` is that folder or the one above it."""
+    folder = Path(data_dir)
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder. --data-dir names a local copy of the {name} data.")
+    return folder / name if (folder / name).is_dir() else folder
+
+
+def content_hash(paths: Iterable[StrPath]) -> str:
+    """A SHA-256 over the files' content, for cache keys: `datasets` does not notice an edited file."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with open(path, "rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+def download(url: str) -> Path:
+    """Fetch a file once into the Hugging Face assets cache. The address must be pinned, as it is never rechecked."""
+    from huggingface_hub import cached_assets_path, constants, get_session
+
+    url = url.replace(_PUBLIC_DATA_HOST, os.environ.get(MIRROR_VARIABLE, _PUBLIC_DATA_HOST))
+    folder = cached_assets_path("hf-crosslingual", "downloads", hashlib.sha256(url.encode()).hexdigest()[:16])
+    target = folder / url.rsplit("/", 1)[-1]
+    if target.exists():
+        return target
+    if constants.HF_HUB_OFFLINE:
+        raise HubError(f"{url} is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or pass --data-dir.")
+    try:
+        with (
+            get_session().stream("GET", url, follow_redirects=True, timeout=60) as response,
+            atomic_file(target) as partial,
+            partial.open("wb") as stream,
+        ):
+            response.raise_for_status()
+            stream.writelines(response.iter_bytes())
+    except Exception as error:
+        reason = str(error).partition("\n")[0]
+        raise HubError(f"Could not download {url}: {reason}. Try again, or pass --data-dir.") from error
+    return target
+
+
+def resolve_model(name_or_folder: StrPath, revision: str | None = None) -> Path:
+    """The folder of a saved model, downloading it if the name is a Hub repository. Pickles are never fetched."""
+    from huggingface_hub import snapshot_download
+
+    from .hub import explained_hub_errors
+
+    name = os.fspath(name_or_folder)
+    if Path(name).is_dir():
+        return Path(name)
+    if Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1:
+        raise InputError(f"{name}: no such folder. Name a saved model's folder, or a Hub repository as owner/name.")
+    with explained_hub_errors(name):
+        return Path(
+            snapshot_download(name, revision=revision, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES)
+        )

@@ -1,0 +1,101 @@
+"""A table that streams its rows. Every line is a row, is empty, or is reported as a title or a header."""
+
+import itertools
+import logging
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..files import StrPath, plain_suffix
+from ..text import MAX_TERM_CHARS, clean_term, detect_encoding, read_lines, tidy
+from .delimited import Record, choose_delimiter, split_records
+from .layout import find_layout
+from .options import Column, TableOptions
+from .workbook import workbook_records
+
+logger = logging.getLogger(__name__)
+
+_HEAD_ROWS = 200
+
+
+class Row(NamedTuple):
+    line: int
+    values: dict[str, str]  # the wanted columns that the file has, tidied
+    cells: list[str]  # every cell, as saved
+
+
+class Table:
+    """`header` is the header row, if there is one. `positions` maps each column found to its place, from 0."""
+
+    def __init__(self, path: StrPath, columns: Sequence[Column], options: TableOptions) -> None:
+        self.path = path
+        self._options = options
+        self._encoding = options.encoding
+        self.delimiter = self._find_delimiter(needed=sum(column.required for column in columns))
+        head = [(line, list(map(tidy, cells))) for line, cells in itertools.islice(self._records(), _HEAD_ROWS)]
+        if not head:
+            raise InputError(f"{path} is empty.")
+        layout = find_layout(head, columns, options, path)
+        self.header = layout.header[1] if layout.header else None
+        self.positions = layout.positions
+        self._columns = [column for column in columns if column.name in self.positions]
+        self._skipped = len(layout.title) + (layout.header is not None)
+        if self._skipped == len(head):
+            raise InputError(f"{path} has a header and no rows. If that line is an entry, pass --no-header.")
+        self._width = len(self.header) if self.header else min(len(cells) for _, cells in head[self._skipped :])
+        for line, cells in layout.title:
+            logger.warning("%s, line %d: skipped as a title: %.60s", path, line, " ".join(cells).strip())
+        if layout.header and layout.guessed:
+            line, cells = layout.header
+            chosen = ", ".join(f"{name} = {cells[at]}" for name, at in self.positions.items())
+            logger.warning("%s, line %d: read as a header (%s). See --columns and --no-header.", path, line, chosen)
+
+    def __iter__(self) -> Iterator[Row]:
+        for line, cells in itertools.islice(self._records(), self._skipped, None):
+            if len(cells) > self._width:
+                self._check_extra_cells(line, cells)
+            yield Row(line, {column.name: self._value(column, line, cells) for column in self._columns}, cells)
+
+    def _value(self, column: Column, line: int, cells: list[str]) -> str:
+        at = self.positions[column.name]
+        cell = cells[at] if at < len(cells) else ""
+        value = tidy(cell) if len(cell) <= MAX_TERM_CHARS else clean_term(cell, f"{self.path}, line {line}")
+        if not value and column.required and not column.allow_empty:
+            raise InputError(
+                f"{self.path}, line {line}: column {at + 1} ({column.name}) is empty. Fill it or remove the row."
+            )
+        return value
+
+    def _check_extra_cells(self, line: int, cells: list[str]) -> None:
+        """A delimiter inside a term would shift or cut it. Tabs and spreadsheet cells cannot have that fault."""
+        if self.delimiter in (None, "\t") or not any(cells[self._width :]):
+            return
+        if self.header or self.delimiter == " ":
+            raise InputError(
+                f"{self.path}, line {line}: found {len(cells)} columns where other rows have {self._width}. "
+                f"Put quotes around a term that holds {self.delimiter!r}, or name the separator with --delimiter."
+            )
+        logger.warning("%s, line %d: more columns than other rows. Does a term need quotes?", self.path, line)
+
+    def _find_delimiter(self, needed: int) -> str | None:
+        suffix = plain_suffix(self.path)
+        if suffix in (".xls", ".ods", ".numbers"):
+            raise InputError(f"{self.path}: {suffix} files cannot be read. Save it as xlsx or CSV.")
+        if suffix in (".xlsx", ".xlsm"):
+            return None
+        self._encoding = self._encoding or detect_encoding(self.path)
+        lines = (line for line in read_lines(self.path, self._encoding) if line.strip())
+        head = list(itertools.islice(lines, _HEAD_ROWS))
+        return self._options.delimiter_character or choose_delimiter(head, needed, self.path)
+
+    def _records(self) -> Iterator[Record]:
+        if self.delimiter is None:
+            records = workbook_records(self.path, self._options.sheet)
+        else:
+            records = split_records(read_lines(self.path, self._encoding), self.delimiter, self.path)
+        return (record for record in records if any(map(tidy, record[1])))
+
+
+def read_table(path: StrPath, columns: Sequence[Column], options: TableOptions | None = None) -> Table:
+    """Open a table and find `columns` in it. Iterating over the result streams its rows, and can be repeated."""
+    return Table(path, columns, options or TableOptions())

@@ -1,0 +1,100 @@
+"""Read text as people save it, and tidy single terms."""
+
+import codecs
+import io
+import logging
+import unicodedata
+from collections.abc import Iterator
+from typing import IO
+
+import charset_normalizer
+
+from .errors import InputError
+from .files import MIB, StrPath, open_binary, plain_suffix, read_bytes
+
+__all__ = [
+    "MAX_LINE_CHARS",
+    "MAX_TERM_CHARS",
+    "clean_term",
+    "detect_encoding",
+    "plain_suffix",
+    "read_bytes",
+    "read_lines",
+    "tidy",
+]
+
+logger = logging.getLogger(__name__)
+
+MAX_LINE_CHARS = 100_000
+MAX_TERM_CHARS = 1_000
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp932", "gb18030", "cp949", "cp950"),
+]
+# Invisible, and never part of a spelling. The zero-width joiners are, so they stay.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
+
+
+def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
+    """Stream a file's lines in NFC, without their line ends. Empty lines are kept."""
+    with open_binary(path) as stream:
+        encoding = encoding or _encoding_of(stream, path)
+        try:
+            text = io.TextIOWrapper(stream, codecs.lookup(encoding).name)
+        except LookupError:
+            raise InputError(f"Unknown encoding {encoding!r}. Use a name such as utf-8, utf-16 or cp1252.") from None
+        number = 0
+        try:
+            while line := text.readline(MAX_LINE_CHARS + 1):
+                number += 1
+                line = line.removesuffix("\n")
+                if len(line) > MAX_LINE_CHARS:
+                    raise InputError(f"{path}, line {number}: longer than the limit of {MAX_LINE_CHARS:,} characters.")
+                if "\0" in line:
+                    raise InputError(f"{path}, line {number}: binary data, not text. If it is text, pass --encoding.")
+                yield unicodedata.normalize("NFC", line.lstrip("\ufeff"))
+        except UnicodeError:
+            raise InputError(
+                f"{path}: the text after line {number} is not valid {encoding}. Name its encoding with --encoding."
+            ) from None
+
+
+def detect_encoding(path: StrPath) -> str:
+    """A file's encoding, for callers that read it more than once."""
+    with open_binary(path) as stream:
+        return _encoding_of(stream, path)
+
+
+def _encoding_of(stream: IO[bytes], path: StrPath) -> str:
+    sample = stream.read(MIB) + stream.readline(MIB)
+    stream.seek(0)
+    if len(sample) >= MIB and len(sample) % 2:
+        sample += b"\n"  # the cut must not split a UTF-16 code unit
+    # The threshold is lifted because the spellings of many small languages look like noise to the library.
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
+    ranked = sorted(matches, key=lambda match: "utf_8" not in match.could_be_from_charset or b"\0" in sample)
+    if not ranked:
+        raise InputError(f"{path} is not text in a known encoding. If it is text, name its encoding with --encoding.")
+    encoding = ranked[0].encoding
+    if not encoding.startswith("utf"):
+        logger.warning("%s is not Unicode and was read as %s. If letters look wrong, pass --encoding.", path, encoding)
+    return encoding
+
+
+def tidy(text: str) -> str:
+    """Put text in NFC, with single plain spaces between words and none around them."""
+    if text.isascii():
+        return " ".join(text.split())
+    return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
+
+
+def clean_term(text: str, where: str = "") -> str:
+    """Tidy a word or phrase, and refuse one that is too long to be a term."""
+    term = tidy(text)
+    if len(term) > MAX_TERM_CHARS:
+        place = f"{where}: " if where else ""
+        raise InputError(
+            f"{place}the term that starts {term[:30]!r} has {len(term):,} characters; the limit is {MAX_TERM_CHARS:,}."
+        )
+    return term

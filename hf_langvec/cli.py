@@ -1,0 +1,25 @@
+"""The `langvec` command."""
+
+from collections.abc import Sequence
+
+from hf_crosslingual.cli import run_command
+
+DESCRIPTION = "What is this language like? Typological features, distances and vectors, from databases and from text."
+COMMANDS = {
+    "features": "Show a language's documented and predicted typological features.",
+    "nearest": "Rank the languages that are closest to one language.",
+    "distance": "Give the distances between languages.",
+    "vectors": "Print or save language vectors.",
+    "profile": "Predict a language's typology from a translated text.",
+    "train": "Train a translation or language model on Bibles.",
+    "extract": "Extract language vectors from a trained model.",
+    "translate": "Translate into English with a trained model, or score it on held-out verses.",
+    "evaluate": "Score language vectors at predicting typology, beside baselines.",
+    "plot": "Draw a dendrogram and a map of language vectors.",
+    "reproduce": "Regenerate the tables and the figure of Malaviya, Neubig and Littell (2017).",
+    "push": "Upload a model, language vectors or a data set to the Hugging Face Hub.",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command("langvec", DESCRIPTION, "hf_langvec", COMMANDS, argv)

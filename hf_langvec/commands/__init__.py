@@ -1,0 +1,1 @@
+"""One module for each `langvec` command. They parse arguments, call the library and print."""

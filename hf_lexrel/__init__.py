@@ -1,0 +1,1 @@
+"""How do two words in different languages relate?"""

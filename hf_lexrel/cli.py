@@ -1,0 +1,21 @@
+"""The `lexrel` command."""
+
+from collections.abc import Sequence
+
+from hf_crosslingual.cli import run_command
+
+DESCRIPTION = "How do two words in different languages relate: same, narrower, broader, opposite or other?"
+COMMANDS = {
+    "classify": "Give the relation of one word pair, or of each pair in a file.",
+    "audit": "Find the entries of a glossary that are not translations.",
+    "paths": "Extract the dependency paths that join word pairs in a corpus.",
+    "parser": "Train a UDPipe model from a treebank, for extracting paths from raw text.",
+    "train": "Train a relation model from a recipe.",
+    "evaluate": "Score a model on labelled pairs, beside baselines.",
+    "reproduce": "Regenerate the tables of Vyas and Carpuat (2019).",
+    "push": "Upload a model or a data set to the Hugging Face Hub.",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command("lexrel", DESCRIPTION, "hf_lexrel", COMMANDS, argv)
