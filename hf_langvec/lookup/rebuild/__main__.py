@@ -1,0 +1,52 @@
+"""Rebuild the shipped tables from the data files of lang2vec, urielplus and python-iso639, and from Glottolog."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from hf_crosslingual.downloads import download, locate
+from hf_crosslingual.errors import InputError
+
+from ...typology.storage import TABLES, write_arrays
+from .language_table import language_arrays
+from .sources import released_vectors
+from .uriel_tables import lang2vec_arrays, uriel_arrays
+
+GLOTTOLOG_URL = (
+    "https://raw.githubusercontent.com/glottolog/glottolog-cldf/"
+    "b6d3ea20a1a305a94b1e8a1198943f26b7bd2756/cldf/languages.csv"
+)
+
+
+def glottolog_file(data_dir: Path | None) -> Path:
+    if data_dir is None:
+        return download(GLOTTOLOG_URL)
+    folder = locate(data_dir, "glottolog")
+    found = sorted(folder.glob("languages.csv*"))
+    if not found:
+        raise InputError(f"{folder}: found no languages.csv. Expected that file of Glottolog's CLDF release 5.1.")
+    return found[0]
+
+
+def build_source_tables(glottolog: Path, output: Path) -> None:
+    uriel = uriel_arrays()
+    write_arrays(output / "uriel.npz", uriel)
+    write_arrays(output / "languages.npz", language_arrays(uriel["codes"].tolist(), glottolog))
+    write_arrays(output / "lang2vec.npz", lang2vec_arrays(uriel["features"]))
+    codes, vectors = released_vectors()
+    write_arrays(output / "released-2017.npz", {"codes": codes, "vectors": vectors})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m hf_langvec.lookup.rebuild", description=__doc__)
+    parser.add_argument("--data-dir", type=Path, help="a folder with glottolog/languages.csv (default: download it)")
+    args = parser.parse_args()
+    try:
+        build_source_tables(glottolog_file(args.data_dir), TABLES)
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

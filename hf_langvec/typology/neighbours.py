@@ -1,0 +1,102 @@
+"""Genetic and geographic distances, and the nearest-neighbour baseline of Littell et al. (2017) that rests on them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from .languages import Language, load_languages
+
+Languages = Iterable[str | Language]
+
+
+def as_languages(items: Languages) -> list[Language]:
+    table = load_languages()
+    return [item if isinstance(item, Language) else table[item] for item in items]
+
+
+def geographic_distances(first: Languages, second: Languages) -> np.ndarray:
+    """The great-circle distance as a share of half the Earth's circumference. NaN without coordinates."""
+    cosines = _unit_vectors(as_languages(first)) @ _unit_vectors(as_languages(second)).T
+    return np.arccos(np.clip(cosines, -1, 1)) / np.pi
+
+
+def _unit_vectors(languages: list[Language]) -> np.ndarray:
+    latitude = np.radians([language.latitude for language in languages])
+    longitude = np.radians([language.longitude for language in languages])
+    return np.column_stack(
+        [np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)]
+    )
+
+
+def genetic_distances(first: Languages, second: Languages) -> np.ndarray:
+    """One less the share of nodes that two paths down the family tree have in common (Dice's coefficient).
+
+    A path ends in the language itself, so sisters are above 0. Unrelated languages are at 1, unclassified ones at NaN.
+    """
+    languages = as_languages(first), as_languages(second)
+    nodes: dict[tuple[str, ...], int] = {}
+    rows, columns = (_paths(side, nodes) for side in languages)  # each (languages, depth)
+    shared = np.zeros((len(rows), len(columns)), dtype=np.uint8)
+    for depth in range(min(rows.shape[1], columns.shape[1])):
+        deep = np.flatnonzero(rows[:, depth] >= 0)
+        shared[deep] += rows[deep, depth, None] == columns[:, depth]
+    lengths = (rows >= 0).sum(axis=1)[:, None] + (columns >= 0).sum(axis=1)
+    known = (rows[:, :1] >= 0) & (columns[:, 0] >= 0)
+    return np.where(known, 1 - 2.0 * shared / np.maximum(lengths, 1), np.nan)
+
+
+def _paths(languages: list[Language], nodes: dict[tuple[str, ...], int]) -> np.ndarray:
+    """Number the nodes on each language's path, padding with -1. A node is known by the whole path down to it."""
+    depth = 2 + max((len(language.lineage) for language in languages), default=0)
+    paths = np.full((len(languages), depth), -1, dtype=np.int32)
+    for row, language in enumerate(languages):
+        if language.is_classified:
+            path = (*(language.lineage or (language.family,)), language.code)
+            paths[row, : len(path)] = [nodes.setdefault(path[: end + 1], len(nodes)) for end in range(len(path))]
+    return paths
+
+
+def neighbour_distances(first: Languages, second: Languages) -> np.ndarray:
+    """The mean of both distances, and infinity from a language to itself, so that it is never its own neighbour.
+
+    An unclassified language counts as unrelated to all, and one without coordinates as a quarter of the globe away.
+    """
+    rows, columns = as_languages(first), as_languages(second)
+    genetic = np.nan_to_num(genetic_distances(rows, columns), nan=1.0)
+    geographic = np.nan_to_num(geographic_distances(rows, columns), nan=0.5)
+    distances = (genetic + geographic) / 2
+    row_codes, column_codes = (np.array([language.code for language in side], dtype=str) for side in (rows, columns))
+    distances[(row_codes[:, None] == column_codes) & (column_codes != "")] = np.inf
+    return distances
+
+
+def neighbour_average(distances: np.ndarray, labels: np.ndarray, k: int = 3) -> np.ndarray:
+    """For each row and feature, the mean label of the `k` nearest columns that document the feature, or NaN.
+
+    `distances` is (rows, columns) and `labels` is (columns, features). An infinite distance bars a pair.
+    """
+    averages = np.full((len(distances), labels.shape[1]), np.nan, dtype=np.float32)
+    for documented, features in same_coverage(labels):
+        if not len(documented):
+            continue
+        candidates = distances[:, documented]  # a copy
+        rows = np.arange(len(candidates))
+        totals, counts = np.zeros((len(rows), len(features))), np.zeros((len(rows), 1))
+        values = labels[np.ix_(documented, features)]
+        for _ in range(k):  # for a small k this beats sorting, and a tie always goes to the first column
+            nearest = candidates.argmin(axis=1)
+            allowed = np.isfinite(candidates[rows, nearest])[:, None]
+            totals += allowed * values[nearest]
+            counts += allowed
+            candidates[rows, nearest] = np.inf
+        averages[:, features] = np.where(counts > 0, totals / np.maximum(counts, 1), np.nan)
+    return averages
+
+
+def same_coverage(labels: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Group the features that are documented for the same languages, as (rows, features): they can share work."""
+    known = ~np.isnan(labels)
+    groups: dict[bytes, list[int]] = {}
+    for feature in range(labels.shape[1]):
+        groups.setdefault(known[:, feature].tobytes(), []).append(feature)
+    return [(np.flatnonzero(known[:, features[0]]), np.array(features)) for features in groups.values()]

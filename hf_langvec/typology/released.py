@@ -1,0 +1,14 @@
+"""The 1,017 language vectors that Malaviya, Neubig and Littell released in 2017."""
+
+from functools import cache
+
+import numpy as np
+
+from .storage import TABLES, read_arrays
+
+
+@cache
+def load_released_vectors() -> tuple[np.ndarray, np.ndarray]:
+    """Sorted codes, and their vectors as (1017, 512). Albanian is under `alb`, as it was released."""
+    codes, vectors = read_arrays(TABLES / "released-2017.npz", "codes", "vectors")
+    return codes, vectors

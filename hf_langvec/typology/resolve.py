@@ -1,0 +1,136 @@
+"""Find the language that a user means by a code, a Glottocode or a name."""
+
+import difflib
+import logging
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+from hf_crosslingual.errors import InputError
+
+from .languages import Language, load_languages
+from .storage import read_arrays
+
+logger = logging.getLogger(__name__)
+
+MAX_QUERY_LENGTH = 200
+_TAGGED_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?")  # hin_Deva, pt-BR
+_QUALIFIER = re.compile(r" \(.*\)$")  # Ainu (China)
+
+
+def resolve_language(query: str, warn: bool = True) -> Language:
+    """Look up an ISO 639-1, 639-2 or 639-3 code, a Glottocode or a name, in any letter case.
+
+    A name that several languages share raises an `InputError` that lists them. URIEL has rows of its own for the
+    macrolanguages: such a row is returned, with a warning that lists the individual languages.
+    """
+    text = " ".join(unicodedata.normalize("NFC", query).split())
+    if not 0 < len(text) <= MAX_QUERY_LENGTH:
+        raise InputError(
+            f"Found a language of {len(text)} characters. Expected a code or a name of 1 to {MAX_QUERY_LENGTH}."
+        )
+    candidates = _candidates(text, warn)
+    if not candidates:
+        raise InputError(f"Unknown language '{text}'. {_suggestions(text)}")
+    if len(candidates) > 1:
+        raise InputError(f"'{text}' may be any of {_listing(candidates)}. Give the code of the one that you mean.")
+    language = load_languages()[candidates[0]]
+    if warn and language.members:
+        logger.warning(
+            "%s is a macrolanguage, and URIEL's entry for it is used. Its individual languages are %s.",
+            language,
+            _listing(language.members),
+        )
+    return language
+
+
+def resolve_codes(queries: str | Iterable[str]) -> list[str]:
+    """The ISO 639-3 codes of one language or of several, in order."""
+    return [resolve_language(query).code for query in ([queries] if isinstance(queries, str) else queries)]
+
+
+def _candidates(text: str, warn: bool) -> list[str]:
+    table = load_languages()
+    by_code = _by_code(text.lower())
+    if by_code and text.istitle():
+        # "Mon" and "Ho" are names, while "mon" and "ho" are the codes of other languages.
+        named = [code for code in _by_name(text) if code not in by_code]
+        if named and not set(by_code) & set(_by_name(text)):
+            if warn and len(named) == 1:
+                logger.warning(
+                    "'%s' is read as the name of %s. The code '%s' is %s.",
+                    *(text, table[named[0]], text.lower(), _listing(by_code)),
+                )
+            return named
+    tagged = _TAGGED_CODE.fullmatch(text.lower())
+    # A hyphen may also be part of a mistyped name, so there the tag must begin as tags are written, in lower case.
+    is_tag = "_" in text or text[0].islower()
+    found = by_code or _by_name(text) or (_by_code(tagged[1]) if tagged and is_tag else [])
+    return [code for match in found for code in ([match] if match in table else table.macrolanguages[match])]
+
+
+def _by_code(code: str) -> list[str]:
+    table = load_languages()
+    if code in table or code in table.macrolanguages:
+        return [code]
+    return _code_aliases().get(code, [])
+
+
+def _by_name(name: str) -> list[str]:
+    key = _fold(name)
+    codes = next((index[key] for index in _name_indexes() if key in index), [])
+    table = load_languages()
+    # Accents and hyphens count where they alone tell two names apart, as with Bari and Barí.
+    return [code for code in codes if code in table and table[code].name.casefold() == name.casefold()] or codes
+
+
+def _fold(name: str) -> str:
+    """Drop case, accents and the difference between a hyphen and a space."""
+    if not name.isascii():
+        letters = unicodedata.normalize("NFKD", name.replace("’", "'"))
+        name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return name.casefold().replace("-", " ")
+
+
+def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for key, code in pairs:
+        if code not in index.setdefault(key, []):
+            index[key].append(code)
+    return index
+
+
+@cache
+def _code_aliases() -> dict[str, list[str]]:
+    table = load_languages()
+    (aliases,) = read_arrays(table.path, "code_aliases")
+    glottocodes = zip(table.glottocodes.tolist(), table.codes.tolist(), strict=True)
+    return _index([*glottocodes, *aliases.tolist()])
+
+
+@cache
+def _name_indexes() -> tuple[dict[str, list[str]], ...]:
+    """Main names, then ISO's other names, then all names without their qualifier in brackets."""
+    table = load_languages()
+    (aliases,) = read_arrays(table.path, "name_aliases")
+    main = [(_fold(name), code) for name, code in zip(table.names.tolist(), table.codes.tolist(), strict=True)]
+    other = [(_fold(name), code) for name, code in aliases.tolist()]
+    bare = [(_QUALIFIER.sub("", name), code) for name, code in main + other if name.endswith(")")]
+    return _index(main), _index(other), _index(bare)
+
+
+def _suggestions(text: str) -> str:
+    key = _fold(text)
+    main, other, _ = _name_indexes()
+    names = {**other, **main}
+    containing = sorted((name for name in names if f" {key} " in f" {name} "), key=len)
+    similar = containing[:12] or difflib.get_close_matches(key, names, n=5, cutoff=0.5)
+    codes = [code for name in similar for code in names[name] if code in load_languages()]
+    expected = "Expected an ISO 639-1 or 639-3 code, a Glottocode or a name."
+    return f"Nearest names: {_listing(dict.fromkeys(codes))}. {expected}" if codes else expected
+
+
+def _listing(codes: Iterable[str]) -> str:
+    table = load_languages()
+    return ", ".join(str(table[code]) if code in table else code for code in codes)

@@ -1,0 +1,58 @@
+"""URIEL's documented features: for each language, the mean over the databases that describe it."""
+
+import difflib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from hf_crosslingual.errors import InputError
+
+from .languages import load_languages
+from .storage import TABLES, read_arrays
+
+PREFIXES = {"syntax": "S_", "phonology": "P_", "inventory": "INV_"}
+GROUPS = tuple(PREFIXES)
+SCALE = 10_000  # URIEL gives four decimals, so its values are stored exactly as integers
+
+
+class Uriel:
+    """`values` is (languages, features), from 0 to 1, and NaN where nothing is documented."""
+
+    def __init__(self, folder: Path = TABLES) -> None:
+        self.path = folder / "uriel.npz"
+        self.codes, self.features, self.sources, levels, cells = read_arrays(
+            self.path, "codes", "features", "sources", "levels", "average"
+        )
+        # The means take a dozen distinct values, so a cell is one byte: a position in `levels`.
+        self.values = np.where(levels < 0, np.nan, levels / SCALE).astype(np.float32)[cells]
+        self.values.flags.writeable = False
+
+    def columns(self, group: str) -> slice:
+        if group not in PREFIXES:
+            raise InputError(f"Unknown feature group '{group}'. Expected one of {', '.join(GROUPS)}.")
+        found = [column for column, name in enumerate(self.features.tolist()) if name.startswith(PREFIXES[group])]
+        return slice(found[0], found[-1] + 1)
+
+    def column(self, feature: str) -> int:
+        names = self.features.tolist()
+        wanted = feature.strip().upper()
+        if wanted not in names:
+            nearest = ", ".join(difflib.get_close_matches(wanted, names, n=5, cutoff=0))
+            raise InputError(f"Unknown feature '{feature}'. Nearest names: {nearest}.")
+        return names.index(wanted)
+
+    def labels(self, codes: Iterable[str]) -> np.ndarray:
+        """(languages, features) of 0, 1 and NaN. A cell on which the databases split evenly has no label."""
+        values = self.values[load_languages().rows(codes)]
+        return np.where(values == 0.5, np.nan, np.round(values))
+
+    def source_values(self, source: str) -> np.ndarray:
+        """(languages, features) as one database gives them: 0, 1, or -1 for missing."""
+        return read_arrays(self.path, f"source_{source}")[0]
+
+
+@cache
+def load_uriel() -> Uriel:
+    return Uriel()
