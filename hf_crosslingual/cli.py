@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import json
 import logging
 import os
@@ -52,6 +53,8 @@ def run_command(
 
 def run_guarded(program: str, work: Callable[[], object]) -> int:
     """Do `work` with messages on standard error, and no traceback for what is not a bug."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # the locale's encoding may not hold users' words
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"{program}: %(message)s"))
     loggers = [logging.getLogger(package) for package in _PACKAGES]

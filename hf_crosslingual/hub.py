@@ -1,19 +1,73 @@
 """Upload folders to the Hub, and put the Hub's failures into plain words."""
 
 import contextlib
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
-from .errors import HubError
+from .errors import HubError, InputError
+from .files import StrPath
+
+# A training run's folder also holds what it needs to resume. That is large, partly pickled, and of no use to others.
+_NEVER_UPLOADED = ["checkpoint-*", "snapshots/*", ".*", "*__pycache__*", "*.bin", "*.pt", "*.pth", "*.pkl", "*.arrow"]
 
 
 @contextlib.contextmanager
 def explained_hub_errors(repo_id: str) -> Iterator[None]:
     """Turn the client's errors about `repo_id` into one message that says what to do."""
-    from huggingface_hub import errors
+    import httpx2
+    from huggingface_hub import constants, errors
 
     try:
         yield
+    except errors.HFValidationError as error:
+        raise InputError(f"{repo_id!r} is not a valid repository name. Write it as owner/name.") from error
     except errors.RepositoryNotFoundError as error:
-        raise HubError(f"{repo_id} is neither a folder nor a repository on the Hub.") from error
-    except Exception as error:
-        raise HubError(f"{repo_id}: {error}") from error
+        raise HubError(
+            f"{repo_id} is neither a folder nor a repository on the Hub. Check the name; "
+            "for a private or gated repository, run `hf auth login`."
+        ) from error
+    except errors.HfHubHTTPError as error:
+        status = error.response.status_code
+        advice = " Run `hf auth login` with a token that may do this." if status in (401, 403) else ""
+        reason = error.server_message or error.response.reason_phrase
+        raise HubError(f"The Hub refused the request for {repo_id} ({status}: {reason}).{advice}") from error
+    except (errors.LocalEntryNotFoundError, errors.OfflineModeIsEnabled, httpx2.TransportError) as error:
+        if constants.HF_HUB_OFFLINE:
+            raise HubError(f"{repo_id} needs the Hub this time, but HF_HUB_OFFLINE is set. Unset it.") from error
+        raise HubError(
+            f"The connection to the Hub failed before all of {repo_id} was transferred. "
+            "Check the network and run this again; finished files are kept."
+        ) from error
+
+
+def check_upload(repo_id: str, token: str | None = None) -> None:
+    """Fail now, not after a long conversion, if an upload to `repo_id` cannot work."""
+    from huggingface_hub import get_token
+
+    if not re.fullmatch(r"([\w.-]+/)?[\w.-]+", repo_id):
+        raise InputError(f"{repo_id!r} is not a valid repository name. Write it as owner/name.")
+    if not (token or get_token()):
+        raise HubError("Uploading needs a Hugging Face token. Run `hf auth login`, or set HF_TOKEN.")
+
+
+def push_folder(
+    folder: StrPath, repo_id: str, *, repo_type: str = "model", private: bool = False, token: str | None = None
+) -> str:
+    """Upload a folder in one commit, creating the repository if need be, and return its address."""
+    from huggingface_hub import HfApi
+
+    if not Path(folder).is_dir():
+        raise InputError(f"{folder}: no such folder.")
+    check_upload(repo_id, token)
+    api = HfApi(token=token)
+    with explained_hub_errors(repo_id):
+        repository = api.create_repo(repo_id, repo_type=repo_type, private=private, exist_ok=True)
+        api.upload_folder(
+            repo_id=repository.repo_id,
+            repo_type=repo_type,
+            folder_path=Path(folder),
+            ignore_patterns=_NEVER_UPLOADED,
+            commit_message="Upload with hf-crosslingual",
+        )
+    return str(repository)

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import IO
 
-import charset_normalizer
+import chardet
 
 from .errors import InputError
 from .files import MIB, StrPath, open_binary, plain_suffix, read_bytes
@@ -27,11 +27,12 @@ logger = logging.getLogger(__name__)
 
 MAX_LINE_CHARS = 100_000
 MAX_TERM_CHARS = 1_000
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
-    *("cp932", "gb18030", "cp949", "cp950"),
-]
+_SAMPLE_BYTES = 4 * MIB
+_CERTAIN_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+_GUESSED_ENCODINGS = (
+    *("utf-16-le", "utf-16-be", "cp932", "gb18030", "cp949", "big5hkscs", "cp874"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+)
 # Invisible, and never part of a spelling. The zero-width joiners are, so they stay.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 
@@ -67,19 +68,19 @@ def detect_encoding(path: StrPath) -> str:
 
 
 def _encoding_of(stream: IO[bytes], path: StrPath) -> str:
-    sample = stream.read(MIB) + stream.readline(MIB)
+    # chardet, not charset-normalizer, which misreads most short word lists in a Windows code page.
+    encoding = chardet.detect(
+        stream.read(_SAMPLE_BYTES),
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_CERTAIN_ENCODINGS + _GUESSED_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
     stream.seek(0)
-    if len(sample) >= MIB and len(sample) % 2:
-        sample += b"\n"  # the cut must not split a UTF-16 code unit
-    # The threshold is lifted because the spellings of many small languages look like noise to the library.
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
-    ranked = sorted(matches, key=lambda match: "utf_8" not in match.could_be_from_charset or b"\0" in sample)
-    if not ranked:
-        raise InputError(f"{path} is not text in a known encoding. If it is text, name its encoding with --encoding.")
-    encoding = ranked[0].encoding
-    if not encoding.startswith("utf"):
-        logger.warning("%s is not Unicode and was read as %s. If letters look wrong, pass --encoding.", path, encoding)
-    return encoding
+    if encoding is None:
+        raise InputError(f"{path} holds binary data, not text. If it is text, name its encoding with --encoding.")
+    if encoding not in _CERTAIN_ENCODINGS:
+        logger.warning("%s seems to be in %s. If its letters come out wrong, pass --encoding.", path, encoding)
+    return "utf-8" if encoding == "ascii" else encoding  # the text past the sample may not be ASCII
 
 
 def tidy(text: str) -> str:

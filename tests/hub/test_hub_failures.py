@@ -1,0 +1,72 @@
+"""Each way that a transfer fails gives one clear message, and leaves a cache that works afterwards."""
+
+import socket
+from pathlib import Path
+
+import pytest
+
+FILES = {"config.json": b"{}", "model.safetensors": b"weights" * 1000, "pytorch_model.bin": b"a pickle"}
+URL = "https://raw.githubusercontent.com/owner/repo/abc/words.tsv"
+PROGRAM = """
+import sys, time
+from hf_crosslingual.cli import run_guarded
+from hf_crosslingual.downloads import download, resolve_model
+from hf_crosslingual.hub import push_folder
+time.sleep = lambda seconds: None  # the client waits between its retries
+sys.exit(run_guarded("test", lambda: print({call})))
+"""
+
+
+@pytest.fixture
+def call(hub, run_python):
+    hub.repos["models", "me/model"] = dict(FILES)
+    hub.raw_files["owner/repo/abc/words.tsv"] = b"dog\tperro\n" * 100
+    return lambda call, **variables: run_python("-c", PROGRAM.format(call=call), **variables)
+
+
+def message(done):
+    assert done.returncode == 2, done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stderr.splitlines()[-1]
+
+
+def test_an_upload_without_a_good_token_says_how_to_log_in(call, hub):
+    assert "hf auth login" in message(call("push_folder('.', 'me/new')", HF_TOKEN=""))
+    assert "hf auth login" in message(call("push_folder('.', 'me/new')", HF_TOKEN="hf_wrong"))
+    assert ("models", "me/new") not in hub.repos
+
+
+def test_a_missing_repository_is_named(call):
+    assert "me/absent is neither a folder nor a repository" in message(call("resolve_model('me/absent')"))
+
+
+def test_no_network_is_named(call):
+    with socket.socket() as unanswered:  # bound and not listening, so that connections are refused
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{unanswered.getsockname()[1]}"
+        assert "Check the network" in message(call("resolve_model('me/model')", HF_ENDPOINT=address))
+        assert "Check the network" in message(call("push_folder('.', 'me/new')", HF_ENDPOINT=address))
+        assert "--data-dir" in message(call(f"download({URL!r})", HF_CROSSLINGUAL_DATA_MIRROR=address))
+
+
+def test_a_model_download_cut_short_can_be_repeated_and_then_works_offline(call, hub):
+    hub.cut_short.add("model.safetensors")
+    assert "run this again" in message(call("resolve_model('me/model')"))
+    assert "HF_HUB_OFFLINE" in message(call("resolve_model('me/model')", HF_HUB_OFFLINE="1"))
+    hub.cut_short.clear()
+    assert call("resolve_model('me/model')").returncode == 0
+    hub.repos.clear()
+    folder = Path(call("resolve_model('me/model')", HF_HUB_OFFLINE="1").stdout.strip())
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == {
+        name: FILES[name] for name in ("config.json", "model.safetensors")
+    }
+
+
+def test_a_data_download_cut_short_can_be_repeated_and_then_works_offline(call, hub):
+    hub.cut_short.add("words.tsv")
+    assert "Could not download" in message(call(f"download({URL!r})"))
+    assert "HF_HUB_OFFLINE" in message(call(f"download({URL!r})", HF_HUB_OFFLINE="1"))
+    hub.cut_short.clear()
+    assert call(f"download({URL!r})").returncode == 0
+    hub.raw_files.clear()
+    assert Path(call(f"download({URL!r})", HF_HUB_OFFLINE="1").stdout.strip()).read_bytes() == b"dog\tperro\n" * 100
