@@ -1,6 +1,5 @@
 """Read text as people save it, and tidy single terms."""
 
-import codecs
 import io
 import logging
 import unicodedata
@@ -20,6 +19,7 @@ __all__ = [
     "plain_suffix",
     "read_bytes",
     "read_lines",
+    "read_text",
     "tidy",
 ]
 
@@ -40,11 +40,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """Stream a file's lines in NFC, without their line ends. Empty lines are kept."""
     with open_binary(path) as stream:
-        encoding = encoding or _encoding_of(stream, path)
-        try:
-            text = io.TextIOWrapper(stream, codecs.lookup(encoding).name)
-        except LookupError:
-            raise InputError(f"Unknown encoding {encoding!r}. Use a name such as utf-8, utf-16 or cp1252.") from None
+        text = _decoder(stream, encoding, path)
         number = 0
         try:
             while line := text.readline(MAX_LINE_CHARS + 1):
@@ -57,8 +53,24 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
                 yield unicodedata.normalize("NFC", line.lstrip("\ufeff"))
         except UnicodeError:
             raise InputError(
-                f"{path}: the text after line {number} is not valid {encoding}. Name its encoding with --encoding."
+                f"{path}: the text after line {number} is not valid {text.encoding}. Name its encoding with --encoding."
             ) from None
+
+
+def read_text(path: StrPath, encoding: str | None = None) -> str:
+    """A whole file in NFC, for formats such as XML whose lines may have any length."""
+    text = _decoder(io.BytesIO(read_bytes(path)), encoding, path)
+    try:
+        return unicodedata.normalize("NFC", text.read().lstrip("\ufeff"))
+    except UnicodeError:
+        raise InputError(f"{path} is not valid {text.encoding}. Name its encoding with --encoding.") from None
+
+
+def _decoder(stream: IO[bytes], encoding: str | None, path: StrPath) -> io.TextIOWrapper:
+    try:
+        return io.TextIOWrapper(stream, encoding or _encoding_of(stream, path))
+    except LookupError:
+        raise InputError(f"Unknown encoding {encoding!r}. Use a name such as utf-8, utf-16 or cp1252.") from None
 
 
 def detect_encoding(path: StrPath) -> str:
