@@ -94,7 +94,7 @@ class LanguageTable:
 
     @cached_property
     def macrolanguages(self) -> dict[str, tuple[str, ...]]:
-        """The members of each ISO macrolanguage, whether or not URIEL has a row for the macrolanguage itself."""
+        """The members of each ISO macrolanguage."""
         members: dict[str, tuple[str, ...]] = {}
         for macrolanguage, member in self._memberships.tolist():
             members[macrolanguage] = (*members.get(macrolanguage, ()), member)

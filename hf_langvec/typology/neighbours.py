@@ -1,10 +1,12 @@
 """Genetic and geographic distances, and the nearest-neighbour baseline of Littell et al. (2017) that rests on them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from .folds import split_units
 from .languages import Language, load_languages
+from .uriel import load_uriel
 
 Languages = Iterable[str | Language]
 
@@ -77,20 +79,57 @@ def neighbour_average(distances: np.ndarray, labels: np.ndarray, k: int = 3) -> 
     """
     averages = np.full((len(distances), labels.shape[1]), np.nan, dtype=np.float32)
     for documented, features in same_coverage(labels):
-        if not len(documented):
-            continue
-        candidates = distances[:, documented]  # a copy
-        rows = np.arange(len(candidates))
-        totals, counts = np.zeros((len(rows), len(features))), np.zeros((len(rows), 1))
-        values = labels[np.ix_(documented, features)]
-        for _ in range(k):  # for a small k this beats sorting, and a tie always goes to the first column
-            nearest = candidates.argmin(axis=1)
-            allowed = np.isfinite(candidates[rows, nearest])[:, None]
-            totals += allowed * values[nearest]
-            counts += allowed
-            candidates[rows, nearest] = np.inf
-        averages[:, features] = np.where(counts > 0, totals / np.maximum(counts, 1), np.nan)
+        nearest = _nearest(distances.take(documented, axis=1), k)
+        averages[:, features] = _mean_label(nearest, labels[np.ix_(documented, features)])
     return averages
+
+
+def held_out_neighbours(
+    codes: Sequence[str], folds: np.ndarray, split: str, pool: Sequence[str] | None = None, k: int = 3
+) -> np.ndarray:
+    """The neighbour average of every language while each fold is held out, as (folds, languages, features).
+
+    Neighbours come from `pool`, by default all of URIEL, less the held-out languages or families. Under the family
+    split no language sees its own family, so that the training languages are in the same position as the tested ones.
+    """
+    uriel = load_uriel()
+    pool = uriel.documented_codes() if pool is None else pool
+    labels = uriel.labels(pool)
+    units, pool_units = split_units(codes, split), split_units(pool, split)
+    distances = neighbour_distances(codes, pool).astype(np.float32)
+    distances[np.array(units)[:, None] == np.array(pool_units)] = np.inf
+    fold_of = dict(zip(units, folds.tolist(), strict=True))
+    pool_folds = np.array([fold_of.get(unit, -1) for unit in pool_units])
+
+    averages = np.full((folds.max() + 1, len(codes), labels.shape[1]), np.nan, dtype=np.float32)
+    for documented, features in same_coverage(labels):
+        candidates, values = distances.take(documented, axis=1), labels[np.ix_(documented, features)]
+        unbarred = _nearest(candidates.copy(), k)
+        for fold, fold_averages in enumerate(averages):
+            barred = pool_folds[documented] == fold
+            # Only the rows that lose a neighbour to this fold are searched again.
+            changed = np.append(barred, False)[unbarred].any(axis=1)
+            nearest = unbarred.copy()
+            nearest[changed] = _nearest(candidates[changed] + np.where(barred, np.float32(np.inf), 0), k)
+            fold_averages[:, features] = _mean_label(nearest, values)
+    return averages
+
+
+def _nearest(distances: np.ndarray, k: int) -> np.ndarray:
+    """The `k` nearest columns of each row, padded with -1. This overwrites `distances`."""
+    nearest = np.full((len(distances), k), -1)
+    rows = np.arange(len(distances))
+    for rank in range(min(k, distances.shape[1])):  # for a small k this beats sorting, and ties go to the first column
+        columns = distances.argmin(axis=1)
+        nearest[:, rank] = np.where(np.isfinite(distances[rows, columns]), columns, -1)
+        distances[rows, columns] = np.inf
+    return nearest
+
+
+def _mean_label(nearest: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    padded = np.vstack([labels, np.zeros(labels.shape[1], labels.dtype)])  # what -1 points at
+    counts = (nearest >= 0).sum(axis=1, keepdims=True)
+    return padded[nearest].sum(axis=1) / np.where(counts > 0, counts, np.nan)
 
 
 def same_coverage(labels: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -50,6 +50,12 @@ def resolve_codes(queries: str | Iterable[str]) -> list[str]:
     return [resolve_language(query).code for query in ([queries] if isinstance(queries, str) else queries)]
 
 
+def find_code(query: str) -> str | None:
+    """The ISO 639-3 code of the one language that `query` names, or None. It is quick, since it suggests nothing."""
+    candidates = _candidates(" ".join(query.split()), warn=False) if query.strip() else []
+    return candidates[0] if len(candidates) == 1 else None
+
+
 def _candidates(text: str, warn: bool) -> list[str]:
     table = load_languages()
     by_code = _by_code(text.lower())
@@ -66,15 +72,11 @@ def _candidates(text: str, warn: bool) -> list[str]:
     tagged = _TAGGED_CODE.fullmatch(text.lower())
     # A hyphen may also be part of a mistyped name, so there the tag must begin as tags are written, in lower case.
     is_tag = "_" in text or text[0].islower()
-    found = by_code or _by_name(text) or (_by_code(tagged[1]) if tagged and is_tag else [])
-    return [code for match in found for code in ([match] if match in table else table.macrolanguages[match])]
+    return by_code or _by_name(text) or (_by_code(tagged[1]) if tagged and is_tag else [])
 
 
 def _by_code(code: str) -> list[str]:
-    table = load_languages()
-    if code in table or code in table.macrolanguages:
-        return [code]
-    return _code_aliases().get(code, [])
+    return [code] if code in load_languages() else _code_aliases().get(code, [])
 
 
 def _by_name(name: str) -> list[str]:
@@ -82,7 +84,7 @@ def _by_name(name: str) -> list[str]:
     codes = next((index[key] for index in _name_indexes() if key in index), [])
     table = load_languages()
     # Accents and hyphens count where they alone tell two names apart, as with Bari and Barí.
-    return [code for code in codes if code in table and table[code].name.casefold() == name.casefold()] or codes
+    return [code for code in codes if table[code].name.casefold() == name.casefold()] or codes
 
 
 def _fold(name: str) -> str:
@@ -126,11 +128,11 @@ def _suggestions(text: str) -> str:
     names = {**other, **main}
     containing = sorted((name for name in names if f" {key} " in f" {name} "), key=len)
     similar = containing[:12] or difflib.get_close_matches(key, names, n=5, cutoff=0.5)
-    codes = [code for name in similar for code in names[name] if code in load_languages()]
+    codes = [code for name in similar for code in names[name]]
     expected = "Expected an ISO 639-1 or 639-3 code, a Glottocode or a name."
     return f"Nearest names: {_listing(dict.fromkeys(codes))}. {expected}" if codes else expected
 
 
 def _listing(codes: Iterable[str]) -> str:
     table = load_languages()
-    return ", ".join(str(table[code]) if code in table else code for code in codes)
+    return ", ".join(str(table[code]) for code in codes)

@@ -48,6 +48,10 @@ class Uriel:
         values = self.values[load_languages().rows(codes)]
         return np.where(values == 0.5, np.nan, np.round(values))
 
+    def documented_codes(self) -> list[str]:
+        """The languages with at least one documented feature."""
+        return self.codes[~np.isnan(self.values).all(axis=1)].tolist()
+
     def source_values(self, source: str) -> np.ndarray:
         """(languages, features) as one database gives them: 0, 1, or -1 for missing."""
         return read_arrays(self.path, f"source_{source}")[0]

@@ -31,7 +31,7 @@ def language_arrays(codes: list[str], glottolog_file: Path) -> dict[str, np.ndar
     for row, language in enumerate(rows):
         lineages[row, : len(language.lineage)] = [positions[group] for group in language.lineage]
     memberships = [(row["M_Id"], row["I_Id"]) for row in iso_table("-macrolanguages") if row["I_Id"] in languages]
-    known = {*codes, *(macrolanguage for macrolanguage, _ in memberships)}
+    known = set(codes)
     other_names = {(row["Print_Name"], row["Id"]) for row in iso_table("_Name_Index") if row["Id"] in known}
     return {
         "codes": np.array(codes),
