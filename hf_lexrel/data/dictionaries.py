@@ -1,0 +1,112 @@
+"""Read bilingual dictionaries: MUSE lists, any other two-column table, and CC-CEDICT."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.text import plain_suffix, read_lines
+
+COLUMNS = (Column("x", aliases=("source",)), Column("y", aliases=("target", "translation")))
+SCRIPTS = ("simplified", "traditional", "both")
+
+_CEDICT_LINE = re.compile(r"(\S+) +(\S+) +\[\[?([^\]]*)\]\]? +/(.+)/")
+_CEDICT_HEADER_LINES = 200
+_BRACKETED = re.compile(r"\([^()]*\)")
+_INFINITIVE = re.compile(r"^to (?=\w)")
+# Glosses that point to another entry, or describe the word instead of translating it.
+_REMARK = re.compile(
+    r"[\u3400-\u9fff\[|]|^(CL:|surname [A-Z]|abbr\. |classifier for |Kangxi radical )|\b(variant of|pr\.) ",
+)
+
+
+class Entry(NamedTuple):
+    """One translation. In CC-CEDICT the source is the English gloss."""
+
+    source: str
+    target: str
+    line: int
+
+
+class CedictEntry(NamedTuple):
+    traditional: str
+    simplified: str
+    pinyin: str
+    glosses: list[str]
+    line: int
+
+
+def is_cedict(path: str | Path, encoding: str | None = None) -> bool:
+    """Whether the first line that is no comment has CC-CEDICT's form."""
+    if plain_suffix(path) in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
+        return False
+    for line in islice(read_lines(path, encoding), _CEDICT_HEADER_LINES):
+        if line.strip() and not line.startswith("#"):
+            return _CEDICT_LINE.fullmatch(line.strip()) is not None
+    return False
+
+
+def read_cedict(path: str | Path, encoding: str | None = None) -> Iterator[CedictEntry]:
+    """Stream CC-CEDICT, with its glosses as written."""
+    for number, line in enumerate(read_lines(path, encoding), start=1):
+        if not line.strip() or line.startswith("#"):
+            continue
+        match = _CEDICT_LINE.fullmatch(line.strip())
+        if match is None:
+            raise InputError(
+                f"{path}, line {number}: found {line[:60]!r}, but a CC-CEDICT entry has the form "
+                "'traditional simplified [pinyin] /gloss/gloss/'."
+            )
+        traditional, simplified, pinyin, glosses = match.groups()
+        yield CedictEntry(traditional, simplified, pinyin, [g.strip() for g in glosses.split("/") if g.strip()], number)
+
+
+def gloss_terms(gloss: str) -> list[str]:
+    """The English terms in a CC-CEDICT gloss: `to boil (food); to stew` gives `boil` and `stew`, a remark none."""
+    for _ in range(3):  # brackets nest, though never deeply
+        gloss = _BRACKETED.sub(" ", gloss)
+    parts = (" ".join(part.split()) for part in gloss.split(";"))
+    return [_INFINITIVE.sub("", part) for part in parts if part and not _REMARK.search(part)]
+
+
+def read_dictionary(
+    path: str | Path, options: TableOptions | None = None, script: str = "simplified", max_words: int = 4
+) -> Iterator[Entry]:
+    """Stream the translations in a dictionary, whose format is recognised from its content.
+
+    `script` and `max_words` concern CC-CEDICT, whose longer glosses are definitions rather than translations.
+    """
+    options = options or TableOptions()
+    if script not in SCRIPTS:
+        raise InputError(f"Unknown script {script!r}. Choose one of: {', '.join(SCRIPTS)}.")
+    if not is_cedict(path, options.encoding):
+        for row in read_table(path, COLUMNS, options):
+            yield Entry(row.values["x"], row.values["y"], row.line)
+        return
+    for entry in read_cedict(path, options.encoding):
+        words = {"simplified": [entry.simplified], "traditional": [entry.traditional]}
+        for term in dict.fromkeys(term for gloss in entry.glosses for term in gloss_terms(gloss)):
+            if term.count(" ") < max_words:
+                for word in words.get(script) or dict.fromkeys([entry.simplified, entry.traditional]):
+                    yield Entry(term, word, entry.line)
+
+
+def load_dictionary(
+    path: str | Path, options: TableOptions | None = None, script: str = "simplified", keep_identical: bool = False
+) -> dict[str, list[str]]:
+    """Map each source word, in lower case, to its distinct translations in the order of the file.
+
+    Entries with identical sides are left out unless asked for: in the MUSE lists most are untranslated words.
+    """
+    translations: dict[str, dict[str, None]] = {}
+    for source, target, _ in read_dictionary(path, options, script):
+        if keep_identical or source.casefold() != target.casefold():
+            translations.setdefault(source.lower(), {})[target] = None
+    if not translations:
+        raise InputError(f"{path}: found no translation. Expected a MUSE list, CC-CEDICT or a table of two columns.")
+    return {source: list(targets) for source, targets in translations.items()}
