@@ -1,0 +1,32 @@
+"""`langvec train`: run a recipe. The same command resumes a run that was stopped."""
+
+import argparse
+
+from hf_crosslingual.cli import print_json
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--recipe", default="cpu", help="cpu (default), cpu-lm, paper, paper-lm, or a YAML file")
+    parser.add_argument("--output", required=True, help="folder for the model; checkpoints in it are resumed")
+    parser.add_argument("--data-dir", help="folder of Bibles in the eBible layout (default: download the corpus)")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a setting of the recipe, such as training.max_minutes=30; may be repeated",
+    )
+    parser.add_argument("--json", action="store_true", help="print the run's totals as JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    from hf_langvec.training.recipe import load_recipe
+    from hf_langvec.training.run import train
+
+    totals = train(load_recipe(args.recipe, args.set), args.output, args.data_dir)
+    if totals is None:
+        return
+    if args.json:
+        print_json({"output": args.output, **totals})
+    else:
+        print(f"Saved {args.output}: " + ", ".join(f"{name} {value:,}" for name, value in totals.items()))

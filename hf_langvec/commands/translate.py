@@ -1,0 +1,83 @@
+"""`langvec translate`: translate sentences into English, or score a model on held-out verses."""
+
+import argparse
+import dataclasses
+import itertools
+import logging
+
+from hf_crosslingual.cli import print_json
+from hf_crosslingual.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+LINES_AT_ONCE = 1024
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("texts", nargs="*", metavar="TEXT", help="sentences to translate")
+    parser.add_argument("--input", help="a text file with one sentence a line")
+    parser.add_argument("--encoding", help="of --input, if it is not detected")
+    parser.add_argument("--model", required=True, help="a folder from `langvec train`, or a Hub name")
+    parser.add_argument("--revision", help="of a model on the Hub")
+    parser.add_argument(
+        "--language", action="append", help="of the source (default: any); with --score it may be repeated"
+    )
+    parser.add_argument("--beams", type=int, default=1, help="beam size; 1 (default) is greedy")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+    scoring = parser.add_argument_group("scoring")
+    scoring.add_argument("--score", action="store_true", help="print BLEU and chrF on held-out verses")
+    scoring.add_argument("--data-dir", help="folder of Bibles in the eBible layout (default: download the corpus)")
+    scoring.add_argument("--split", choices=("validation", "test"), default="test", help="default: test")
+    scoring.add_argument("--verses", type=int, default=100, help="scored in each Bible (default 100)")
+    scoring.add_argument("--english", default="engwebp", help="name of the reference Bible (default engwebp)")
+
+
+def run(args: argparse.Namespace) -> None:
+    if [bool(args.texts), bool(args.input), args.score].count(True) != 1:
+        raise InputError("Pass either sentences, or --input FILE, or --score.")
+    if args.score:
+        _score(args)
+    else:
+        _translate(args)
+
+
+def _translate(args: argparse.Namespace) -> None:
+    from hf_crosslingual.text import read_lines
+
+    if len(args.language or []) > 1:
+        raise InputError("Found several --language. Translate one language at a time.")
+    if not any(text.strip() for text in args.texts or read_lines(args.input, args.encoding)):
+        raise InputError(f"{args.input or 'The input'} holds no text to translate.")
+
+    from hf_langvec.corpus.translations import language_code
+    from hf_langvec.translation.decoding import Translator
+
+    translator = Translator(args.model, args.revision)
+    language = language_code(args.language[0], ["und", *translator.languages]) if args.language else "und"
+    token = translator.token_for(language)
+    if token != language:
+        logger.warning("%s was not in training. Using the token <%s>, which stands for any language.", language, token)
+    lines = iter(args.texts or read_lines(args.input, args.encoding))
+    while texts := list(itertools.islice(lines, LINES_AT_ONCE)):
+        for text, translation in zip(texts, translator.translate(texts, token, args.beams), strict=True):
+            if args.json:
+                print_json({"source": text, "language_token": f"<{token}>", "translation": translation})
+            else:
+                print(translation)
+
+
+def _score(args: argparse.Namespace) -> None:
+    from hf_langvec.corpus.translations import find_translations, split_english
+    from hf_langvec.translation.decoding import Translator
+    from hf_langvec.translation.scoring import score_translations
+
+    translator = Translator(args.model, args.revision)
+    english, sources = split_english(find_translations(args.data_dir, args.language), args.english, args.language)
+    for score in score_translations(translator, sources, english, args.split, args.verses, args.beams):
+        if args.json:
+            print_json(dataclasses.asdict(score))
+        else:
+            print(
+                f"{score.language}  {score.translation:<14} {score.verses:>6} verses  BLEU {score.bleu:5.1f}  "
+                f"chrF {score.chrf:5.1f}  (against other verses: {score.control_bleu:.1f}, {score.control_chrf:.1f})"
+            )

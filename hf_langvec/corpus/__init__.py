@@ -1,0 +1,1 @@
+"""Verse-aligned Bibles: reading, the dataset builder, tokenizers and the tokenised corpus."""

@@ -1,0 +1,145 @@
+"""Find the Bibles in a folder, or download them, with their languages and licences."""
+
+import csv
+import logging
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm.auto import tqdm
+
+from hf_crosslingual.downloads import download, locate
+from hf_crosslingual.errors import HubError, InputError
+from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.text import read_lines
+from hf_langvec.typology.resolve import resolve_language
+
+logger = logging.getLogger(__name__)
+
+EBIBLE_URL = "https://raw.githubusercontent.com/davidbaines/ebible_data/7ebecfb4649edc87bb489c491bc2945b7ee34dbe"
+DEFAULT_ENGLISH = "engwebp"
+_FILE_NAME = re.compile(r"([a-z]{3})(?:-(.+?))?\.txt(?:\.(?:xz|gz|bz2))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Translation:
+    """One Bible in the eBible layout."""
+
+    language: str
+    name: str
+    path: Path
+    licence: str = "unknown"
+    copyright_holder: str = ""
+
+
+def language_of_file(path: Path) -> str | None:
+    """Return the code that a name such as `deu-deu1912.txt.xz` or `deu.txt` begins with."""
+    match = _FILE_NAME.fullmatch(path.name)
+    return match[1].lower() if match else None
+
+
+def find_translations(data_dir: str | Path | None, languages: Collection[str] | None = None) -> list[Translation]:
+    """List the files `<iso>-<name>.txt` of `data_dir`, `data_dir/corpus` or `data_dir/bible/corpus`.
+
+    Without a folder, download the eBible corpus; `languages` then limits the download to them and English.
+    """
+    if data_dir is None:
+        return _download_translations(None if languages is None else [language_code(item) for item in languages])
+    root = locate(data_dir, "bible")
+    for folder in (root / "corpus", root):
+        matches = [(path, _FILE_NAME.fullmatch(path.name)) for path in sorted(folder.glob("*"))]
+        licences = _read_licences(folder)
+        found = [
+            Translation(match[1].lower(), match[2] or match[1], path, *licences.get(path.name, ()))
+            for path, match in matches
+            if match
+        ]
+        if found:
+            return found
+    raise InputError(f"{root}: found no Bibles. Expected files such as corpus/deu-deu1912.txt or deu.txt.xz.")
+
+
+def _read_licences(folder: Path) -> dict[str, tuple[str, str]]:
+    for path in (folder / "licences.tsv", folder.parent / "licences.tsv"):
+        if path.is_file():
+            columns = [
+                Column("file"),
+                Column("licence", aliases=("license",)),
+                Column("copyright_holder", required=False),
+            ]
+            rows = [row.values for row in read_table(path, columns, TableOptions())]
+            return {row["file"]: (row["licence"], row.get("copyright_holder", "")) for row in rows}
+    return {}
+
+
+def _public_licence(row: dict[str, str]) -> str | None:
+    kind = row["licence_Licence_Type"].strip().lower()
+    if kind.startswith("by"):
+        return f"CC {kind.upper()} {row['licence_Licence_Version']}".strip()
+    return "public domain" if "public" in kind or row["Copyright"].strip().lower() == "public domain" else None
+
+
+def _download_translations(languages: Collection[str] | None) -> list[Translation]:
+    """Fetch the translations that are marked redistributable, state a licence and were extracted without error."""
+    found = []
+    rows = [
+        row
+        for row in csv.DictReader(read_lines(download(f"{EBIBLE_URL}/metadata/ebible_status.csv")))
+        if row["Redistributable"] == "True" and row["status_extract_path"] and not row["status_last_error"]
+        if languages is None or row["languageCode"] in {*languages, "eng"}
+    ]
+    for row in tqdm(rows, desc="Downloading", unit="Bible"):
+        if licence := _public_licence(row):
+            try:
+                path = download(f"{EBIBLE_URL}/corpus/{row['translationId']}.txt")
+            except HubError as error:
+                if getattr(getattr(error.__cause__, "response", None), "status_code", None) != 404:
+                    raise
+                logger.warning("Left out %s, which the catalogue lists but the corpus lacks.", row["translationId"])
+            else:
+                found.append(Translation(row["languageCode"], row["translationId"], path, licence, row["Copyright"]))
+    return sorted(found, key=lambda translation: (translation.language, translation.name))
+
+
+def in_languages(translations: Sequence[Translation], languages: Collection[str] | None) -> list[Translation]:
+    """Keep the translations into `languages` (codes or names; None keeps all), each of which must have one."""
+    if languages is None:
+        return list(translations)
+    available = {translation.language for translation in translations}
+    wanted = {language_code(language, available) for language in languages}
+    if missing := sorted(wanted - available):
+        raise InputError(f"Found no Bible in {', '.join(missing)}. Expected a file such as {missing[0]}-name.txt.")
+    return [translation for translation in translations if translation.language in wanted]
+
+
+def language_code(language: str, known: Collection[str] = ()) -> str:
+    """Return the ISO 639-3 code for a code or a name. Codes in `known` need not be in URIEL."""
+    code = str(language).strip().lower()
+    return code if code in known else resolve_language(str(language)).code
+
+
+def split_english(
+    translations: Sequence[Translation], english: str = DEFAULT_ENGLISH, languages: Collection[str] | None = None
+) -> tuple[Translation, list[Translation]]:
+    """Return the English target, and the other translations into `languages` (by default, all)."""
+    candidates = [translation for translation in translations if translation.language == "eng"]
+    named = [translation for translation in candidates if translation.name == english]
+    if not named and not (len(candidates) == 1 and english == DEFAULT_ENGLISH):
+        found = ", ".join(translation.name for translation in candidates) or "none"
+        raise InputError(
+            f"Found no English Bible named {english} (English Bibles: {found}). "
+            f"Add eng-{english}.txt, or name another one with corpus.english or --english."
+        )
+    target = (named or candidates)[0]
+    sources = in_languages([translation for translation in translations if translation is not target], languages)
+    if not sources:
+        raise InputError(f"Found no Bible besides {target.path}. Add at least one translation.")
+    return target, sources
+
+
+def cache_folder(name: str) -> Path:
+    """Return a folder for derived data in the Hugging Face assets cache, which `HF_HOME` moves."""
+    from huggingface_hub import cached_assets_path
+
+    return cached_assets_path("hf-crosslingual", name)

@@ -1,0 +1,240 @@
+"""The LSTM encoder, the many-to-English translation model and the multilingual language model.
+
+Inputs begin with a language token and are padded on the right. The decoder does not feed attention back into its
+LSTM, so training takes one fused LSTM call and one batched attention product instead of a loop over time.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn import functional as F
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, GenerationMixin, PreTrainedModel
+from transformers import initialization as init
+from transformers.modeling_outputs import BaseModelOutput
+from transformers.utils import ModelOutput
+
+from .configuration_langvec import LangVecConfig, LangVecLMConfig
+from .modeling_langvec_ops import IGNORED_LABEL, linear_cross_entropy
+
+LSTMState = tuple[torch.Tensor, torch.Tensor]
+EMBEDDING_STD = 0.25
+MAX_TRANSLATION_LENGTH = 128
+
+
+@dataclass
+class LangVecOutput(ModelOutput):
+    """`logits` is left out while training with labels, where only the loss is needed."""
+
+    loss: torch.Tensor | None = None
+    logits: torch.Tensor | None = None
+    cache: LSTMState | None = None
+
+
+@dataclass
+class LangVecEncoderOutput(BaseModelOutput):
+    """`embeddings` are the source tokens' own, before the language is added: (batch, source_len, embedding_size)."""
+
+    embeddings: torch.Tensor | None = None
+
+
+class LangVecPreTrainedModel(PreTrainedModel):
+    """Initialisation, and the hooks that let `generate` carry an LSTM state."""
+
+    config: LangVecConfig
+    config_class = LangVecConfig
+    base_model_prefix = "encoder"
+    accepts_loss_kwargs = False
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=EMBEDDING_STD)
+        elif isinstance(module, nn.Linear):
+            init.xavier_uniform_(module.weight)
+            if module.bias is not None:
+                init.zeros_(module.bias)
+        elif isinstance(module, nn.LSTM):
+            init.normal_(module.weight_ih_l0, std=module.input_size**-0.5)
+            init.normal_(module.weight_hh_l0, std=0.5 * module.hidden_size**-0.5)
+            init.zeros_(module.bias_hh_l0)
+            forget_gate = torch.tensor([0.0, 1.0, 0.0, 0.0]).repeat_interleave(module.hidden_size)
+            init.copy_(module.bias_ih_l0, forget_gate)
+        elif isinstance(module, LangVecDecoder):
+            init.zeros_(module.output_bias)
+
+    @classmethod
+    def _supports_default_dynamic_cache(cls) -> bool:
+        return False
+
+    def _reorder_cache(self, cache: LSTMState, beam_idx: torch.Tensor) -> LSTMState:
+        return cache[0].index_select(1, beam_idx), cache[1].index_select(1, beam_idx)
+
+
+class LangVecEncoder(LangVecPreTrainedModel):
+    """The source embedding and the one-layer LSTM from which the language vectors are read."""
+
+    _keys_to_ignore_on_load_unexpected = [r"^decoder\."]
+
+    def __init__(self, config: LangVecConfig) -> None:
+        super().__init__(config)
+        self.embed_tokens = nn.Embedding(config.vocab_size, config.embedding_size, sparse=config.sparse_embeddings)
+        self.lstm = nn.LSTM(config.embedding_size, config.hidden_size, batch_first=True)
+        self.post_init()
+
+    def embed(self, input_ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return the tokens' embeddings and the LSTM's inputs, each (batch, source_len, embedding_size)."""
+        if self.training and self.config.language_dropout:
+            dropped = torch.rand(len(input_ids), device=input_ids.device) < self.config.language_dropout
+            input_ids = input_ids.clone()
+            input_ids[:, 0].masked_fill_(dropped, self.config.any_language_token_id)
+        embeddings = F.dropout(_autocast(self.embed_tokens(input_ids)), self.config.dropout, self.training)
+        return embeddings, embeddings + embeddings[:, :1] if self.config.language_at_every_step else embeddings
+
+    def forward(
+        self, input_ids: torch.Tensor, attention_mask: torch.Tensor | None = None, **kwargs: Any
+    ) -> LangVecEncoderOutput:
+        if attention_mask is not None and not attention_mask[:, 0].all():
+            raise ValueError("Found padding before the language token. Set the tokenizer's padding_side to 'right'.")
+        embeddings, inputs = self.embed(input_ids)
+        return LangVecEncoderOutput(last_hidden_state=self.lstm(inputs)[0], embeddings=embeddings)
+
+
+class LangVecDecoder(nn.Module):
+    """An LSTM with multiplicative attention, whose output layer shares the English embedding."""
+
+    def __init__(self, config: LangVecConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.embed_tokens = nn.Embedding(config.target_vocab_size, config.embedding_size)
+        self.bridge = nn.Linear(config.hidden_size, config.decoder_hidden_size)
+        self.lstm = nn.LSTM(config.embedding_size, config.decoder_hidden_size, batch_first=True)
+        self.query = nn.Linear(config.decoder_hidden_size, config.hidden_size, bias=False)
+        self.combine = nn.Linear(config.decoder_hidden_size + config.hidden_size, config.embedding_size)
+        self.output_bias = nn.Parameter(torch.zeros(config.target_vocab_size))
+
+    def forward(
+        self, input_ids: torch.Tensor, source: LangVecEncoderOutput, source_mask: torch.Tensor, cache: LSTMState | None
+    ) -> tuple[torch.Tensor, LSTMState]:
+        """Return the inputs of the output layer, (batch, target_len, embedding_size), and the LSTM's state."""
+        memory = source["last_hidden_state"]  # (batch, source_len, hidden_size)
+        if cache is None:
+            last = memory[torch.arange(len(memory), device=memory.device), source_mask.sum(1) - 1]
+            cell = self.bridge(last)[None]
+            cache = torch.tanh(cell), cell
+        if self.training and self.config.word_dropout:
+            hidden_words = torch.rand(input_ids.shape, device=input_ids.device) < self.config.word_dropout
+            input_ids = input_ids.masked_fill(hidden_words, self.config.unk_token_id)
+        inputs = F.dropout(_autocast(self.embed_tokens(input_ids)), self.config.dropout, self.training)
+        states, cache = self.lstm(inputs, cache)
+
+        scores = torch.bmm(self.query(states), memory.transpose(1, 2))  # (batch, target_len, source_len)
+        attention = scores.masked_fill(source_mask[:, None] == 0, -torch.inf).softmax(-1)
+        output = torch.tanh(self.combine(torch.cat([states, torch.bmm(attention, memory)], -1)))
+        if self.config.lexical_shortcut:
+            output = output + torch.bmm(attention, source["embeddings"])
+        return F.dropout(output, self.config.dropout, self.training), cache
+
+
+class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
+    """Translate any of the source languages into English."""
+
+    def __init__(self, config: LangVecConfig) -> None:
+        super().__init__(config)
+        self.encoder = LangVecEncoder(config)
+        self.decoder = LangVecDecoder(config)
+        self.generation_config.max_length = MAX_TRANSLATION_LENGTH
+        self.post_init()
+
+    def prepare_decoder_input_ids_from_labels(self, labels: torch.Tensor) -> torch.Tensor:
+        shifted = F.pad(labels[:, :-1], (1, 0), value=self.config.decoder_start_token_id)
+        return shifted.masked_fill(shifted == IGNORED_LABEL, self.config.pad_token_id)
+
+    def forward(
+        self,
+        input_ids: torch.Tensor | None = None,
+        attention_mask: torch.Tensor | None = None,
+        decoder_input_ids: torch.Tensor | None = None,
+        encoder_outputs: LangVecEncoderOutput | None = None,
+        cache: LSTMState | None = None,
+        labels: torch.Tensor | None = None,
+        use_cache: bool | None = None,
+        **kwargs: Any,
+    ) -> LangVecOutput:
+        if decoder_input_ids is None:
+            if labels is None:
+                raise ValueError("Found neither labels nor decoder_input_ids. To translate, call generate().")
+            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
+        source = self.encoder(input_ids, attention_mask) if encoder_outputs is None else encoder_outputs
+        if attention_mask is None:
+            attention_mask = decoder_input_ids.new_ones(source["last_hidden_state"].shape[:2])
+        features, cache = self.decoder(decoder_input_ids, source, attention_mask, cache)
+        weight, bias = self.decoder.embed_tokens.weight, self.decoder.output_bias
+        return _predict(features, weight, bias, labels, cache if use_cache else None, self.training)
+
+
+class LangVecForLanguageModeling(LangVecPreTrainedModel):
+    """Predict each next token of a sentence in any of the languages. LMVec is the language token's embedding."""
+
+    config: LangVecLMConfig
+    config_class = LangVecLMConfig
+
+    def __init__(self, config: LangVecLMConfig) -> None:
+        super().__init__(config)
+        self.encoder = LangVecEncoder(config)
+        self.lm_head = nn.Linear(config.hidden_size, config.vocab_size)
+        self.post_init()
+
+    def forward(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor | None = None,
+        labels: torch.Tensor | None = None,
+        **kwargs: Any,
+    ) -> LangVecOutput:
+        """`labels` are the input ids with -100 for padding; they are shifted here."""
+        states = self.encoder(input_ids, attention_mask).last_hidden_state
+        features = F.dropout(states, self.config.dropout, self.training)
+        if labels is not None:
+            labels = F.pad(labels[:, 1:], (0, 1), value=IGNORED_LABEL)
+        return _predict(features, self.lm_head.weight, self.lm_head.bias, labels, None, self.training)
+
+
+def _autocast(tensor: torch.Tensor) -> torch.Tensor:
+    """Cast an embedding at once: autocast would leave it, and all that is added to it, in float32."""
+    device = tensor.device.type
+    return tensor.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else tensor
+
+
+def _predict(
+    features: torch.Tensor,
+    weight: torch.Tensor,
+    bias: torch.Tensor,
+    labels: torch.Tensor | None,
+    cache: LSTMState | None,
+    training: bool,
+) -> LangVecOutput:
+    if training and labels is not None:
+        return LangVecOutput(loss=linear_cross_entropy(features, weight, bias, labels))
+    logits = F.linear(features, weight, bias)
+    loss = None if labels is None else F.cross_entropy(logits.flatten(0, 1).float(), labels.flatten())
+    return LangVecOutput(loss=loss, logits=logits, cache=cache)
+
+
+def register_auto_classes() -> None:
+    """Make the Auto classes find these models, and make saved models carry this code."""
+    for config in (LangVecConfig, LangVecLMConfig):
+        AutoConfig.register(config.model_type, config, exist_ok=True)
+        config.register_for_auto_class()
+    for auto_class, model in (
+        (AutoModel, LangVecEncoder),
+        (AutoModelForSeq2SeqLM, LangVecForTranslation),
+        (AutoModel, LangVecForLanguageModeling),
+    ):
+        auto_class.register(model.config_class, model, exist_ok=True)
+        model.register_for_auto_class(auto_class)
+
+
+if __package__ == "hf_langvec":  # a copy inside a saved model must not displace the installed classes
+    register_auto_classes()

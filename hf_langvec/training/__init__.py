@@ -1,0 +1,1 @@
+"""Training the translation model and the language model from a recipe."""

@@ -1,0 +1,83 @@
+"""A training recipe: a YAML file with the sections `corpus`, `model`, `batches` and `training`."""
+
+import dataclasses
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+import torch
+from transformers import PreTrainedConfig
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.hardware import supports_bf16
+from hf_crosslingual.recipes import build, read_recipe
+from hf_langvec.configuration_langvec import LangVecConfig
+from hf_langvec.corpus.prepared import CorpusSettings
+from hf_langvec.training.batches import BatchSettings
+from hf_langvec.training.trainer import LangVecTrainingArguments
+
+RECIPE_FOLDER = Path(__file__).parent.parent / "recipes"
+TASKS = ("translation", "language_model")
+_SET_BY_THE_CORPUS = ("vocab_size", "target_vocab_size", "languages")
+
+
+@dataclass
+class Recipe:
+    """`model` holds settings of `LangVecConfig`, and `training` those of `LangVecTrainingArguments`."""
+
+    MODEL_SHAPE: ClassVar = ("embedding_size", "hidden_size", "decoder_hidden_size", "sparse_embeddings")
+
+    task: str = "translation"
+    zero_language_vectors: bool = False
+    initialize_from_counts: bool = False
+    corpus: CorpusSettings = field(default_factory=CorpusSettings)
+    model: dict[str, Any] = field(default_factory=dict)
+    batches: BatchSettings = field(default_factory=BatchSettings)
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.task not in TASKS:
+            raise ValueError(f"task is {self.task!r}, but must be one of: {', '.join(TASKS)}.")
+        if self.initialize_from_counts and not self.translates:
+            raise ValueError("initialize_from_counts needs the task translation.")
+        inherited = {item.name for item in dataclasses.fields(PreTrainedConfig)}
+        own = [item.name for item in dataclasses.fields(LangVecConfig) if item.name not in inherited]
+        known = [name for name in own if name not in _SET_BY_THE_CORPUS and not name.endswith("_id")]
+        for name in self.model.keys() - known:
+            raise ValueError(f"unknown setting model.{name}. Expected one of: {', '.join(known)}.")
+
+    @property
+    def translates(self) -> bool:
+        return self.task == "translation"
+
+    def training_arguments(self, output: Path) -> LangVecTrainingArguments:
+        defaults = {
+            "bf16": supports_bf16(),
+            "use_cpu": not torch.cuda.is_available(),
+            "max_steps": 1_000_000 if self.training.get("max_minutes") else -1,
+            "save_total_limit": 2,
+            "report_to": "none",
+            "ddp_find_unused_parameters": False,
+        }
+        arguments = build(
+            LangVecTrainingArguments, {**defaults, **self.training, "output_dir": str(output)}, "training"
+        )
+        if arguments.max_steps < 1:
+            raise InputError("The recipe has no end. Set training.max_steps or training.max_minutes.")
+        return arguments
+
+
+def load_recipe(name_or_path: str | Path, overrides: Iterable[str] = ()) -> Recipe:
+    """Read a YAML file, or the package's recipe of that name. Overrides look like `training.max_minutes=30`."""
+    shipped = {path.stem: path for path in sorted(RECIPE_FOLDER.glob("*.yaml"))}
+    path = shipped.get(str(name_or_path), Path(name_or_path))
+    if not path.is_file():
+        raise InputError(f"{path}: no such recipe. Name a YAML file, or one of: {', '.join(shipped)}.")
+    settings = read_recipe(path, overrides)
+    for section in ("corpus", "model", "batches", "training"):
+        if not isinstance(settings.setdefault(section, {}), dict):
+            raise InputError(f"{path}: {section} must be a section of `key: value` lines.")
+    settings["corpus"] = build(CorpusSettings, settings["corpus"], f"{path}, corpus")
+    settings["batches"] = build(BatchSettings, settings["batches"], f"{path}, batches")
+    return build(Recipe, settings, path)

@@ -1,0 +1,1 @@
+"""Translating into English, and scoring translations of held-out verses."""

@@ -1,0 +1,1 @@
+"""Language vectors: extracting them from a model, and storing them."""
