@@ -13,18 +13,11 @@ from torch.nn import functional
 from transformers import Trainer
 
 
-def distillation_divergence(
-    student: torch.Tensor, teacher: torch.Tensor, temperature: float
-) -> torch.Tensor:
+def distillation_divergence(student: torch.Tensor, teacher: torch.Tensor, temperature: float) -> torch.Tensor:
     """KL(teacher || student) of each row of logits, times the squared temperature, which keeps the gradients' size."""
     student_log = functional.log_softmax(student / temperature, dim=-1)
     teacher_log = functional.log_softmax(teacher / temperature, dim=-1)
-    return (
-        functional.kl_div(
-            student_log, teacher_log, reduction="none", log_target=True
-        ).sum(-1)
-        * temperature**2
-    )
+    return functional.kl_div(student_log, teacher_log, reduction="none", log_target=True).sum(-1) * temperature**2
 
 
 class DistillationTrainer(Trainer):
@@ -48,9 +41,7 @@ class DistillationTrainer(Trainer):
         **kwargs: Any,
     ) -> None:
         if not temperature > 0 or not 0 <= alpha <= 1:
-            raise ValueError(
-                f"Found temperature {temperature} and alpha {alpha}; expected above 0, and from 0 to 1."
-            )
+            raise ValueError(f"Found temperature {temperature} and alpha {alpha}; expected above 0, and from 0 to 1.")
         super().__init__(*args, **kwargs)
         self.temperature = temperature
         self.alpha = alpha
@@ -60,11 +51,7 @@ class DistillationTrainer(Trainer):
         self._terms: dict[str, list[torch.Tensor]] = defaultdict(list)
 
     def _as_tensor(self, weights: Sequence[float] | None) -> torch.Tensor | None:
-        return (
-            None
-            if weights is None
-            else torch.as_tensor(weights, dtype=torch.float32, device=self.args.device)
-        )
+        return None if weights is None else torch.as_tensor(weights, dtype=torch.float32, device=self.args.device)
 
     def _set_signature_columns_if_needed(self) -> None:
         # Trainer drops the columns that `forward` does not name.
@@ -91,28 +78,18 @@ class DistillationTrainer(Trainer):
         outputs = model(**inputs)
         logits = outputs["logits"].float()
 
-        student = functional.cross_entropy(
-            logits, labels, self.class_weights, reduction="none"
-        )
+        student = functional.cross_entropy(logits, labels, self.class_weights, reduction="none")
         terms = {"student_loss": (student * mask).mean()}
         if outputs.get("teacher_logits") is not None:
             teacher_logits = outputs["teacher_logits"].float()
-            teacher = functional.cross_entropy(
-                teacher_logits, labels, self.teacher_class_weights, reduction="none"
-            )
+            teacher = functional.cross_entropy(teacher_logits, labels, self.teacher_class_weights, reduction="none")
             terms["teacher_loss"] = teacher.mean()
         loss = terms["student_loss"]
         if teacher_logits is not None:
             # Detached: the student follows the teacher, never the reverse.
-            divergence = distillation_divergence(
-                logits, teacher_logits.detach().float(), self.temperature
-            )
+            divergence = distillation_divergence(logits, teacher_logits.detach().float(), self.temperature)
             terms["distillation_loss"] = (divergence * mask).mean()
-            loss = (
-                terms.get("teacher_loss", 0.0)
-                + (1 - self.alpha) * loss
-                + self.alpha * terms["distillation_loss"]
-            )
+            loss = terms.get("teacher_loss", 0.0) + (1 - self.alpha) * loss + self.alpha * terms["distillation_loss"]
 
         if model.training:
             for name, value in terms.items():
@@ -122,8 +99,6 @@ class DistillationTrainer(Trainer):
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if "loss" in logs:
             for name, values in sorted(self._terms.items()):
-                logs[name] = self.accelerator.reduce(
-                    torch.stack(values).mean(), reduction="mean"
-                ).item()
+                logs[name] = self.accelerator.reduce(torch.stack(values).mean(), reduction="mean").item()
             self._terms.clear()
         super().log(logs, start_time)

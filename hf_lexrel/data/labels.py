@@ -37,16 +37,12 @@ def find_label(label: str, names: Sequence[str] = RELATIONS) -> str | None:
     return None
 
 
-def normalize_label(
-    label: str, names: Sequence[str] = RELATIONS, where: str = ""
-) -> str:
+def normalize_label(label: str, names: Sequence[str] = RELATIONS, where: str = "") -> str:
     """Like `find_label`, but an unknown label is an `InputError` that names the place `where`."""
     name = find_label(label, names)
     if name is None:
         place = f"{where}: " if where else ""
-        raise InputError(
-            f"{place}found the unknown label {label!r}. Use one of: {', '.join(names)}."
-        )
+        raise InputError(f"{place}found the unknown label {label!r}. Use one of: {', '.join(names)}.")
     return name
 
 

@@ -64,23 +64,13 @@ FEATURES = datasets.Features(
 def find_files(name: str, data_dir: str | Path | None = None) -> dict[str, Path]:
     """Return the file of each split, from `data_dir` or else downloaded."""
     if name not in CONFIGS:
-        raise InputError(
-            f"MultiLexRel has no configuration {name!r}. Use one of: {', '.join(CONFIGS)}."
-        )
+        raise InputError(f"MultiLexRel has no configuration {name!r}. Use one of: {', '.join(CONFIGS)}.")
     if data_dir is None:
-        return {
-            split: download(f"{BASE_URL}/{name}/{file}")
-            for split, file in FILES.items()
-        }
-    files = {
-        split: locate(data_dir, "multilexrel") / name / file
-        for split, file in FILES.items()
-    }
+        return {split: download(f"{BASE_URL}/{name}/{file}") for split, file in FILES.items()}
+    files = {split: locate(data_dir, "multilexrel") / name / file for split, file in FILES.items()}
     for path in files.values():
         if not path.is_file():
-            raise InputError(
-                f"{path}: no such file. Give --data-dir a folder with {name}/, or leave it out."
-            )
+            raise InputError(f"{path}: no such file. Give --data-dir a folder with {name}/, or leave it out.")
     return files
 
 
@@ -92,15 +82,9 @@ def _read_file(path: Path, split: str) -> list[dict[str, Any]]:
         where = f"{path}, line {number}"
         cells = line.split("\t")
         if len(cells) != 5:
-            raise InputError(
-                f"{where}: found {len(cells)} tab-separated columns, but MultiLexRel has 5."
-            )
+            raise InputError(f"{where}: found {len(cells)} tab-separated columns, but MultiLexRel has 5.")
         fourth, fifth = (
-            [
-                clean_term(word, where)
-                for word in cell.split(",")
-                if word.strip() not in {"", *_NO_TRANSLATION}
-            ]
+            [clean_term(word, where) for word in cell.split(",") if word.strip() not in {"", *_NO_TRANSLATION}]
             for cell in cells[3:]
         )
         rows.append(
@@ -114,18 +98,14 @@ def _read_file(path: Path, split: str) -> list[dict[str, Any]]:
             }
         )
     if not rows:
-        raise InputError(
-            f"{path}: the file is empty. Copy it again, or leave out --data-dir to download it."
-        )
+        raise InputError(f"{path}: the file is empty. Copy it again, or leave out --data-dir to download it.")
     return rows
 
 
 def read_splits(files: dict[str, Path]) -> dict[str, list[dict[str, Any]]]:
     """Return the rows of each split, with the columns of `FEATURES` and the labels as names."""
     splits = {split: _read_file(path, split) for split, path in files.items()}
-    trained = {
-        (row["x"], y) for row in splits["train"] for y in (row["y"], *row["candidates"])
-    }
+    trained = {(row["x"], y) for row in splits["train"] for y in (row["y"], *row["candidates"])}
     tested = {(row["x"], row["y"]) for row in splits["test"]}
     for rows in splits.values():
         for row in rows:
@@ -137,10 +117,7 @@ def read_splits(files: dict[str, Path]) -> dict[str, list[dict[str, Any]]]:
 class MultiLexRel(datasets.GeneratorBasedBuilder):
     """`MultiLexRel(config_name="en-hi", data_dir=...)`; without `data_dir` it downloads the pinned revision."""
 
-    BUILDER_CONFIGS = [
-        datasets.BuilderConfig(name=name, version=datasets.Version("1.0.0"))
-        for name in CONFIGS
-    ]
+    BUILDER_CONFIGS = [datasets.BuilderConfig(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS]
 
     def __init__(
         self,
@@ -166,14 +143,9 @@ class MultiLexRel(datasets.GeneratorBasedBuilder):
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         splits = read_splits(self._files)
-        return [
-            datasets.SplitGenerator(name=split, gen_kwargs={"rows": rows})
-            for split, rows in splits.items()
-        ]
+        return [datasets.SplitGenerator(name=split, gen_kwargs={"rows": rows}) for split, rows in splits.items()]
 
-    def _generate_examples(
-        self, rows: list[dict[str, Any]]
-    ) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _generate_examples(self, rows: list[dict[str, Any]]) -> Iterator[tuple[int, dict[str, Any]]]:
         yield from enumerate(rows)
 
 

@@ -38,9 +38,7 @@ def read_labelled_pairs(
         Pair(
             values["x"],
             values["y"],
-            normalize_label(values["label"], labels, where)
-            if labels
-            else values["label"],
+            normalize_label(values["label"], labels, where) if labels else values["label"],
         )
         for where, values in _read_rows(path, [*_WORD_COLUMNS, _LABEL_COLUMN], options)
     ]
@@ -52,18 +50,11 @@ def _read_rows(
     found = False
     for row in read_table(path, columns, options or TableOptions()):
         where = f"{path}, line {row.line}"
-        values = {
-            column.name: clean_term(row.values.get(column.name, ""), where)
-            for column in columns
-        }
+        values = {column.name: clean_term(row.values.get(column.name, ""), where) for column in columns}
         for name, value in values.items():
             if not value:
-                raise InputError(
-                    f"{where}: the column {name} is empty. Fill it in, or remove the row."
-                )
+                raise InputError(f"{where}: the column {name} is empty. Fill it in, or remove the row.")
         found = True
         yield where, values
     if not found:
-        raise InputError(
-            f"{path}: found no word pairs. Expected rows of {', '.join(c.name for c in columns)}."
-        )
+        raise InputError(f"{path}: found no word pairs. Expected rows of {', '.join(c.name for c in columns)}.")

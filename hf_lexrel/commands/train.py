@@ -1,0 +1,88 @@
+"""`lexrel train`: train a relation model from a recipe."""
+
+import argparse
+from typing import Any
+
+from hf_crosslingual.cli import print_json
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions, add_table_arguments
+
+_DATA_OPTIONS = ("language", "dictionary", "train", "validation", "paths")
+
+
+def add_vector_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--encoder", metavar="NAME", help="take word vectors from this encoder (Hub name or folder)")
+    group.add_argument(
+        "--vectors", nargs="+", metavar="FILE", help="take them from .vec files: English, then the aligned foreign one"
+    )
+
+
+def vector_settings(args: argparse.Namespace) -> dict[str, Any]:
+    """The keys of a recipe's `vectors` section that the options change."""
+    if args.encoder:
+        return {"encoder": args.encoder, "revision": None, "files": []}
+    return {"files": args.vectors} if args.vectors else {}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", required=True, metavar="DIR", help="the folder to save the model in")
+    parser.add_argument(
+        "--recipe",
+        metavar="NAME",
+        help="a YAML file or a packaged recipe, such as bilexnet-paper or stm "
+        "(default: bilexnet, or lexnet for --train without --dictionary)",
+    )
+    parser.add_argument("--language", metavar="CODE", help="hi or zh for MultiLexRel; any code with --dictionary")
+    parser.add_argument("--dictionary", metavar="FILE", help="MUSE, CC-CEDICT, or two columns: English, foreign")
+    parser.add_argument("--train", metavar="FILE", help="x, y and label (default: MultiLexRel's English pairs)")
+    parser.add_argument("--validation", metavar="FILE", help="x, y and label (default: held out from training)")
+    parser.add_argument(
+        "--paths",
+        nargs="*",
+        metavar="FILE",
+        help="path files, or no name for none (default without --train: the shipped ones)",
+    )
+    add_vector_arguments(parser)
+    parser.add_argument("--data-dir", metavar="DIR", help="a local copy of the data that would be downloaded")
+    parser.add_argument("--seed", type=int, help="the random seed")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="change the recipe, as in loss.alpha=0.9"
+    )
+    parser.add_argument("--resume", action="store_true", help="go on from an interrupted run's last checkpoint")
+    parser.add_argument("--json", action="store_true", help="print the summary as one JSON object")
+    add_table_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from hf_lexrel.training.recipe import load_recipe
+
+    overrides = args.set if args.seed is None else [*args.set, f"training.seed={args.seed}"]
+    recipe = load_recipe(args.recipe or ("lexnet" if args.train and not args.dictionary else "bilexnet"), overrides)
+    changes = {
+        "data": {name: getattr(args, name) for name in _DATA_OPTIONS if getattr(args, name) is not None},
+        "vectors": vector_settings(args),
+    }
+    for section, settings in changes.items():
+        if settings and recipe["model_type"] == "cross_encoder":
+            raise InputError("A cross-encoder's recipe names its data and its encoder. Change them with --set.")
+        if settings and isinstance(current := recipe.get(section) or {}, dict):
+            recipe[section] = current | settings
+
+    from hf_lexrel.training.run import train
+
+    summary = train(recipe, args.output, args.data_dir, args.resume, TableOptions.from_arguments(args))
+    if summary and args.json:
+        print_json({"output": args.output, **summary})
+    elif summary:
+        print(f"Saved the model in {args.output}")
+        for name, value in summary.items():
+            print(f"{name}: {_readable(value)}")
+
+
+def _readable(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_readable(inner)}" for name, inner in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_readable, value))
+    return f"{value:.3f}" if isinstance(value, float) else str(value)

@@ -1,0 +1,12 @@
+"""The settings of the Specialization Tensor Model."""
+
+from .configuration_word_pair import WordPairConfig
+
+
+class StmConfig(WordPairConfig):
+    """`num_specializations` is the paper's K, and `specialized_size` the width of each specialised vector."""
+
+    model_type = "lexrel-stm"
+
+    num_specializations: int = 5
+    specialized_size: int = 100

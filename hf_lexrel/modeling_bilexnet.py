@@ -1,0 +1,181 @@
+"""BiLexNet (Vyas and Carpuat, 2019): a relation classifier over two word vectors and the paths between the words.
+
+In training the model sees an English pair and the candidate translations of y. The teacher classifies the English
+pair, and the student a mixture of the translated pairs. They share the path encoder. At inference only the student runs.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from transformers.utils import ModelOutput
+
+from .configuration_bilexnet import BiLexNetConfig
+from .modeling_paths import Bag, Bags, PathEncoder, PathIndex, as_bag, find_bag, pair_key
+from .modeling_word_pair import WordPairPreTrainedModel, from_buffer, to_buffer
+
+
+@dataclass
+class BiLexNetOutput(ModelOutput):
+    """`teacher_logits` and `attention_weights`, of shape (batch, candidates), need candidates in the input."""
+
+    loss: torch.Tensor | None = None
+    logits: torch.Tensor | None = None
+    teacher_logits: torch.Tensor | None = None
+    attention_weights: torch.Tensor | None = None
+
+
+class RelationHead(nn.Module):
+    """One hidden layer (equation 1)."""
+
+    def __init__(self, config: BiLexNetConfig) -> None:
+        super().__init__()
+        word_features = 4 * config.word_dim + 1 if config.pair_features else 2 * config.word_dim
+        self.hidden = nn.Linear(word_features + config.path_size, config.hidden_size)
+        self.dropout = nn.Dropout(config.dropout)
+        self.output = nn.Linear(config.hidden_size, config.num_labels)
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        return self.output(self.dropout(self.hidden(features).relu()))
+
+
+class TranslationAttention(nn.Module):
+    """Weighs the candidates by how well each keeps the English pair's label (equation 3)."""
+
+    def __init__(self, config: BiLexNetConfig) -> None:
+        super().__init__()
+        self.temperature = config.attention_temperature
+        self.labels = nn.Embedding(config.num_labels, config.label_size)
+        # One layer over [x; t; l], split so that the part of x and l is computed once for all candidates.
+        self.query = nn.Linear(config.word_dim + config.label_size, config.attention_size)
+        self.key = nn.Linear(config.word_dim, config.attention_size, bias=False)
+        self.dropout = nn.Dropout(config.dropout)
+        self.score = nn.Linear(config.attention_size, 1, bias=False)
+
+    def forward(
+        self, x_vectors: torch.Tensor, candidate_vectors: torch.Tensor, mask: torch.Tensor, labels: torch.Tensor
+    ) -> torch.Tensor:
+        """Return shape (batch, candidates). A row without a candidate is all zeros."""
+        query = self.query(torch.cat([x_vectors, self.labels(labels)], dim=-1))
+        hidden = (query.index_select(0, mask.nonzero()[:, 0]) + self.key(candidate_vectors)).relu()
+        scores = self.score(self.dropout(hidden))[:, 0].float() / self.temperature
+        padded = scores.new_full(mask.shape, torch.finfo(scores.dtype).min).masked_scatter(mask, scores)
+        return padded.softmax(dim=-1) * mask
+
+
+def _mix(features: torch.Tensor, weights: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    """Sum each pair's candidates by their weights: (true cells of mask, width) to (batch, width)."""
+    counts = mask.sum(-1)
+    rows = torch.arange(len(features), device=features.device)
+    return nn.functional.embedding_bag(
+        rows, features, counts.cumsum(0) - counts, mode="sum", per_sample_weights=weights[mask].to(features.dtype)
+    )
+
+
+class BiLexNetForRelationClassification(WordPairPreTrainedModel):
+    """Call `model(**model.encode_pairs([{"x": "dog", "y": "जानवर"}]))`, or use the `lexical-relation` pipeline."""
+
+    config_class = BiLexNetConfig
+    carried_paths: torch.Tensor
+
+    def __init__(self, config: BiLexNetConfig) -> None:
+        super().__init__(config)
+        self.path_encoder = PathEncoder(config)
+        self.classifier = RelationHead(config)
+        self.teacher = RelationHead(config) if config.distillation else None
+        self.attention = TranslationAttention(config) if config.distillation and config.attention else None
+        self.register_buffer("carried_paths", torch.zeros(config.carried_paths_bytes, dtype=torch.uint8))
+        self._bags: dict[tuple[str, str], Bag] | None = None
+        self.post_init()
+
+    @property
+    def bags(self) -> Bags:
+        """The paths that the model carries, by pair."""
+        if self._bags is None:
+            self._bags = {(x, y): bag for x, y, bag in from_buffer(self.carried_paths)}
+        return self._bags
+
+    def add_paths(self, bags: Bags) -> None:
+        """Carry `{(x, y): {path: count}}` too, in place of any earlier paths of the same pairs."""
+        self._bags = {**self.bags, **{pair_key(*pair): as_bag(bag) for pair, bag in bags.items()}}
+        self.carried_paths = to_buffer([[x, y, bag] for (x, y), bag in self._bags.items()]).to(self.device)
+        self.config.carried_paths_bytes = len(self.carried_paths)
+
+    def encode_pairs(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> dict[str, torch.Tensor]:
+        """A pair's own `paths`, if it has that key, take the place of those that the model carries."""
+        bags = [
+            find_bag(self.bags, pair["x"], pair["y"]) if pair.get("paths") is None else as_bag(pair["paths"])
+            for pair in pairs
+        ]
+        paths = PathIndex(bags, self.config, self.word_vectors).inputs(np.arange(len(pairs)))
+        return super().encode_pairs(pairs) | {name: tensor.to(self.device) for name, tensor in paths.items()}
+
+    def forward(
+        self,
+        x_vectors: torch.Tensor,
+        y_vectors: torch.Tensor,
+        candidate_vectors: torch.Tensor | None = None,
+        candidate_mask: torch.Tensor | None = None,
+        attention_labels: torch.Tensor | None = None,
+        path_edges: torch.Tensor | None = None,
+        path_lengths: torch.Tensor | None = None,
+        lemma_vectors: torch.Tensor | None = None,
+        bag_paths: torch.Tensor | None = None,
+        bag_weights: torch.Tensor | None = None,
+        bag_offsets: torch.Tensor | None = None,
+        labels: torch.Tensor | None = None,
+    ) -> BiLexNetOutput:
+        """Classify (x, y); or, given candidates, classify (x, y) by the teacher and their mixture by the student.
+
+        Args:
+            candidate_vectors: One row for each true cell of `candidate_mask`, of shape (batch, candidates).
+            attention_labels: The labels of the English pairs, which steer the attention.
+            path_edges: With the next five, what `PathIndex.inputs` gives: the bag of each (x, y), and then that of
+                each (x, candidate).
+            labels: If given, `loss` is the student's cross-entropy. `DistillationTrainer` computes the full loss.
+        """
+        batch_size = len(x_vectors)
+        if path_edges is None:
+            bag_count = batch_size + (0 if candidate_vectors is None else len(candidate_vectors))
+            paths = x_vectors.new_zeros(bag_count, self.config.path_size)
+        else:
+            paths = self.path_encoder(path_edges, path_lengths, lemma_vectors, bag_paths, bag_weights, bag_offsets)
+        features = torch.cat([x_vectors, self._word_features(x_vectors, y_vectors), paths[:batch_size]], dim=-1)
+
+        teacher_logits = weights = None
+        if candidate_vectors is not None:
+            if self.teacher is None or candidate_mask is None:
+                raise ValueError("Candidates need a candidate_mask, and a model whose config has distillation=True.")
+            teacher_logits = self.teacher(features)
+            weights = self._weigh(x_vectors, candidate_vectors, candidate_mask, attention_labels)
+            words = self._word_features(x_vectors.index_select(0, candidate_mask.nonzero()[:, 0]), candidate_vectors)
+            # Equation 4. The weights sum to 1, so x, which all candidates share, stays outside the mixture.
+            mixtures = [_mix(part, weights, candidate_mask) for part in (words, paths[batch_size:])]
+            features = torch.cat([x_vectors, *mixtures], dim=-1)
+
+        logits = self.classifier(features)
+        loss = None if labels is None else nn.functional.cross_entropy(logits, labels)
+        return BiLexNetOutput(loss=loss, logits=logits, teacher_logits=teacher_logits, attention_weights=weights)
+
+    def _word_features(self, x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
+        """The features of a pair that depend on y."""
+        if not self.config.pair_features:
+            return y
+        product = x * y
+        cosine = product.sum(-1) / (x.norm(dim=-1) * y.norm(dim=-1)).clamp_min(1e-8)
+        return torch.cat([y, product, (x - y).abs_(), cosine[:, None]], dim=-1)
+
+    def _weigh(
+        self, x_vectors: torch.Tensor, candidate_vectors: torch.Tensor, mask: torch.Tensor, labels: torch.Tensor | None
+    ) -> torch.Tensor:
+        if self.attention is None:
+            return (mask & (mask.cumsum(-1) == 1)).float()
+        if labels is None:
+            raise ValueError("Attention over candidates needs attention_labels, the labels of the English pairs.")
+        return self.attention(x_vectors, candidate_vectors, mask, labels)
+
+
+BiLexNetForRelationClassification.register()

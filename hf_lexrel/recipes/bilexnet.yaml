@@ -1,0 +1,24 @@
+# BiLexNet, tuned on the validation sets: the paper's method, with a wider head and features of the pair.
+model_type: bilexnet
+vectors:
+  encoder: sentence-transformers/LaBSE
+  revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
+model:
+  word_norm: 8
+  hidden_size: 256
+  pair_features: true
+  lemma_size: 32
+  max_paths: 8
+  dropout: 0.3
+loss:
+  temperature: 1.5
+  alpha: 0.75
+  teacher_balance: 0.7
+  student_balance: 0.7
+training:
+  num_train_epochs: 4
+  per_device_train_batch_size: 256
+  learning_rate: 0.003
+  max_grad_norm: 0
+  bf16: auto
+  seed: 0

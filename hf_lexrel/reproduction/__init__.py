@@ -1,0 +1,1 @@
+"""Regenerate the tables of Vyas and Carpuat (2019)."""

@@ -1,0 +1,1 @@
+"""Train BiLexNet and STM from recipes."""

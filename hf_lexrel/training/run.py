@@ -1,0 +1,129 @@
+"""Train the model of a recipe, score it on its validation set, and save it with a card."""
+
+import dataclasses
+import json
+import logging
+import shutil
+import statistics
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from transformers.trainer_utils import get_last_checkpoint
+
+from hf_crosslingual.atomic import atomic_directory
+from hf_crosslingual.cards import Card, Result, Source
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions
+from hf_lexrel.data.pairs import Pair
+from hf_lexrel.evaluation.scores import relation_scores
+from hf_lexrel.modeling_bilexnet import BiLexNetForRelationClassification
+from hf_lexrel.modeling_paths import Bags, find_bag
+from hf_lexrel.training.fitting import build_trainer, predict
+from hf_lexrel.training.recipe import Recipe
+from hf_lexrel.training.task import Task, load_task
+from hf_lexrel.training.vectors import VectorSource
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    recipe: Mapping[str, Any],
+    output: str | Path,
+    data_dir: str | Path | None = None,
+    resume: bool = False,
+    options: TableOptions | None = None,
+) -> dict[str, Any] | None:
+    """Train any relation model from what `load_recipe` returns. Only the main process saves and returns a summary."""
+    output = Path(output)
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file. Give --output a folder.")
+    if recipe["model_type"] == "cross_encoder":
+        from hf_lexrel.cross_encoder.training import train_from_recipe
+
+        settings = {key: value for key, value in recipe.items() if key != "model_type"}
+        return train_from_recipe(settings, output, Path(data_dir) if data_dir else None, resume)
+    parsed = Recipe.from_dict(recipe)
+    return _train_word_pair_model(parsed, load_task(parsed.data, data_dir, options), output, resume)
+
+
+def _train_word_pair_model(recipe: Recipe, task: Task, output: Path, resume: bool) -> dict[str, Any] | None:
+    vectors = VectorSource(recipe.vectors)
+    # Beside the output, so that an interrupted run leaves nothing that looks like a model.
+    checkpoints = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
+    checkpoint = get_last_checkpoint(str(checkpoints)) if resume and checkpoints.is_dir() else None
+    if resume and checkpoint is None:
+        logger.warning("%s holds no checkpoint, so training starts from the beginning.", checkpoints)
+    trainer = build_trainer(recipe, task, vectors, checkpoints)
+    trainer.train(resume_from_checkpoint=checkpoint)
+    if not trainer.is_world_process_zero():
+        return None
+
+    model = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+    predictions = predict(model, task.validation, task.bags, vectors, foreign=bool(task.language))
+    gold = [task.labels.index(str(pair.label)) for pair in task.validation]
+    commonest = task.labels.index(statistics.mode(str(pair.label) for pair in task.train))
+    scores = relation_scores(predictions.tolist(), gold, task.labels)
+    summary = {
+        "model_type": recipe.model_type,
+        "language": task.language,
+        "labels": list(task.labels),
+        "processes": trainer.args.world_size,
+        "train_pairs": len(task.train),
+        "validation_pairs": len(task.validation),
+        "path_coverage": {
+            "train": path_coverage(task.train, task.train_bags),
+            "validation": path_coverage(task.validation, task.bags),
+        },
+        "validation": {name: scores[name] for name in ("precision", "recall", "f1")},
+        "majority_f1": relation_scores([commonest] * len(gold), gold, task.labels)["f1"],
+    }
+    if isinstance(model, BiLexNetForRelationClassification):
+        model.add_paths(task.bags)
+    with atomic_directory(output) as folder:
+        model.save_pretrained(folder)
+        record = summary | {"recipe": _without_folders(recipe), "log": trainer.state.log_history}
+        (folder / "training.json").write_text(json.dumps(record, indent=1, ensure_ascii=False), encoding="utf-8")
+        _card(recipe, task, vectors, summary).write(folder)
+    shutil.rmtree(checkpoints, ignore_errors=True)
+    return summary
+
+
+def path_coverage(pairs: Sequence[Pair], bags: Bags) -> float:
+    """The share of `pairs` that have a path."""
+    return sum(bool(find_bag(bags, pair.x, pair.y)) for pair in pairs) / len(pairs)
+
+
+def _without_folders(recipe: Recipe) -> dict[str, Any]:
+    """The recipe with bare file names, since the record may be published with the model."""
+    record = dataclasses.asdict(recipe)
+    for section, key in (("data", "paths"), ("vectors", "files")):
+        record[section][key] = record[section][key] and [Path(file).name for file in record[section][key]]
+    for key in ("train", "validation", "dictionary"):
+        record["data"][key] = record["data"][key] and Path(record["data"][key]).name
+    return record
+
+
+def _card(recipe: Recipe, task: Task, vectors: VectorSource, summary: Mapping[str, Any]) -> Card:
+    name = "STM" if recipe.model_type == "stm" else "BiLexNet" if task.language else "LexNET"
+    sides = f"an English x and a y in the language `{task.language}`" if task.language else "two terms, x and y"
+    noisy = task.language and not recipe.data.validation
+    validation = "Validation pairs, translated by a dictionary" if noisy else "Validation pairs"
+    sources = [*task.sources, *(Source(f"Word vectors: {file}", "see their own terms") for file in vectors.names)]
+    return Card(
+        title=f"{name} (en-{task.language})" if task.language else name,
+        summary=f"Classifies the relation of {sides}, as one of: {', '.join(task.labels)}. "
+        f"It was trained on {len(task.train):,} pairs, over frozen word vectors.",
+        licence="other",
+        languages=["en", task.language] if task.language else ["en"] if recipe.data.language else [],
+        sources=sources,
+        intended_use="Research on lexical semantics, and a first pass over word lists that a person then checks.",
+        limits="It sees terms without context, so it cannot tell their senses apart. Its probabilities are not "
+        "calibrated. It has paths only for the pairs in its path files, and the zero vector for all others."
+        + (" Translation changes some relations, so the validation labels are noisy." if noisy else ""),
+        results=[
+            Result(validation, "weighted F1", summary["validation"]["f1"]),
+            Result(validation, "weighted F1 of the majority class", summary["majority_f1"]),
+        ],
+        usage="    lexrel classify X Y --model FOLDER_OR_REPOSITORY",
+    )
