@@ -1,0 +1,41 @@
+"""Configuration of the symmetric cross-encoder."""
+
+from typing import Any
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from .configuration_relation import RelationConfig
+
+
+class CrossEncoderConfig(RelationConfig):
+    """
+    Args:
+        encoder_name, encoder_revision: The pretrained encoder that training started from. It also gives the tokenizer.
+        encoder_config: That encoder's configuration, as a dict. BERT, RoBERTa and XLM-RoBERTa are supported.
+        encoder_languages: ISO 639-1 codes of the languages that the encoder was aligned on, where they are known.
+        separate_layers: The number of lower layers, frozen in training, in which each term sees only itself.
+        head_size: Hidden units of the classifier.
+        prompt: A template put around each term, with `{}` in the term's place.
+        adapter_rank: Set in a folder that holds only low-rank changes to the encoder, and not its weights.
+    """
+
+    model_type = "lexrel_cross_encoder"
+
+    encoder_name: str | None = None
+    encoder_revision: str | None = None
+    encoder_config: dict | None = None
+    encoder_languages: list[str] | None = None
+    separate_layers: int = 4
+    head_size: int = 384
+    prompt: str = "{}"
+    adapter_rank: int | None = None
+    initializer_range: float = 0.02
+
+    def build_encoder_config(self) -> PreTrainedConfig:
+        settings: dict[str, Any] = {"model_type": "bert", **(self.encoder_config or {})}
+        if settings["model_type"] not in ("bert", "roberta", "xlm-roberta"):
+            raise ValueError(
+                f"The encoder is of type {settings['model_type']}, but expected bert, roberta or xlm-roberta."
+            )
+        # Pairs are a few tokens long, and there plain attention is faster than the fused kernels.
+        return AutoConfig.for_model(**settings, attn_implementation="eager")

@@ -1,0 +1,41 @@
+"""What the configurations of all relation models share: labels, a format version and the pipeline entry."""
+
+from typing import Any
+
+from transformers import PreTrainedConfig
+
+RELATIONS = ("equivalence", "forward_entailment", "backward_entailment", "exclusion", "other")
+# The index that each relation takes when x and y change places.
+SWAPPED = (0, 2, 1, 3, 4)
+FORMAT_VERSION = 1
+TASK = "lexical-relation"
+
+
+def is_remote_code(cls: type) -> bool:
+    """Whether the class came from a model's folder, through `trust_remote_code`, and not from the package."""
+    return cls.__module__.startswith("transformers_modules")
+
+
+class RelationConfig(PreTrainedConfig):
+    """Base class of the relation models' configurations. The labels are `RELATIONS` unless others are given."""
+
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"This model has format version {self.format_version}, but only versions up to {FORMAT_VERSION} can "
+                "be read. Upgrade with `pip install --upgrade hf-crosslingual`."
+            )
+        if self.id2label is None and "num_labels" not in kwargs:
+            self.id2label = dict(enumerate(RELATIONS))
+        # `pipeline()` demands trust_remote_code of any config that names a custom pipeline. The package has its own.
+        if not is_remote_code(type(self)):
+            kwargs.pop("custom_pipelines", None)
+        super().__post_init__(**kwargs)
+        self.label2id = {label: int(index) for index, label in (self.id2label or {}).items()}
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        """The content of config.json, which names the pipeline for those who do not have the package."""
+        entry = {"impl": "pipeline_lexical_relation.LexicalRelationPipeline", "pt": ["AutoModel"]}
+        return {**super().to_diff_dict(), "format_version": self.format_version, "custom_pipelines": {TASK: entry}}

@@ -1,0 +1,1 @@
+"""Supervision, training and calibration of the cross-encoder."""

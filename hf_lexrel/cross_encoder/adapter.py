@@ -1,0 +1,41 @@
+"""Store a trained cross-encoder as a LoRA adapter.
+
+On a CPU, training the upper layers whole is faster than training LoRA factors. So the factors are taken afterwards, as
+the truncated singular value decomposition of what training changed.
+"""
+
+import copy
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+
+from hf_lexrel.modeling_cross_encoder import ADAPTER_WEIGHTS, CrossEncoderForRelationClassification
+
+
+@torch.no_grad()
+def extract_adapter(
+    trained: CrossEncoderForRelationClassification, base: CrossEncoderForRelationClassification, rank: int
+) -> dict[str, torch.Tensor]:
+    """The tensors that `merge_adapter` needs to turn `base` into nearly `trained`."""
+    adapter, original = {}, base.trained_parameters()
+    for name, parameter in trained.trained_parameters().items():
+        weight = parameter.detach().cpu()
+        if name.startswith("encoder.") and weight.ndim == 2:
+            left, values, right = torch.linalg.svd(weight - original[name], full_matrices=False)
+            scale = values[:rank].sqrt()
+            adapter[f"{name}.lora_B"] = (left[:, :rank] * scale).half().contiguous()
+            adapter[f"{name}.lora_A"] = (right[:rank] * scale[:, None]).half().contiguous()
+        else:
+            adapter[name] = weight.half() if name == "head.dense.weight" else weight.clone()
+    return adapter
+
+
+def save_adapter(
+    model: CrossEncoderForRelationClassification, adapter: Mapping[str, torch.Tensor], rank: int, folder: Path
+) -> None:
+    config = copy.deepcopy(model.config)
+    config.adapter_rank, config.architectures = rank, [type(model).__name__]
+    config.to_json_file(folder / "config.json")
+    save_file(dict(adapter), folder / ADAPTER_WEIGHTS, metadata={"format": "pt"})

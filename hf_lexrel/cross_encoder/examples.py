@@ -1,0 +1,68 @@
+"""A labelled pair with its provenance, and the list of pairs that training must not see."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from hf_lexrel.paths.chinese import to_simplified
+
+T = TypeVar("T")
+_HAN = re.compile("[\u3400-\u9fff]")
+
+
+class Example(NamedTuple):
+    x: str
+    y: str
+    label: str
+    english: tuple[str, str] = ("", "")  # the English pair that x and y translate
+    synsets: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()  # every translation that y was chosen from
+
+    def swapped(self) -> "Example":
+        opposite = {"forward_entailment": "backward_entailment", "backward_entailment": "forward_entailment"}
+        return Example(self.y, self.x, opposite.get(self.label, self.label), self.english[::-1], self.synsets)
+
+
+def fold(term: str) -> str:
+    """The form under which terms are compared: lower case, and simplified if Chinese."""
+    return to_simplified(term) if _HAN.search(term) else term.lower()
+
+
+def shuffled_forever(items: Sequence[T], rng: random.Random) -> Iterator[T]:
+    while items:
+        yield from rng.sample(items, len(items))
+
+
+class HeldOutPairs:
+    """Pairs kept out of training: in either order, inflected, back-translated, and in either Chinese script.
+
+    `readings` gives the other forms of a folded term: its English lemmas, or its translations into English.
+    """
+
+    def __init__(self, readings: Callable[[str], Iterable[str]]) -> None:
+        self._readings = cache(lambda term: frozenset({fold(term), *readings(fold(term))}))
+        self._partners: dict[str, set[str]] = defaultdict(set)
+        self.synsets: set[str] = set()
+
+    def add(self, x: str, y: str) -> None:
+        """Hold out this pair, and the pairs that read as it."""
+        self._partners[fold(x)].add(fold(y))
+        self._partners[fold(y)].add(fold(x))
+
+    def add_translated(self, x: str, y: str, y_translations: Iterable[str] = ()) -> None:
+        """Hold out the pair, and also the English pairs that it may have come from, in every language."""
+        for x_form in self._readings(x):
+            for y_form in self._readings(y).union(*map(self._readings, y_translations)):
+                if x_form != y_form:
+                    self.add(x_form, y_form)
+        self.add(x, y)
+
+    def __contains__(self, example: Example) -> bool:
+        if not self.synsets.isdisjoint(example.synsets):
+            return True
+        x_forms = self._readings(example.x) | self._readings(example.english[0])
+        y_forms = self._readings(example.y).union(*map(self._readings, (example.english[1], *example.candidates)))
+        return any(not self._partners[form].isdisjoint(y_forms) for form in x_forms if form in self._partners)

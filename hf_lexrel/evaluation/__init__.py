@@ -1,0 +1,1 @@
+"""Scores, and the data that relation models are scored on."""

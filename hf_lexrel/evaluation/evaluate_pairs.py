@@ -1,0 +1,71 @@
+"""Score a pipeline on labelled pairs, and gather the project's own sets of them."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from hf_crosslingual.errors import InputError
+from hf_lexrel.cross_encoder.calibration import split_development
+from hf_lexrel.cross_encoder.reserved import Reserved
+from hf_lexrel.data.labels import normalize_label
+from hf_lexrel.data.multilexrel import CONFIGS, find_files, read_splits
+from hf_lexrel.data.pairs import Pair
+from hf_lexrel.evaluation.plain_cases import read_plain_cases
+from hf_lexrel.evaluation.scores import expected_calibration_error, relation_scores
+
+
+def pipeline_labels(pipeline: Any) -> list[str]:
+    return [label for _, label in sorted(pipeline.model.config.id2label.items())]
+
+
+def evaluate_pairs(pipeline: Any, pairs: Sequence[Any], ignore: Collection[str] = ()) -> dict[str, Any]:
+    """Score pairs that have `x`, `y` and `label`. `majority_f1` is what always answering the commonest label gets."""
+    labels = pipeline_labels(pipeline)
+    ignore = [normalize_label(label, labels, "--ignore-label") for label in ignore]
+    references = [labels.index(normalize_label(pair.label, labels, "For this model")) for pair in pairs]
+    results = pipeline((pair.x, pair.y) for pair in pairs)
+    progress = list(tqdm(results, total=len(pairs), unit=" pairs", disable=None, leave=False))
+    scores = relation_scores([labels.index(result["relation"]) for result in progress], references, labels, ignore)
+    majority = next(index for index, _ in Counter(references).most_common() if labels[index] not in ignore)
+    return {
+        "pairs": len(pairs),
+        **scores,
+        "calibration_error": expected_calibration_error([[*r["probabilities"].values()] for r in progress], references),
+        "majority_f1": relation_scores([majority] * len(pairs), references, labels, ignore)["f1"],
+    }
+
+
+def multilexrel_sets(names: Sequence[str], split: str, data_dir: str | Path | None) -> dict[str, Sequence[Any]]:
+    """The test split with its unseen subset, or the validation split less the test pairs that it holds."""
+    sets: dict[str, Sequence[Any]] = {}
+    for name in names:
+        rows = [row for row in read_splits(find_files(name, data_dir))[split] if split == "test" or not row["in_test"]]
+        sets[f"{name} {split}"] = [Pair(row["x"], row["y"], row["label"]) for row in rows]
+        if split == "test" and (unseen := [Pair(row["x"], row["y"], row["label"]) for row in rows if row["unseen"]]):
+            sets[f"{name} test, unseen"] = unseen
+    return sets
+
+
+def development_sets(reserved: Reserved) -> dict[str, Sequence[Any]]:
+    """The development set, whole and by part, and the half of it that calibration is not fitted on."""
+    whole = [example for part in reserved.development.values() for example in part]
+    parts = {f"development, {name}": part for name, part in reserved.development.items() if part}
+    return {"development": whole, **parts, "development, unfitted half": split_development(whole)[1]}
+
+
+def held_out_sets(reserved: Reserved) -> dict[str, Sequence[Any]]:
+    return {f"{name} held out": examples for name, examples in reserved.held_out_languages.items() if examples}
+
+
+def named_sets(name: str, split: str = "test", data_dir: str | Path | None = None) -> dict[str, Sequence[Any]]:
+    """The sets of pairs behind a name that `lexrel evaluate --dataset` takes."""
+    if name == "plain":
+        return {"plain cases (model-labelled)": [Pair(*case[:3]) for case in read_plain_cases()]}
+    if name not in ("development", "held-out"):
+        return multilexrel_sets(CONFIGS if name == "multilexrel" else [name], split, data_dir)
+    if data_dir is None:
+        raise InputError(f"The set {name} is built from dictionaries and wordnets. Name their folder with --data-dir.")
+    return (development_sets if name == "development" else held_out_sets)(Reserved(data_dir))

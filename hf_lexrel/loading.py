@@ -1,0 +1,91 @@
+"""Open a relation model as a pipeline, with one clear message for whatever goes wrong."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import StrictDataclassError
+from safetensors import SafetensorError
+from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging as transformers_logging
+
+from hf_crosslingual.downloads import resolve_model
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.hardware import supports_bf16
+from hf_crosslingual.hub import explained_hub_errors
+from hf_lexrel.auto import MODEL_CLASSES
+from hf_lexrel.configuration_relation import TASK
+from hf_lexrel.modeling_relation import DEFAULT_MODEL
+from hf_lexrel.pipeline_lexical_relation import DEFAULT_BATCH_SIZE, LexicalRelationPipeline
+
+PRECISIONS = ("float32", "bfloat16", "auto")
+_ENCODER_FILES = ["config.json", "model*.safetensors*", "tokenizer*.json", "special_tokens_map.json", "vocab.txt"]
+
+
+def fetch_encoder(name: str, revision: str | None) -> None:
+    """Download a pretrained encoder now, where a failure can be put plainly. With a pinned revision, only once."""
+    if not Path(name).is_dir():
+        with explained_hub_errors(name):
+            snapshot_download(name, revision=revision, allow_patterns=_ENCODER_FILES)
+
+
+def _read_config(folder: Path, name: object) -> dict[str, Any]:
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+    except (FileNotFoundError, ValueError) as error:
+        raise InputError(f"{name}: found no readable config.json. Name a folder that `lexrel train` wrote.") from error
+    known = [model_class.config_class.model_type for model_class in MODEL_CLASSES]
+    found = config.get("model_type") if isinstance(config, dict) else None
+    if found not in known:
+        raise InputError(f"{name}: found a model of type {found}, but expected one of: {', '.join(known)}.")
+    return config
+
+
+def load_pipeline(
+    model: str | Path | None = None,
+    *,
+    revision: str | None = None,
+    batch_size: int = DEFAULT_BATCH_SIZE,
+    precision: str = "float32",
+    device: str | None = None,
+) -> LexicalRelationPipeline:
+    """The pipeline of a model's folder or Hub repository, or of the shipped default. No downloaded code is run.
+
+    `precision` applies to cross-encoders. `auto` is bfloat16 where the hardware has instructions for it.
+    """
+    if precision not in PRECISIONS:
+        raise InputError(f"Found the precision {precision!r}, but expected one of: {', '.join(PRECISIONS)}.")
+    if batch_size < 1:
+        raise InputError(f"The batch size is {batch_size}, but must be at least 1.")
+    name = DEFAULT_MODEL if model is None else model
+    folder = resolve_model(name, revision)
+    config = _read_config(folder, name)
+    has_tokenizer = (folder / "tokenizer_config.json").is_file()
+    if config.get("encoder_name") and (config.get("adapter_rank") or not has_tokenizer):
+        fetch_encoder(config["encoder_name"], config.get("encoder_revision"))
+
+    shows_bars = transformers_logging.is_progress_bar_enabled()
+    transformers_logging.disable_progress_bar()  # loading takes a moment, and the bar would precede every answer
+    try:
+        network, report = AutoModel.from_pretrained(
+            folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True
+        )
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False) if has_tokenizer else None
+    except (ValueError, RuntimeError, SafetensorError, StrictDataclassError) as error:
+        raise InputError(f"{name}: the model cannot be loaded. {' '.join(str(error).split())}") from error
+    finally:
+        if shows_bars:
+            transformers_logging.enable_progress_bar()
+    if report["missing_keys"]:
+        raise InputError(f"{name}: the weights lack {min(report['missing_keys'])}. Save or download the model again.")
+
+    if network.is_symmetric and (precision == "bfloat16" or (precision == "auto" and supports_bf16())):
+        network.encoder.to(torch.bfloat16)
+    try:
+        return LexicalRelationPipeline(network, tokenizer, task=TASK, batch_size=batch_size, device=device)
+    except (AssertionError, RuntimeError) as error:  # torch raises either for a device that it lacks
+        raise InputError(f"Cannot use the device {device!r}: {str(error).splitlines()[0]}") from error
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from error

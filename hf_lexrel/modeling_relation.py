@@ -1,0 +1,52 @@
+"""The contract between the `lexical-relation` pipeline and the models that it runs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModel, PreTrainedModel, PreTrainedTokenizerBase
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from .configuration_relation import TASK, is_remote_code
+from .pipeline_lexical_relation import LexicalRelationPipeline
+
+DEFAULT_MODEL = Path(__file__).parent / "shipped" / "default"
+
+
+class RelationPreTrainedModel(PreTrainedModel):
+    """A model that turns word pairs into tensors, and whose output has `logits` of shape (pairs, labels)."""
+
+    # A symmetric model's answer for (y, x) follows from that for (x, y), so the pipeline computes only one.
+    is_symmetric = False
+
+    def encode_pairs(
+        self, pairs: Sequence[Mapping[str, Any]], tokenizer: PreTrainedTokenizerBase | None = None
+    ) -> dict[str, torch.Tensor]:
+        """The arguments of `forward` for a batch of pairs, each with the keys `x` and `y`."""
+        raise NotImplementedError
+
+    def pair_lengths(
+        self, pairs: Sequence[Mapping[str, Any]], tokenizer: PreTrainedTokenizerBase | None = None
+    ) -> list[int]:
+        """How much room each pair takes in a batch. The pipeline puts pairs of like length together."""
+        return [1] * len(pairs)
+
+    def default_tokenizer(self) -> PreTrainedTokenizerBase | None:
+        """The tokenizer to use when the model's folder holds none."""
+        return None
+
+    @classmethod
+    def register(cls) -> None:
+        """Make the model known to the Auto classes and `pipeline()`, and have `save_pretrained` copy its code."""
+        config_class: Any = cls.config_class
+        config_class.register_for_auto_class()
+        cls.register_for_auto_class("AutoModel")
+        if is_remote_code(cls):
+            return
+        AutoConfig.register(config_class.model_type, config_class, exist_ok=True)
+        AutoModel.register(config_class, cls, exist_ok=True)
+        if TASK not in PIPELINE_REGISTRY.supported_tasks:
+            PIPELINE_REGISTRY.register_pipeline(
+                TASK, LexicalRelationPipeline, AutoModel, default={"model": (str(DEFAULT_MODEL), "main")}, type="text"
+            )

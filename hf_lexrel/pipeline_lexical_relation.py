@@ -1,0 +1,130 @@
+"""The `lexical-relation` pipeline, for every relation model.
+
+Its unit of work is a window of many pairs. A window is sorted by length before it is cut into batches, so little is
+padded, and memory stays flat however long the input is.
+"""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import torch
+from transformers import Pipeline
+
+from .configuration_relation import SWAPPED
+
+DEFAULT_BATCH_SIZE = 64
+BATCHES_PER_WINDOW = 32
+# Long terms make a batch smaller, because attention takes memory by the square of the length.
+MEAN_LENGTH_OF_FULL_BATCH = 64
+
+
+def _as_pair(item: Any, number: int) -> dict[str, Any]:
+    if isinstance(item, Mapping) and "x" in item and "y" in item:
+        pair = dict(item)
+    elif isinstance(item, (tuple, list)) and len(item) == 2:
+        pair = {"x": item[0], "y": item[1]}
+    else:
+        raise ValueError(f"Pair {number}: found {item!r:.80}, but expected (x, y) or a dict with the keys x and y.")
+    for side in "xy":
+        if not isinstance(pair[side], str) or not pair[side].strip():
+            raise ValueError(f"Pair {number}: {side} is {pair[side]!r:.80}, but expected a word or a short term.")
+        pair[side] = " ".join(unicodedata.normalize("NFC", pair[side]).split())
+    return pair
+
+
+def _is_one_pair(inputs: Any) -> bool:
+    if isinstance(inputs, (tuple, list)):
+        return len(inputs) > 0 and isinstance(inputs[0], str)
+    return isinstance(inputs, (str, Mapping)) or not isinstance(inputs, Iterable)
+
+
+def _softmax(logits: Sequence[float]) -> list[float]:
+    # `fsum` does not depend on the order of its terms, which a swap of x and y changes.
+    highest = max(logits)
+    weights = [math.exp(logit - highest) for logit in logits]
+    total = math.fsum(weights)
+    return [weight / total for weight in weights]
+
+
+class LexicalRelationPipeline(Pipeline):
+    """Say how two terms relate: `pipe("dog", "Tier")`, or `pipe([("dog", "perro"), ("hot", "froid")])`.
+
+    A pair is `(x, y)` or a dict with those keys (and `paths`, for BiLexNet). Each result holds `x`, `y`, `relation`
+    and `probabilities`. One pair gives one result, a list gives a list, and any other iterable gives a lazy iterator.
+    """
+
+    _load_tokenizer = None  # optional: see `default_tokenizer`
+    _load_processor = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
+    model: Any
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not hasattr(self.model, "encode_pairs"):
+            raise ValueError(
+                f"{type(self.model).__name__} is no relation model. Use one that `lexrel train` wrote, or the default."
+            )
+        self.model.eval()
+        if self.tokenizer is None:
+            self.tokenizer = self.model.default_tokenizer()
+
+    def __call__(self, inputs: Any, y: str | None = None, *, batch_size: int | None = None) -> Any:  # type: ignore[override]
+        if batch_size is None:
+            batch_size = DEFAULT_BATCH_SIZE if self._batch_size is None else self._batch_size
+        if batch_size < 1:
+            raise ValueError(f"batch_size is {batch_size}, but must be at least 1.")
+        if y is not None:
+            inputs = (inputs, y)
+        if _is_one_pair(inputs):
+            return next(self._stream([inputs], batch_size))
+        results = self._stream(inputs, batch_size)
+        return list(results) if isinstance(inputs, (list, tuple)) else results
+
+    def _stream(self, inputs: Iterable[Any], batch_size: int) -> Iterator[dict[str, Any]]:
+        pairs = (_as_pair(item, number) for number, item in enumerate(inputs, start=1))
+        while window := list(islice(pairs, batch_size * BATCHES_PER_WINDOW)):
+            yield from self.run_single(window, {"batch_size": batch_size}, {}, {})
+
+    def _sanitize_parameters(self, **parameters: Any) -> tuple[dict, dict, dict]:
+        return {}, {}, {}
+
+    def preprocess(self, window: list[dict[str, Any]], batch_size: int) -> dict[str, Any]:  # type: ignore[override]
+        """Cut a window into batches, and note which row of the logits will answer each pair."""
+        if self.model.is_symmetric:
+            # Both orders of a pair share one row, so they agree to the last bit.
+            keys: list[Any] = [tuple(sorted((pair["x"], pair["y"]))) for pair in window]
+            work = {key: {"x": key[0], "y": key[1]} for key in keys}
+        else:
+            keys = list(range(len(window)))
+            work = dict(enumerate(window))
+        lengths = dict(zip(work, self.model.pair_lengths(list(work.values()), self.tokenizer), strict=True))
+        order = sorted(work, key=lambda key: (-lengths[key], key))
+        batches, start = [], 0
+        while start < len(order):
+            size = max(1, min(batch_size, batch_size * MEAN_LENGTH_OF_FULL_BATCH // lengths[order[start]]))
+            batches.append(self.model.encode_pairs([work[key] for key in order[start : start + size]], self.tokenizer))
+            start += size
+        row_of = {key: row for row, key in enumerate(order)}
+        return {"batches": batches, "pairs": [(p["x"], p["y"]) for p in window], "rows": [row_of[key] for key in keys]}
+
+    def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
+        logits = torch.cat([self.model(**batch).logits.float() for batch in inputs["batches"]])
+        return {"pairs": inputs["pairs"], "logits": logits[inputs["rows"]]}
+
+    def postprocess(self, outputs: dict[str, Any]) -> list[dict[str, Any]]:  # type: ignore[override]
+        labels = [label for _, label in sorted(self.model.config.id2label.items())]
+        results = []
+        for (x, y), logits in zip(outputs["pairs"], outputs["logits"].tolist(), strict=True):
+            if self.model.is_symmetric and x > y:
+                logits = [logits[index] for index in SWAPPED]
+            elif self.model.is_symmetric and x == y:
+                logits = [(logit + logits[index]) / 2 for logit, index in zip(logits, SWAPPED, strict=True)]
+            probabilities = dict(zip(labels, _softmax(logits), strict=True))
+            relation = max(probabilities, key=probabilities.__getitem__)
+            results.append({"x": x, "y": y, "relation": relation, "probabilities": probabilities})
+        return results
