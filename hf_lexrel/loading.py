@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import snapshot_download
+from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.errors import StrictDataclassError
 from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer
@@ -21,13 +21,17 @@ from hf_lexrel.modeling_relation import DEFAULT_MODEL
 from hf_lexrel.pipeline_lexical_relation import DEFAULT_BATCH_SIZE, LexicalRelationPipeline
 
 PRECISIONS = ("float32", "bfloat16", "auto")
-_ENCODER_FILES = ["config.json", "model*.safetensors*", "tokenizer*.json", "special_tokens_map.json", "vocab.txt"]
+_ESSENTIAL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
+_ENCODER_FILES = [*_ESSENTIAL_FILES, "special_tokens_map.json", "vocab.txt"]
 
 
 def fetch_encoder(name: str, revision: str | None) -> None:
-    """Download a pretrained encoder now, where a failure can be put plainly. With a pinned revision, only once."""
-    if not Path(name).is_dir():
-        with explained_hub_errors(name):
+    """Download a pretrained encoder now, where a failure can be put plainly."""
+    if Path(name).is_dir():
+        return
+    with explained_hub_errors(name):
+        cached = (try_to_load_from_cache(name, file, revision=revision) for file in _ESSENTIAL_FILES)
+        if not all(isinstance(path, str) for path in cached):
             snapshot_download(name, revision=revision, allow_patterns=_ENCODER_FILES)
 
 
@@ -67,7 +71,8 @@ def load_pipeline(
         fetch_encoder(config["encoder_name"], config.get("encoder_revision"))
 
     shows_bars = transformers_logging.is_progress_bar_enabled()
-    transformers_logging.disable_progress_bar()  # loading takes a moment, and the bar would precede every answer
+    if shows_bars:  # loading takes a moment, and the bar would precede every answer
+        transformers_logging.disable_progress_bar()
     try:
         network, report = AutoModel.from_pretrained(
             folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True

@@ -7,6 +7,7 @@ classifier then scores (x, y) and (y, x) and averages them, so the model is symm
 """
 
 import copy
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ from transformers.utils import cached_file
 from .configuration_cross_encoder import CrossEncoderConfig
 from .configuration_relation import RELATIONS, SWAPPED
 from .modeling_relation import RelationPreTrainedModel
+
+logger = logging.getLogger(__name__)
 
 ADAPTER_WEIGHTS = "adapter.safetensors"
 ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
@@ -160,7 +163,8 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         limit = self.encoder.config.max_position_embeddings - self.first_position
         for term, tokens in ids.items():
             if len(tokens) > limit:
-                raise ValueError(f"'{term[:40]}...' has {len(tokens)} tokens, but the limit is {limit}. Shorten it.")
+                logger.warning(f"Only the first {limit} of the {len(tokens)} tokens of '{term[:40]}...' are read.")
+                del tokens[limit:]
         return [(ids[pair["x"]], ids[pair["y"]]) for pair in pairs]
 
     def pair_lengths(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[int]:

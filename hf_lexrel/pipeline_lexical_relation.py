@@ -17,6 +17,7 @@ from .configuration_relation import SWAPPED
 
 DEFAULT_BATCH_SIZE = 64
 BATCHES_PER_WINDOW = 32
+MAX_TERM_CHARS = 1000
 # Long terms make a batch smaller, because attention takes memory by the square of the length.
 MEAN_LENGTH_OF_FULL_BATCH = 64
 
@@ -32,6 +33,8 @@ def _as_pair(item: Any, number: int) -> dict[str, Any]:
         if not isinstance(pair[side], str) or not pair[side].strip():
             raise ValueError(f"Pair {number}: {side} is {pair[side]!r:.80}, but expected a word or a short term.")
         pair[side] = " ".join(unicodedata.normalize("NFC", pair[side]).split())
+        if len(pair[side]) > MAX_TERM_CHARS:
+            raise ValueError(f"Pair {number}: {side} has {len(pair[side])} characters. The limit is {MAX_TERM_CHARS}.")
     return pair
 
 

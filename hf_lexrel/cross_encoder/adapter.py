@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from hf_lexrel.modeling_cross_encoder import ADAPTER_WEIGHTS, CrossEncoderForRelationClassification
 
@@ -38,4 +38,4 @@ def save_adapter(
     config = copy.deepcopy(model.config)
     config.adapter_rank, config.architectures = rank, [type(model).__name__]
     config.to_json_file(folder / "config.json")
-    save_file(dict(adapter), folder / ADAPTER_WEIGHTS, metadata={"format": "pt"})
+    (folder / ADAPTER_WEIGHTS).write_bytes(save(dict(adapter), metadata={"format": "pt"}))

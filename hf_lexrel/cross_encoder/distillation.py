@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import torch
 from torch import nn
-from tqdm import tqdm, trange
-from transformers import AutoModel, AutoTokenizer
+from tqdm import tqdm
 
 from hf_lexrel.configuration_relation import RELATIONS
 from hf_lexrel.cross_encoder.examples import Example
 from hf_lexrel.cross_encoder.recipe import TeacherSettings
 from hf_lexrel.modeling_cross_encoder import CrossEncoderForRelationClassification, SymmetricHead
+from hf_lexrel.training.vectors import EncoderCache
 
 BATCH_SIZE = 128
 LABEL_EMBEDDING_SIZE = 25
@@ -18,24 +18,11 @@ ATTENTION_SIZE = 50
 ATTENTION_TEMPERATURE = 0.1
 
 
-@torch.no_grad()
-def _embed(terms: Sequence[str], settings: TeacherSettings) -> torch.Tensor:
-    tokenizer = AutoTokenizer.from_pretrained(settings.encoder, revision=settings.revision)
-    encoder = AutoModel.from_pretrained(settings.encoder, revision=settings.revision).eval()
-    vectors = []
-    for start in trange(0, len(terms), BATCH_SIZE, desc="Teacher's vectors", disable=None):
-        batch = tokenizer(list(terms[start : start + BATCH_SIZE]), padding=True, truncation=True, return_tensors="pt")
-        mask = batch["attention_mask"][..., None]
-        vectors.append((encoder(**batch).last_hidden_state * mask).sum(1) / mask.sum(1))
-    return torch.cat(vectors).float()
-
-
 def teacher_logits(examples: Sequence[Example], settings: TeacherSettings, bf16: bool) -> torch.Tensor:
     """Train a classifier on a larger, frozen encoder, and return what it says of each example."""
     pairs = [e.english if settings.reads == "english" and all(e.english) else (e.x, e.y) for e in examples]
-    terms = sorted({term for pair in pairs for term in pair}, key=lambda term: (len(term), term))
-    with torch.autocast("cpu", enabled=bf16):
-        vectors = _embed(terms, settings)
+    terms = sorted({term for pair in pairs for term in pair})
+    vectors = EncoderCache(settings.encoder, settings.revision)(terms)
     row_of = {term: row for row, term in enumerate(terms)}
     rows = torch.tensor([[row_of[x], row_of[y]] for x, y in pairs])
     labels = torch.tensor([RELATIONS.index(example.label) for example in examples])
