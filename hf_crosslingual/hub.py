@@ -1,8 +1,10 @@
 """Upload folders to the Hub, and put the Hub's failures into plain words."""
 
+import argparse
 import contextlib
 import re
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .errors import HubError, InputError
@@ -71,3 +73,31 @@ def push_folder(
             commit_message="Upload with hf-crosslingual",
         )
     return str(repository)
+
+
+def push_dataset(folder: StrPath, repo_id: str, *, private: bool = False, token: str | None = None) -> str:
+    """Upload a folder of Parquet files with its card, as the `export_*` functions write it."""
+    if not (Path(folder) / "README.md").is_file() or not any(Path(folder).glob("*/*.parquet")):
+        raise InputError(f"{folder} is not an exported data set: expected README.md and CONFIG/SPLIT.parquet files.")
+    return push_folder(folder, repo_id, repo_type="dataset", private=private, token=token)
+
+
+def publish_dataset(
+    export: Callable[[Path], object], output: StrPath | None, repo_id: str | None, *, private: bool = False
+) -> str:
+    """Run `export` into `output` or a temporary folder, upload that if a repository is named, and say where it is."""
+    if repo_id is None and output is None:
+        raise InputError("Say where the data set should go: --output FOLDER, --push OWNER/NAME, or both.")
+    if repo_id is not None:
+        check_upload(repo_id)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(output or scratch)
+        export(folder)
+        return str(folder) if repo_id is None else push_dataset(folder, repo_id, private=private)
+
+
+def add_destination_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options of a script that ends in `publish_dataset`."""
+    parser.add_argument("--output", metavar="FOLDER", help="write the data set here")
+    parser.add_argument("--push", metavar="OWNER/NAME", help="upload it to this repository")
+    parser.add_argument("--private", action="store_true", help="make a new repository private")

@@ -6,8 +6,6 @@ import unicodedata
 from collections.abc import Iterator
 from typing import IO
 
-import chardet
-
 from .errors import InputError
 from .files import MIB, StrPath, open_binary, plain_suffix, read_bytes
 
@@ -80,7 +78,8 @@ def detect_encoding(path: StrPath) -> str:
 
 
 def _encoding_of(stream: IO[bytes], path: StrPath) -> str:
-    # chardet, not charset-normalizer, which misreads most short word lists in a Windows code page.
+    import chardet  # not charset-normalizer, which misreads most short word lists in a Windows code page
+
     encoding = chardet.detect(
         stream.read(_SAMPLE_BYTES),
         max_bytes=_SAMPLE_BYTES,

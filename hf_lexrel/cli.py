@@ -9,7 +9,7 @@ COMMANDS = {
     "classify": "Give the relation of one word pair, or of each pair in a file.",
     "audit": "Find the entries of a glossary that are not translations.",
     "paths": "Extract the dependency paths that join word pairs in a corpus.",
-    "parser": "Train a UDPipe model from a treebank, for extracting paths from raw text.",
+    "parser": "Train, score or run a UDPipe model, for extracting paths from raw text.",
     "train": "Train a relation model from a recipe.",
     "evaluate": "Score a model on labelled pairs, beside baselines.",
     "reproduce": "Regenerate the tables of Vyas and Carpuat (2019).",

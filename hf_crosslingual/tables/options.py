@@ -5,6 +5,7 @@ import dataclasses
 from typing import Self
 
 from ..errors import InputError
+from ..text import MAX_TERM_CHARS
 
 DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 
@@ -20,6 +21,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     required: bool = True
     allow_empty: bool = False
+    max_chars: int = MAX_TERM_CHARS
 
 
 @dataclasses.dataclass(frozen=True)

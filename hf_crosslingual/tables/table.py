@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files import StrPath, plain_suffix
-from ..text import MAX_TERM_CHARS, clean_term, detect_encoding, read_lines, tidy
+from ..text import detect_encoding, read_lines, tidy
 from .delimited import Record, choose_delimiter, split_records
 from .layout import find_layout
 from .options import Column, TableOptions
@@ -58,8 +58,12 @@ class Table:
 
     def _value(self, column: Column, line: int, cells: list[str]) -> str:
         at = self.positions[column.name]
-        cell = cells[at] if at < len(cells) else ""
-        value = tidy(cell) if len(cell) <= MAX_TERM_CHARS else clean_term(cell, f"{self.path}, line {line}")
+        value = tidy(cells[at]) if at < len(cells) else ""
+        if len(value) > column.max_chars:
+            raise InputError(
+                f"{self.path}, line {line}: column {at + 1} ({column.name}) has {len(value):,} characters; "
+                f"the limit is {column.max_chars:,}."
+            )
         if not value and column.required and not column.allow_empty:
             raise InputError(
                 f"{self.path}, line {line}: column {at + 1} ({column.name}) is empty. Fill it or remove the row."

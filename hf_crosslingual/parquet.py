@@ -1,0 +1,27 @@
+"""Write data sets as Parquet under a card with `configs:`, the layout that a plain `load_dataset` reads."""
+
+import dataclasses
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .atomic import atomic_directory
+from .cards import Card
+from .files import StrPath
+
+
+def write_dataset(configs: Mapping[str, Mapping[str, Any]], card: Card, output: StrPath) -> Path:
+    """`configs` maps each configuration's name to its splits, each a `datasets.Dataset`. The first is the default."""
+    entries: list[dict[str, Any]] = []
+    with atomic_directory(output) as folder:
+        for name, splits in configs.items():
+            (folder / name).mkdir()
+            # `load_dataset` refuses a split without rows.
+            files = {str(split): f"{name}/{split}.parquet" for split, rows in splits.items() if len(rows)}
+            for split, file in files.items():
+                splits[split].to_parquet(folder / file)
+            data_files = [{"split": split, "path": file} for split, file in files.items()]
+            entries.append({"config_name": name, "data_files": data_files})
+        entries[0]["default"] = True
+        dataclasses.replace(card, metadata=card.metadata | {"configs": entries}).write(folder)
+    return Path(output)

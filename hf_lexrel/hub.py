@@ -1,0 +1,68 @@
+"""Put relation models and MultiLexRel on the Hub."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from hf_crosslingual.cards import Card
+from hf_crosslingual.downloads import resolve_model
+from hf_crosslingual.files import StrPath
+from hf_crosslingual.hub import check_upload, push_folder
+from hf_crosslingual.parquet import write_dataset
+
+
+def push_to_hub(model: StrPath | None, repo_id: str, *, private: bool = False, token: str | None = None) -> str:
+    """Upload a model's folder (`None` is the shipped default), and return the repository's address.
+
+    The upload is a whole model, with its tokenizer, code and card: an adapter is merged into its encoder.
+    """
+    check_upload(repo_id, token)
+
+    from hf_lexrel.loading import DEFAULT_MODEL, load_pipeline
+
+    source = resolve_model(DEFAULT_MODEL if model is None else model)
+    pipe = load_pipeline(source)
+    with tempfile.TemporaryDirectory() as folder:
+        pipe.model.save_pretrained(folder)
+        if pipe.tokenizer is not None:
+            pipe.tokenizer.save_pretrained(folder)
+        if (source / "README.md").is_file():
+            shutil.copyfile(source / "README.md", Path(folder) / "README.md")
+        else:
+            _card_of_unknown_training(repo_id, list(pipe.model.config.id2label.values())).write(folder)
+        return push_folder(folder, repo_id, private=private, token=token)
+
+
+def _card_of_unknown_training(repo_id: str, labels: list[str]) -> Card:
+    return Card(
+        title=repo_id,
+        summary=f"An hf-crosslingual model that gives a word pair one of the relations {', '.join(labels)}.",
+        licence="unknown",
+        languages=["multilingual"],
+        sources=[],
+        usage=f'```python\npipeline("lexical-relation", model="{repo_id}", trust_remote_code=True)\n```',
+        intended_use="Classifying the relation between two words or short terms.",
+        limits="The model was saved without a card, so its training data, licence and scores are not recorded.",
+    )
+
+
+def export_multilexrel(output: StrPath, data_dir: StrPath | None = None) -> Path:
+    """Write both configurations of MultiLexRel as Parquet, with a card. Without `data_dir`, they are downloaded."""
+    from hf_lexrel.data.multilexrel import CANDIDATE_SOURCES, CONFIGS, SOURCE, load_multilexrel
+
+    card = Card(
+        title="MultiLexRel",
+        summary="Word pairs labelled with one of five relations, English-Hindi and English-Chinese. The training "
+        "pairs are English, from PPDB, with candidate translations of `y`. The test labels are crowd workers'.",
+        licence="other",
+        languages=["en", "hi", "zh"],
+        sources=[SOURCE, *CANDIDATE_SOURCES.values()],
+        usage='`load_dataset(REPOSITORY, "en-hi")` or `"en-zh"`. `unseen` marks the rows that training does not '
+        "hold. `in_test` marks the validation rows that the test split holds too: leave them out when tuning.",
+        intended_use="Training and evaluating cross-lingual lexical relation classifiers.",
+        limits="The validation split is machine-translated and noisy. `exclusion` is 2% of the training rows, and "
+        "12 to 15% of the test rows. A few test pairs occur with two labels.",
+        metadata={"task_categories": ["text-classification"]},
+    )
+    folder = None if data_dir is None else Path(data_dir)
+    return write_dataset({name: load_multilexrel(name, folder) for name in CONFIGS}, card, output)
