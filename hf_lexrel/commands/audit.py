@@ -1,0 +1,68 @@
+"""`lexrel audit`: find the entries of a glossary that are not translations."""
+
+import argparse
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.cli import print_json
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions, add_table_arguments
+
+from ..audit import REPORT_SIZE, THRESHOLD
+from .model_options import add_model_arguments, pipeline_from_arguments
+from .paths import positive
+
+
+def fraction(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"found {text}, expected a number from 0 to 1")
+    return float(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="TSV, CSV, xlsx, TBX (--columns names its languages), MUSE or CC-CEDICT")
+    add("--output", metavar="FILE", help="write the glossary with its findings: .tsv, .csv, .xlsx or .jsonl")
+    add("--report", metavar="FILE", help="write one HTML page, with the worst entries first")
+    add("--json", action="store_true", help="print one JSON object for each entry")
+    add("--threshold", type=fraction, default=THRESHOLD, help="flag a suspicion above this (default: %(default)s)")
+    add("--report-size", type=positive, default=REPORT_SIZE, metavar="N", help="entries on the page (%(default)s)")
+    add(
+        "--verbatim", action="store_true", help="in TSV and CSV, put no apostrophe before cells that look like formulas"
+    )
+    add_table_arguments(parser)
+    add_model_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..audit.auditor import Audit, survey_glossary
+    from ..audit.outputs import open_output
+    from ..audit.report import Summary
+    from ..data.glossaries import read_glossary
+
+    files = [Path(name).resolve() for name in (args.file, args.output, args.report) if name]
+    if len(set(files)) < len(files):
+        raise InputError("The glossary, --output and --report must be different files, or one would replace another.")
+    survey = survey_glossary(read_glossary(args.file, TableOptions.from_arguments(args)))
+    list_entries = not (args.json or args.output or args.report)
+
+    with ExitStack() as stack:
+        # Opened before the model is loaded, so that a wrong name is reported at once.
+        write = stack.enter_context(open_output(args.output, survey, args.verbatim)) if args.output else None
+        page = stack.enter_context(atomic_file(args.report)) if args.report else None
+        audit = Audit(survey, pipeline_from_arguments(args), args.threshold)
+        summary = Summary(audit, args.report_size)
+        for finding in audit:
+            summary.add(finding)
+            if write:
+                write(finding)
+            if args.json:
+                print_json(finding.as_json())
+            elif list_entries:
+                mark = "flagged" if finding.flagged else ""
+                print(finding.entry.x, finding.entry.y, finding.verdict, f"{finding.suspicion:.2f}", mark, sep="\t")
+        if page:
+            page.write_text(summary.as_html(), encoding="utf-8")
+    print(summary, file=sys.stderr if args.json or list_entries else sys.stdout)

@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from hf_lexrel.cli import main
+
+RELATIONS = ("equivalence", "forward_entailment", "backward_entailment", "exclusion", "other")
+KNOWN = {
+    ("dog", "perro"): ("equivalence", 0.9),
+    ("dog", "animal"): ("forward_entailment", 0.6),
+    ("dog", "caniche"): ("backward_entailment", 0.7),
+    ("hot", "frío"): ("exclusion", 0.8),
+}
+
+
+def toy_pipeline(pairs):
+    """Knows the pairs above, and that `word7` is `palabra7`. All else is `other`."""
+    for x, y in pairs:
+        translated = y in (x, x.replace("word", "palabra"))
+        relation, share = KNOWN.get((x, y), ("equivalence" if translated else "other", 0.96))
+        probabilities = {name: share if name == relation else (1 - share) / 4 for name in RELATIONS}
+        yield {"x": x, "y": y, "relation": relation, "probabilities": probabilities}
+
+
+@pytest.fixture
+def toy_model(monkeypatch):
+    monkeypatch.setattr("hf_lexrel.commands.audit.pipeline_from_arguments", lambda args: toy_pipeline)
+
+
+@pytest.fixture
+def audit(toy_model, tmp_path, capsys):
+    """Audit a file with this text, and return the JSON lines and the standard error."""
+
+    def run(text, *options, name="glossary.tsv", status=0):
+        if text is not None:
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        assert main(["audit", str(tmp_path / name), "--json", *map(str, options)]) == status
+        output = capsys.readouterr()
+        return [json.loads(line) for line in output.out.splitlines()], output.err
+
+    return run
