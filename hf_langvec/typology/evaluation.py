@@ -45,6 +45,14 @@ class Evaluation:
         counts = (~np.isnan(self.labels)).sum(axis=0)
         return 100 * np.nansum(self.correct(method), axis=0) / np.where(counts > 0, counts, np.nan)
 
+    def feature_scores(self) -> dict[str, dict[str, float]]:
+        """By feature and method, the accuracy in percent. A feature with no label is left out."""
+        accuracy = {method: self.feature_accuracy(method) for method in self.probabilities}
+        return {
+            str(self.features[column]): {method: float(values[column]) for method, values in accuracy.items()}
+            for column in np.flatnonzero(~np.isnan(self.labels).all(axis=0))
+        }
+
     def scores(self) -> dict[str, dict[str, float]]:
         """By group and method, the mean accuracy over features, in percent. A group with no label is left out."""
         accuracy = {method: self.feature_accuracy(method) for method in self.probabilities}

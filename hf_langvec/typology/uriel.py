@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +51,14 @@ class Uriel:
     def documented_codes(self) -> list[str]:
         """The languages with at least one documented feature."""
         return self.codes[~np.isnan(self.values).all(axis=1)].tolist()
+
+    @cached_property
+    def source_masks(self) -> np.ndarray:
+        """(languages, features), with one bit for each database that documents the cell."""
+        return read_arrays(self.path, "source_masks")[0]
+
+    def source_names(self, mask: int) -> tuple[str, ...]:
+        return tuple(source for bit, source in enumerate(self.sources.tolist()) if mask >> bit & 1)
 
     def source_values(self, source: str) -> np.ndarray:
         """(languages, features) as one database gives them: 0, 1, or -1 for missing."""

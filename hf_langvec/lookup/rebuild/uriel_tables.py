@@ -20,6 +20,7 @@ def uriel_arrays() -> dict[str, np.ndarray]:
         "sources": archive["sources"],
         "levels": levels,
         "average": cells.reshape(average.shape).astype(np.uint8),
+        "source_masks": ((archive["data"][:, order] >= 0) @ 2 ** np.arange(len(archive["sources"]))).astype(np.uint16),
     }
     for position, source in enumerate(archive["sources"]):
         arrays[f"source_{source}"] = np.ascontiguousarray(archive["data"][:, order, position], dtype=np.int8)

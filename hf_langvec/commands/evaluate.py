@@ -1,0 +1,59 @@
+"""`langvec evaluate`: how well language vectors predict URIEL's features, beside two baselines."""
+
+import argparse
+import logging
+
+from hf_crosslingual.cli import print_json
+from hf_crosslingual.tables import add_table_arguments
+
+from ..lookup.console import print_table
+from ..lookup.kinds import LEARNED_KINDS
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--vectors",
+        default="mtboth",
+        metavar="FILE.npz",
+        help=f"a file with the arrays codes and vectors, or one of {', '.join(LEARNED_KINDS)} (default: mtboth)",
+    )
+    parser.add_argument("--split", choices=("language", "family"), default="language", help="what a fold holds out")
+    parser.add_argument("--folds", type=int, default=10, metavar="N", help="the number of folds (default: 10)")
+    parser.add_argument("--seed", type=int, default=0, help="the seed of the folds (default: 0)")
+    parser.add_argument("--among", nargs="+", action="extend", metavar="CODES", help="use only these languages")
+    parser.add_argument("--among-file", metavar="FILE", help="use only the languages of this list, one a row")
+    parser.add_argument("--c", type=float, help="fix the inverse regularisation (default: tuned in the training folds)")
+    parser.add_argument(
+        "--neighbour-pool",
+        choices=("uriel", "scored"),
+        default="uriel",
+        help="outside the held-out fold, take neighbours from all of URIEL (default) or from the scored languages",
+    )
+    parser.add_argument("--per-feature", action="store_true", help="also give each feature's accuracy")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_table_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..lookup.language_lists import given_languages
+    from ..lookup.vectors import learned_vectors
+    from ..typology.evaluation import METHODS, cross_validate
+    from ..vectors.store import load_vectors
+
+    codes, vectors = (learned_vectors if args.vectors in LEARNED_KINDS else load_vectors)(args.vectors)
+    among = given_languages(args.among or [], args, args.among_file) if args.among or args.among_file else None
+    options = {"c": args.c, "neighbour_pool": args.neighbour_pool, "progress": True}
+    result = cross_validate(codes, vectors, args.split, args.folds, args.seed, among, **options)
+    logger.info(
+        "Scored %d languages with documented features, of %d with a vector: %d folds by %s, seed %d.",
+        *(len(result.codes), len(vectors), args.folds, args.split, args.seed),
+    )
+    scores = result.scores()
+    features = result.feature_scores() if args.per_feature else {}
+    if args.json:
+        print_json(scores | ({"features": features} if features else {}))
+    else:
+        rows = ((name, *(f"{row[method]:.2f}" for method in METHODS)) for name, row in (scores | features).items())
+        print_table(("accuracy (%)", *METHODS), rows)

@@ -1,0 +1,43 @@
+"""`langvec vectors`: print or save the vectors of languages."""
+
+import argparse
+
+from hf_crosslingual.cli import print_json
+from hf_crosslingual.errors import InputError
+
+from ..lookup.console import add_language_arguments
+from ..lookup.kinds import VECTOR_KINDS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_language_arguments(parser)
+    parser.add_argument(
+        "--kind",
+        choices=VECTOR_KINDS,
+        default="mtboth",
+        help="learned here (default: mtboth), released in 2017, or the probabilities of features",
+    )
+    parser.add_argument("--output", metavar="FILE.npz", help="save the arrays codes, vectors and sources")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a language")
+    parser.epilog = "With no language, all that have a vector of their own are given."
+
+
+def run(args: argparse.Namespace) -> None:
+    import numpy as np
+
+    from ..lookup.language_lists import given_languages
+    from ..lookup.vectors import get_vectors
+    from ..vectors.store import save_vectors
+
+    if args.output and not args.output.lower().endswith(".npz"):
+        raise InputError(f"--output {args.output}: expected a name ending in .npz. For text, redirect the output.")
+    languages = given_languages(args.languages, args, args.input) if args.languages or args.input else None
+    result = get_vectors(languages, args.kind)
+    if args.output:
+        save_vectors(args.output, result.codes, result.vectors, sources=np.array(result.sources, dtype=str))
+    if args.json:
+        for record in result.records():
+            print_json(record)
+    elif not args.output:
+        for code, source, vector in zip(result.codes, result.sources, result.vectors, strict=True):
+            print(code, source, "\t".join(map(str, vector)), sep="\t")

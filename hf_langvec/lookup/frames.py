@@ -1,0 +1,39 @@
+"""The shipped tables and vectors as pandas frames, for export and for the Hub."""
+
+import numpy as np
+import pandas as pd
+
+from ..typology.languages import load_languages
+from .features import load_filled
+from .kinds import LEARNED_KINDS
+from .vectors import get_vectors
+
+
+def table_frames() -> dict[str, pd.DataFrame]:
+    """`languages`, `documented` (NaN where nothing is documented) and `filled`, each with one row a language."""
+    table, filled = load_languages(), load_filled()
+    rows = np.arange(len(table))
+    languages = pd.DataFrame(
+        {
+            "language": table.codes,
+            "name": table.names,
+            "glottocode": table.glottocodes,
+            "family": table.families,
+            "lineage": [list(table[code].lineage) for code in table.codes],
+            "macroarea": table.macroareas,
+            "latitude": table.latitudes,
+            "longitude": table.longitudes,
+        }
+    )
+    values = pd.DataFrame(filled.probabilities(rows), pd.Index(table.codes, name="language"), filled.uriel.features)
+    return {
+        "languages": languages,
+        "documented": values.where(filled.documented(rows)).reset_index(),
+        "filled": values.reset_index(),
+    }
+
+
+def vector_frames() -> dict[str, pd.DataFrame]:
+    """For each kind of learned vector, the columns `language` and `vector`."""
+    found = (get_vectors(kind=kind) for kind in LEARNED_KINDS)
+    return {each.kind: pd.DataFrame({"language": each.codes, "vector": list(each.vectors)}) for each in found}

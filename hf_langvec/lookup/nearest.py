@@ -1,0 +1,100 @@
+"""Rank languages by their distance from one language, for instance to choose transfer languages."""
+
+import logging
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hf_crosslingual.errors import InputError
+
+from ..typology.languages import load_languages
+from ..typology.resolve import resolve_codes, resolve_language
+from .distances import distances_between
+from .kinds import GROUP_OF_DISTANCE
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_TOP = 10
+MIN_SHARED_FEATURES = 10  # without predictions, agreement on a few features would put strangers first
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`codes`, `distances` and `documented` run from the nearest language on. Unknown distances are NaN, and last."""
+
+    language: str
+    kinds: list[str]
+    codes: list[str]
+    distances: np.ndarray
+    documented: np.ndarray
+
+    def record(self) -> dict[str, Any]:
+        table = load_languages()
+        nearest = [
+            {
+                "language": code,
+                "name": table[code].name,
+                "family": table[code].family,
+                "distance": None if math.isnan(distance) else round(distance, 6),
+                "documented": count,
+            }
+            for code, distance, count in zip(self.codes, self.distances.tolist(), self.documented.tolist(), strict=True)
+        ]
+        return {"language": self.language, "name": table[self.language].name, "kinds": self.kinds, "nearest": nearest}
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.record()["nearest"], columns=["language", "name", "family", "distance", "documented"])
+
+
+def get_nearest(
+    language: str,
+    among: str | Iterable[str] | None = None,
+    kind: str | Sequence[str] = "syntactic",
+    top: int | None = None,
+    min_documented: int | None = None,
+    documented_only: bool = False,
+    vectors: str = "mtboth",
+) -> Ranking:
+    """Rank all of `among`, or the nearest 10 of all languages, by one distance or by the mean of several.
+
+    A distance that rests on fewer than `min_documented` facts counts as unknown. The default is 0, or 10 with
+    `documented_only`. A language of `among` whose distance is unknown is kept, at the end.
+    """
+    kinds = [kind] if isinstance(kind, str) else list(dict.fromkeys(kind))
+    if not kinds:
+        raise InputError("Found no kind of distance. Expected at least one, such as syntactic.")
+    if top is not None and top < 1:
+        raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
+    target = resolve_language(language)
+    candidates = dict.fromkeys(load_languages().codes.tolist() if among is None else resolve_codes(among))
+    if among is not None and target.code in candidates:
+        logger.warning("%s is left out of its own ranking.", target)
+    codes = [code for code in candidates if code != target.code]
+    if not codes:
+        raise InputError(f"Found no other language to rank by its distance from {target}. Name at least one.")
+
+    parts = [distances_between([target.code], codes, kind, documented_only, vectors) for kind in kinds]
+    distances = np.mean([part.values[0] for part in parts], axis=0)
+    documented = np.sum([part.documented[0] for part in parts], axis=0)
+    if min_documented is None:
+        min_documented = MIN_SHARED_FEATURES if documented_only and GROUP_OF_DISTANCE.keys() & kinds else 0
+    distances[documented < min_documented] = np.nan
+
+    order = np.lexsort((-documented, distances))
+    if among is None:
+        order = order[~np.isnan(distances[order])][: top or DEFAULT_TOP]
+        if not len(order):
+            raise InputError(
+                f"{target} has no known {' and '.join(kinds)} distance to any language. "
+                "Choose another kind of distance, or allow predicted features."
+            )
+    order = order[:top]
+    return Ranking(target.code, kinds, [codes[position] for position in order], distances[order], documented[order])

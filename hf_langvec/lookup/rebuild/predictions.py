@@ -1,0 +1,20 @@
+"""Predict every undocumented cell once, so that a look-up only reads a table."""
+
+import numpy as np
+
+from ...typology.uriel import load_uriel
+from ..features import PREDICTION_STEPS
+from ..filling.blocks import feature_blocks
+from ..filling.measure import TextModel
+from ..filling.model import fill
+
+
+def prediction_arrays(text_model: TextModel) -> dict[str, np.ndarray]:
+    uriel = load_uriel()
+    codes = uriel.codes.tolist()
+    labels = uriel.labels(codes)
+    text = text_model(codes, labels)
+    probabilities = fill(codes, labels, text, feature_blocks(uriel.features.tolist()), wanted=np.isnan(uriel.values))
+    # Only documented values are ever 0 or 1.
+    steps = np.clip(np.round(probabilities * PREDICTION_STEPS), 1, PREDICTION_STEPS - 1)
+    return {"steps": np.nan_to_num(steps).astype(np.uint8), "has_text": ~np.isnan(text).all(axis=1)}

@@ -1,0 +1,101 @@
+"""A vector for any language: learned from its text, estimated from its neighbours', or made of its features."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hf_crosslingual.errors import InputError
+
+from ..typology.languages import load_languages
+from ..typology.neighbours import neighbour_distances
+from ..typology.released import load_released_vectors
+from ..typology.resolve import resolve_codes
+from .features import load_filled
+from .kinds import LEARNED_KINDS, VECTOR_KINDS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+logger = logging.getLogger(__name__)
+
+N_NEIGHBOURS = 3
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """`vectors` is (languages, dimensions). A source is `learned`, `predicted` or, for features, `filled`.
+
+    `neighbours` names the languages whose mean a predicted vector is.
+    """
+
+    kind: str
+    codes: list[str]
+    vectors: np.ndarray
+    sources: list[str]
+    neighbours: list[list[str]]
+
+    def records(self) -> Iterable[dict[str, Any]]:
+        for code, vector, source, near in zip(self.codes, self.vectors, self.sources, self.neighbours, strict=True):
+            shortest = [float(str(value)) for value in vector]  # the digits that a float32 really has
+            yield {"language": code, "kind": self.kind, "source": source, "neighbours": near, "vector": shortest}
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.vectors, pd.Index(self.codes, name="language"))
+
+
+@cache
+def learned_vectors(kind: str) -> tuple[dict[str, int], np.ndarray]:
+    """The row of each language that has a learned vector, and all those vectors."""
+    if kind not in LEARNED_KINDS:
+        raise InputError(f"Unknown kind of learned vector '{kind}'. Expected one of {', '.join(LEARNED_KINDS)}.")
+    if kind == "released":
+        codes, vectors = load_released_vectors()
+        codes = np.where(codes == "alb", "sqi", codes)  # the one code there that is not ISO 639-3
+    else:
+        from ..vectors.store import load_shipped_vectors
+
+        codes, vectors = load_shipped_vectors(kind)
+    return {str(code): row for row, code in enumerate(codes)}, vectors
+
+
+def get_vectors(languages: str | Iterable[str] | None = None, kind: str = "mtboth") -> Vectors:
+    """The vectors of `languages`, by default of all that have one of their own.
+
+    A language with no learned vector gets the mean of its 3 nearest neighbours' vectors, marked `predicted`.
+    """
+    if kind not in VECTOR_KINDS:
+        raise InputError(f"Unknown kind of vector '{kind}'. Expected one of {', '.join(VECTOR_KINDS)}.")
+    if kind not in LEARNED_KINDS:
+        return _feature_vectors(languages, kind)
+    rows, table = learned_vectors(kind)
+    codes = sorted(rows) if languages is None else resolve_codes(languages)
+    missing = sorted(set(codes) - rows.keys())
+    nearest = {}
+    if missing:
+        logger.warning(
+            "No %s vector was learned for %s. Each gets the mean of its %d nearest neighbours' vectors.",
+            kind,
+            ", ".join(missing) if len(missing) <= 10 else f"{len(missing)} of these languages",
+            N_NEIGHBOURS,
+        )
+        pool = np.array(sorted(rows))
+        order = neighbour_distances(missing, pool).argsort(axis=1, kind="stable")
+        nearest = dict(zip(missing, pool[order[:, :N_NEIGHBOURS]].tolist(), strict=True))
+    vectors = [table[[rows[source] for source in nearest.get(code, [code])]].mean(axis=0) for code in codes]
+    sources = ["predicted" if code in nearest else "learned" for code in codes]
+    stacked = np.array(vectors, dtype=np.float32).reshape(len(codes), table.shape[1])
+    return Vectors(kind, codes, stacked, sources, [nearest.get(code, []) for code in codes])
+
+
+def _feature_vectors(languages: str | Iterable[str] | None, kind: str) -> Vectors:
+    table, filled = load_languages(), load_filled()
+    codes = table.codes.tolist() if languages is None else resolve_codes(languages)
+    columns = slice(None) if kind == "features" else filled.uriel.columns(kind)
+    vectors = filled.probabilities(table.rows(codes))[:, columns].astype(np.float32)
+    return Vectors(kind, codes, vectors, ["filled"] * len(codes), [[] for _ in codes])

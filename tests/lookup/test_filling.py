@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from hf_langvec.lookup.filling.blocks import feature_blocks
+from hf_langvec.lookup.filling.implications import condition
+from hf_langvec.lookup.filling.measure import calibration_error, cell_folds, measure_filling
+from hf_langvec.lookup.filling.surroundings import Surroundings
+from hf_langvec.typology.uriel import load_uriel
+
+URIEL = load_uriel()
+FEATURES = URIEL.features.tolist()
+BLOCKS = feature_blocks(FEATURES)
+
+
+def test_complementary_features_are_hidden_together():
+    folds = cell_folds(URIEL.documented_codes(), BLOCKS, "cells", seed=0)
+    opposites = [(name, name.replace("BEFORE", "AFTER")) for name in FEATURES if "BEFORE" in name]
+    assert len(opposites) > 15
+    others = [("S_SOV", "S_OBJECT_BEFORE_VERB"), ("INV_VOWEL_5", "INV_VOW_8"), ("P_VELAR_NASAL", "INV_VELAR_NASAL")]
+    for first, second in opposites + others:
+        assert np.array_equal(folds[:, URIEL.column(first)], folds[:, URIEL.column(second)]), first
+    assert not np.array_equal(folds[:, URIEL.column("S_SOV")], folds[:, URIEL.column("P_TONE")])
+
+
+def test_conditioning_equals_the_textbook_formula():
+    factors = np.random.default_rng(0).normal(size=(5, 9))
+    covariance, blocks = factors @ factors.T, np.array([0, 0, 1, 2, 2])
+    residuals = np.array([1.0, -0.5, 2.0, np.nan, 0.3])
+    found = condition(covariance, residuals, blocks)
+    for feature, given in {0: [2, 4], 1: [2, 4], 2: [0, 1, 4], 3: [0, 1, 2, 4], 4: [0, 1, 2]}.items():
+        weights = np.linalg.solve(covariance[np.ix_(given, given)], covariance[given, feature])
+        np.testing.assert_allclose(found[feature], [weights @ residuals[given], weights @ covariance[given, feature]])
+
+
+def test_a_language_has_no_vote_on_its_own_features():
+    codes = ["deu", "eng", "nld", "jpn"]
+    weights = Surroundings(codes, codes).votes(np.array([[1], [np.nan], [np.nan], [np.nan]], dtype=np.float32))[1]
+    assert np.exp(weights[0]).max() < 1e-5 < np.exp(weights[1]).max()
+
+
+def test_filling_uses_text_beats_the_neighbours_and_never_shows_the_text_model_a_hidden_cell():
+    codes, seen = URIEL.documented_codes()[::12], []
+    truth = URIEL.labels(codes)
+
+    def good_at_syntax(codes, visible):
+        seen.append(visible)
+        text = np.full(truth.shape, 0.5, dtype=np.float32)
+        text[:, URIEL.columns("syntax")] = np.nan_to_num(0.1 + 0.8 * truth[:, URIEL.columns("syntax")], nan=0.5)
+        return text
+
+    result = measure_filling(codes, good_at_syntax, "cells", scored_folds=[0])
+    scores = result.scores()
+    assert np.isnan(seen[0][~np.isnan(result.labels)]).all()
+    assert scores["syntax"]["filled"] > 98
+    assert scores["inventory"]["neighbours"] < scores["inventory"]["filled"] < 97
+
+
+def test_calibration_error_weighs_each_bin_by_its_cells():
+    probabilities, labels = np.array([0.25] * 4 + [0.9, 0.5]), np.array([1, 0, 0, 0, 0, np.nan])
+    assert calibration_error(probabilities, labels) == pytest.approx(0.9 / 5)

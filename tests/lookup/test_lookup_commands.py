@@ -1,0 +1,122 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from hf_langvec.cli import main
+from hf_langvec.lookup.kinds import DISTANCE_KINDS
+
+
+@pytest.fixture
+def langvec(capsys):
+    def run(*arguments):
+        assert main([*map(str, arguments), "--json"]) == 0
+        return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    return run
+
+
+def test_features_prints_a_line_for_each_language_in_order(langvec):
+    japanese, min_nan = langvec("features", "Japanese", "nan")
+    assert (japanese["language"], min_nan["language"]) == ("jpn", "nan")
+    assert len(japanese["features"]) == 289
+    assert japanese["features"]["S_SOV"]["probability"] == 1
+    assert {cell["source"] for cell in min_nan["features"].values()} == {"documented", "predicted"}
+
+
+def test_distance_prints_all_kinds_for_each_pair(langvec):
+    records = langvec("distance", "hin", "urd,aab")
+    assert [record["languages"] for record in records] == [["hin", "urd"], ["hin", "aab"], ["urd", "aab"]]
+    assert tuple(records[1]["distances"]) == DISTANCE_KINDS
+    assert records[1]["distances"]["learned"] == {"distance": None, "documented": 0}
+
+
+def test_a_matrix_leaves_unknown_distances_empty_and_keeps_the_code_nan(capsys):
+    assert main(["distance", "nan", "und", "--kind", "genetic", "--matrix"]) == 0
+    assert capsys.readouterr().out == "language\tnan\tund\nnan\t0.000000\t\nund\t\t\n"
+
+
+def test_nearest_ranks_transfer_languages(langvec):
+    (record,) = langvec("nearest", "Galician", "--among", "jpn,eng", "por")
+    assert [near["language"] for near in record["nearest"]] == ["por", "eng", "jpn"]
+
+
+def test_saved_vectors_equal_the_printed_ones(langvec, tmp_path):
+    records = langvec("vectors", "hin", "aab", "--output", tmp_path / "out.npz")
+    with np.load(tmp_path / "out.npz") as saved:
+        assert saved["sources"].tolist() == [record["source"] for record in records] == ["learned", "predicted"]
+        assert np.array_equal(saved["vectors"], np.array([record["vector"] for record in records], dtype=np.float32))
+
+
+@pytest.mark.parametrize(
+    "arguments, expected",
+    [
+        (["features", "hin", "--group", "phonology"], "Hindi (hin), Indo-European"),
+        (["nearest", "hin", "--kind", "genetic"], "Urdu"),
+        (["distance", "hin", "und"], "unknown"),
+        (["vectors", "hin", "--kind", "syntax"], "hin\tfilled\t0.0\t1.0"),
+    ],
+)
+def test_plain_output_is_readable(arguments, expected, capsys):
+    assert main(arguments) == 0
+    assert expected in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"hin\nnan\nnob\n",
+        b"\xef\xbb\xbfLanguage\r\nHIN\r\n\r\nnan \r\nnob\r\n",
+        "hi\nnan\nNorwegian Bokma\u030al\n".encode("utf-16"),
+        "Hindi\nMin Nan Chinese\nNorwegian\xa0Bokmål\n".encode("cp1252"),
+        b'My sample\n\nspeakers;code\n345;"hin"\n50;nan\n4;nob\n',
+        b"hin,Hindi\nnan,Min Nan\nnob,Norwegian\n",
+        b"hin, nan, nob\n",
+    ],
+)
+def test_a_language_list_reads_the_same_however_it_is_saved(content, langvec, tmp_path):
+    (tmp_path / "list.txt").write_bytes(content)
+    records = langvec("features", "--input", tmp_path / "list.txt", "--feature", "S_SOV")
+    assert [record["language"] for record in records] == ["hin", "nan", "nob"]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["features"], "Found no language"),
+        (["features", ""], "Expected a code or a name"),
+        (["features", "hin", "Hndi"], "Nearest names: Hindi (hin)"),
+        (["features", "hin", "--feature", "S_SOVV"], "Nearest names: S_SOV"),
+        (["features", "--input", "missing.txt"], "no such file"),
+        (["features", "--input", "list.txt"], "line 2"),
+        (["distance", "hin"], "two or more"),
+        (["distance", "hin", "urd", "--matrix"], "--kind"),
+        (["nearest", "hin", "--top", "0"], "1 or more"),
+        (["nearest", "hin", "--among", "hin"], "no other language"),
+        (["vectors", "hin", "--output", "out.csv"], ".npz"),
+        (["evaluate", "--vectors", "list.txt"], "no language vectors"),
+        (["evaluate", "--vectors", "missing.npz"], "no such file"),
+    ],
+)
+def test_bad_input_gives_status_2_and_no_output(arguments, message, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "list.txt").write_text("hin\nHndi\n")
+    assert main(arguments) == 2
+    output = capsys.readouterr()
+    assert message in output.err
+    assert not output.out
+
+
+def test_look_ups_import_no_heavy_library():
+    script = """
+import sys
+import hf_langvec.lang2vec as l2v
+from hf_langvec.cli import main
+l2v.get_features("hin", "learned")
+for command in "features", "nearest", "distance", "vectors":
+    assert main([command, "hin", "urd"]) == 0
+assert not {"torch", "transformers", "pandas", "scipy", "sklearn"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+from hf_crosslingual.errors import InputError
+from hf_langvec.lookup.distances import get_distances
+from hf_langvec.lookup.features import get_features
+from hf_langvec.lookup.frames import table_frames, vector_frames
+from hf_langvec.lookup.kinds import DISTANCE_KINDS, LEARNED_KINDS
+from hf_langvec.lookup.nearest import get_nearest
+from hf_langvec.lookup.vectors import get_vectors
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.uriel import load_uriel
+
+ALL = load_languages().codes.tolist()
+UNDESCRIBED = sorted(set(ALL) - set(load_uriel().documented_codes()))
+
+
+def test_every_language_has_every_feature_and_only_documented_ones_are_certain():
+    found, values = get_features(ALL), load_uriel().values
+    assert found.probabilities.shape == (7970, 289)
+    assert np.array_equal(found.documented, ~np.isnan(values))
+    np.testing.assert_allclose(found.probabilities[found.documented], values[found.documented], atol=1e-6)
+    assert 0 < found.probabilities[~found.documented].min() < found.probabilities[~found.documented].max() < 1
+
+
+def test_an_undescribed_language_takes_after_its_relatives():
+    table = load_languages()
+    share = {}
+    for family in ("Turkic", "Mayan", "Tai-Kadai"):
+        codes = [code for code in UNDESCRIBED if table[code].family == family]
+        share[family] = get_features(codes, features="S_OBJECT_BEFORE_VERB").probabilities.mean()
+    assert share["Turkic"] > 0.7 > 0.3 > max(share["Mayan"], share["Tai-Kadai"])
+
+
+def test_each_value_says_where_it_came_from():
+    frame = get_features(["hin", "aab"], features=["s_sov"]).to_long_frame()
+    assert frame["source"].tolist() == ["documented", "predicted"]
+    assert "WALS" in frame["evidence"][0]
+    assert frame["evidence"][1] == "neighbours"
+
+
+def test_nan_stays_a_language_in_pandas():
+    assert get_features("nan", "phonology").to_frame().loc["nan", "P_TONE"] > 0.5
+
+
+def test_a_distance_is_the_expected_share_of_differing_features():
+    features = get_features(["hin", "tam"], "syntax")
+    (p, q), both = features.probabilities, features.documented.all(axis=0)
+    filled, strict = get_distances("hin", "tam"), get_distances("hin", "tam", documented_only=True)
+    assert filled.values[0, 0] == pytest.approx(np.mean(p * (1 - q) + q * (1 - p)))
+    assert strict.values[0, 0] == pytest.approx(np.mean((p * (1 - q) + q * (1 - p))[both]))
+    assert filled.documented[0, 0] == strict.documented[0, 0] == both.sum()
+
+
+@pytest.mark.parametrize("kind", DISTANCE_KINDS)
+def test_distances_are_symmetric_and_put_a_relative_before_a_stranger(kind):
+    values = get_distances(["spa", "por", "kor"], kind=kind, vectors="mtcell").values
+    np.testing.assert_allclose(values, values.T, atol=1e-12)
+    assert values[0, 0] == 0 < values[0, 1] < values[0, 2] <= 1
+
+
+@pytest.mark.parametrize("kind", ["syntactic", "phonological", "inventory"])
+def test_no_data_never_means_distance_0(kind):
+    found = get_distances(["hin", UNDESCRIBED[0]], UNDESCRIBED[1:], kind)
+    assert found.values.min() > 0.01
+    assert not found.documented.any()
+    assert np.isnan(get_distances("hin", UNDESCRIBED, kind, documented_only=True).values).all()
+
+
+@pytest.mark.parametrize("kind", ["genetic", "geographic", "learned"])
+def test_a_distance_with_nothing_under_it_is_unknown(kind):
+    assert get_distances("hin", "und", kind).record(0, 0) == {"distance": None, "documented": 0}
+
+
+def test_nearest_ranks_all_of_among_with_unknown_distances_last():
+    ranking = get_nearest("hin", among=["und", "jpn", "hin", "deu", "urd", "ur"], kind="genetic")
+    assert ranking.codes == ["urd", "deu", "jpn", "und"]
+    assert np.isnan(ranking.distances[-1])
+
+
+def test_nearest_by_several_kinds_takes_their_mean():
+    ranking = get_nearest("hin", kind=["genetic", "geographic"], top=3)
+    parts = [get_distances("hin", ranking.codes, kind).values[0] for kind in ("genetic", "geographic")]
+    np.testing.assert_allclose(ranking.to_frame()["distance"], np.mean(parts, axis=0), atol=1e-6)
+
+
+def test_nearest_by_documented_features_needs_enough_of_them():
+    assert get_nearest("hin", documented_only=True).documented.min() >= 10
+    with pytest.raises(InputError, match="no known syntactic distance"):
+        get_nearest("aab", documented_only=True)
+
+
+def test_a_language_without_a_learned_vector_gets_the_mean_of_its_neighbours():
+    found = get_vectors(["deu", "ltz"], "released")
+    assert found.sources == ["learned", "predicted"]
+    assert "deu" in found.neighbours[1]
+    np.testing.assert_allclose(found.vectors[1], get_vectors(found.neighbours[1], "released").vectors.mean(axis=0))
+
+
+def test_frames_hold_all_tables_and_vectors():
+    tables, vectors = table_frames(), vector_frames()
+    assert {name: len(frame) for name, frame in tables.items()} == {
+        "languages": 7970,
+        "documented": 7970,
+        "filled": 7970,
+    }
+    assert tables["documented"].drop(columns="language").notna().sum().sum() == 380_500
+    assert tables["filled"].notna().all().all()
+    assert tuple(vectors) == LEARNED_KINDS
+    assert np.stack(vectors["released"]["vector"]).shape == (1017, 512)
