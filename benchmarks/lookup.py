@@ -1,6 +1,6 @@
 """Time a first look-up against lang2vec 1.1.2, and a 200 by 200 distance matrix against urielplus.
 
-Needs `pip install lang2vec==1.1.2 urielplus`. Every measurement runs in a fresh process. urielplus takes most of a
+Needs `pip install lang2vec==1.1.2 urielplus`. Every measurement runs in a fresh process. urielplus takes up to a
 minute over the whole matrix, so by default it is timed on two smaller ones, and its cost per language and per pair is
 carried over to 200 languages. `--peer-languages 200` times the whole of it.
 """
@@ -35,13 +35,15 @@ COMMAND = """
 from hf_langvec.cli import main
 raise SystemExit(main(["features", "hin", "--json"]))
 """
-# Our time includes reading the tables. urielplus has read its own before its clock starts.
+# Both read their tables before the clock starts. Our time with that reading is reported too.
 OUR_MATRIX = """
 import sys, time
 from hf_langvec.lookup.distances import get_distances
 start = time.perf_counter()
+get_distances("aaa", "aab")
+loaded = time.perf_counter()
 get_distances(sys.argv[1:], kind="syntactic")
-print(time.perf_counter() - start)
+print(time.perf_counter() - loaded, time.perf_counter() - start)
 """
 PEER_MATRIX = """
 import logging, sys, time
@@ -95,7 +97,7 @@ def comparison(ours: float, peer: float) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data-dir", help="accepted like the other benchmarks' option; the tables are shipped")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--peer-languages", type=int, default=100, help="the largest matrix that urielplus computes")
     args = parser.parse_args()
 
@@ -103,12 +105,17 @@ def main() -> None:
     first_answer = comparison(seconds_to_answer(COMMAND, args.repeats), peer)
     replacement = comparison(seconds_to_answer(REPLACEMENT, args.repeats), peer)
     codes = described_languages()
-    ours = statistics.median(float(run(OUR_MATRIX, *codes)) for _ in range(args.repeats))
+    times = [[float(part) for part in run(OUR_MATRIX, *codes).split()] for _ in range(args.repeats)]
+    ours, with_loading = np.median(times, axis=0).tolist()
     matrix = comparison(ours, peer_matrix_seconds(codes, args.peer_languages))
     details = {
         "unit": "seconds from process start to the first answer of `langvec features`",
         "replacement": replacement,
-        "matrix": {**matrix, "peer_extrapolated": args.peer_languages < MATRIX_SIZE},
+        "matrix": {
+            **matrix,
+            "ours_with_loading": round(with_loading, 4),
+            "peer_extrapolated": args.peer_languages < MATRIX_SIZE,
+        },
     }
     print(json.dumps(first_answer | details))
 

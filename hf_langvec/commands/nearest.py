@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-documented",
         type=int,
         metavar="N",
-        help="a distance that rests on fewer documented features is unknown (default: 0, or 10 with --documented-only)",
+        help="rank only by distances that rest on N documented features (default: 10 where possible, 0 with --among)",
     )
     add_distance_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object for each LANGUAGE")

@@ -27,11 +27,11 @@ class FilledTable:
         self._steps, self._has_text = read_arrays(folder / "predictions.npz", "steps", "has_text")
 
     def probabilities(self, rows: np.ndarray) -> np.ndarray:
-        values = self.uriel.values[rows].astype(np.float64).round(4)
+        values = self.uriel.exact_values(rows)
         return np.where(np.isnan(values), self._steps[rows] / PREDICTION_STEPS, values)
 
     def documented(self, rows: np.ndarray) -> np.ndarray:
-        return ~np.isnan(self.uriel.values[rows])
+        return ~np.isnan(self.uriel.exact_values(rows))
 
     def evidence(self, row: int) -> list[tuple[str, ...]]:
         """For each feature, the databases that document it, or the kinds of evidence behind its prediction."""

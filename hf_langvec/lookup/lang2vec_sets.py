@@ -66,7 +66,7 @@ def set_values(codes: list[str], name: str) -> tuple[list[str], np.ndarray]:
         return stored("geo_names").tolist(), (stored("geo")[rows] / SCALE).astype(np.float32)
     uriel = load_uriel()
     if source == "avg":
-        values = np.nan_to_num(uriel.values[rows].astype(np.float64).round(4), nan=MISSING)
+        values = np.nan_to_num(uriel.exact_values(rows), nan=MISSING)
     else:
         values = (stored("knn") if source == "predicted" else _source_values(source))[rows]
     columns = uriel.columns(name.partition("_")[0])

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 DEFAULT_TOP = 10
-MIN_SHARED_FEATURES = 10  # without predictions, agreement on a few features would put strangers first
+MIN_SHARED_FEATURES = 10  # fewer would put first the strangers that agree by chance, and mere predictions
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,9 @@ def get_nearest(
 ) -> Ranking:
     """Rank all of `among`, or the nearest 10 of all languages, by one distance or by the mean of several.
 
-    A distance that rests on fewer than `min_documented` facts counts as unknown. The default is 0, or 10 with
-    `documented_only`. A language of `among` whose distance is unknown is kept, at the end.
+    A distance that rests on fewer than `min_documented` facts counts as unknown. For typological distances the
+    default is 10 with `documented_only`, or when all languages are ranked and 10 share that many; else it is 0.
+    A language of `among` whose distance is unknown is kept, at the end.
     """
     kinds = [kind] if isinstance(kind, str) else list(dict.fromkeys(kind))
     if not kinds:
@@ -84,9 +85,12 @@ def get_nearest(
     parts = [distances_between([target.code], codes, kind, documented_only, vectors) for kind in kinds]
     distances = np.mean([part.values[0] for part in parts], axis=0)
     documented = np.sum([part.documented[0] for part in parts], axis=0)
-    if min_documented is None:
-        min_documented = MIN_SHARED_FEATURES if documented_only and GROUP_OF_DISTANCE.keys() & kinds else 0
-    distances[documented < min_documented] = np.nan
+    if min_documented is not None:
+        distances[documented < min_documented] = np.nan
+    elif typological := [part.documented[0] for part in parts if part.kind in GROUP_OF_DISTANCE]:
+        enough = np.sum(typological, axis=0) >= MIN_SHARED_FEATURES
+        if documented_only or (among is None and enough.sum() >= DEFAULT_TOP):
+            distances[~enough] = np.nan
 
     order = np.lexsort((-documented, distances))
     if among is None:

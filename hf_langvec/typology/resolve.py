@@ -15,6 +15,7 @@ from .storage import read_arrays
 logger = logging.getLogger(__name__)
 
 MAX_QUERY_LENGTH = 200
+_MAX_MEMBER_LISTINGS = 3
 _TAGGED_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?")  # hin_Deva, pt-BR
 _QUALIFIER = re.compile(r" \(.*\)$")  # Ainu (China)
 
@@ -25,6 +26,32 @@ def resolve_language(query: str, warn: bool = True) -> Language:
     A name that several languages share raises an `InputError` that lists them. URIEL has rows of its own for the
     macrolanguages: such a row is returned, with a warning that lists the individual languages.
     """
+    code = _resolve(query, warn)
+    if warn:
+        _warn_of_macrolanguages([code])
+    return load_languages()[code]
+
+
+def resolve_codes(queries: str | Iterable[str]) -> list[str]:
+    """The ISO 639-3 codes of one language or of several, in order."""
+    codes = [_resolve(query, warn=True) for query in ([queries] if isinstance(queries, str) else queries)]
+    _warn_of_macrolanguages(codes)
+    return codes
+
+
+def find_code(query: str) -> str | None:
+    """The ISO 639-3 code of the one language that `query` names, or None. It is quick, since it suggests nothing."""
+    candidates = _candidates(" ".join(query.split()), warn=False) if query.strip() else []
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _resolve(query: str, warn: bool) -> str:
+    if not isinstance(query, str):
+        raise InputError(
+            f"Found the language {query!r}. Expected a string. Note that pandas reads the code nan as NaN."
+        )
+    if query in load_languages():
+        return str(query)
     text = " ".join(unicodedata.normalize("NFC", query).split())
     if not 0 < len(text) <= MAX_QUERY_LENGTH:
         raise InputError(
@@ -35,25 +62,23 @@ def resolve_language(query: str, warn: bool = True) -> Language:
         raise InputError(f"Unknown language '{text}'. {_suggestions(text)}")
     if len(candidates) > 1:
         raise InputError(f"'{text}' may be any of {_listing(candidates)}. Give the code of the one that you mean.")
-    language = load_languages()[candidates[0]]
-    if warn and language.members:
+    return candidates[0]
+
+
+def _warn_of_macrolanguages(codes: list[str]) -> None:
+    members = load_languages().macrolanguages
+    found = [code for code in dict.fromkeys(codes) if code in members]
+    if len(found) > _MAX_MEMBER_LISTINGS:
+        logger.warning(
+            "These are macrolanguages, and URIEL's entries for them are used: %s. Look one up alone for its members.",
+            ", ".join(found),
+        )
+        return
+    for code in found:
         logger.warning(
             "%s is a macrolanguage, and URIEL's entry for it is used. Its individual languages are %s.",
-            language,
-            _listing(language.members),
+            *(_listing([code]), _listing(members[code])),
         )
-    return language
-
-
-def resolve_codes(queries: str | Iterable[str]) -> list[str]:
-    """The ISO 639-3 codes of one language or of several, in order."""
-    return [resolve_language(query).code for query in ([queries] if isinstance(queries, str) else queries)]
-
-
-def find_code(query: str) -> str | None:
-    """The ISO 639-3 code of the one language that `query` names, or None. It is quick, since it suggests nothing."""
-    candidates = _candidates(" ".join(query.split()), warn=False) if query.strip() else []
-    return candidates[0] if len(candidates) == 1 else None
 
 
 def _candidates(text: str, warn: bool) -> list[str]:

@@ -22,12 +22,21 @@ class Uriel:
 
     def __init__(self, folder: Path = TABLES) -> None:
         self.path = folder / "uriel.npz"
-        self.codes, self.features, self.sources, levels, cells = read_arrays(
+        self.codes, self.features, self.sources, levels, self._cells = read_arrays(
             self.path, "codes", "features", "sources", "levels", "average"
         )
         # The means take a dozen distinct values, so a cell is one byte: a position in `levels`.
-        self.values = np.where(levels < 0, np.nan, levels / SCALE).astype(np.float32)[cells]
-        self.values.flags.writeable = False
+        self._levels = np.where(levels < 0, np.nan, levels / SCALE)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        values = self._levels.astype(np.float32)[self._cells]
+        values.flags.writeable = False
+        return values
+
+    def exact_values(self, rows: np.ndarray) -> np.ndarray:
+        """Some rows of `values`, in float64 and without unpacking the others."""
+        return self._levels[self._cells[rows]]
 
     def columns(self, group: str) -> slice:
         if group not in PREFIXES:

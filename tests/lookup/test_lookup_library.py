@@ -84,6 +84,12 @@ def test_nearest_by_several_kinds_takes_their_mean():
     np.testing.assert_allclose(ranking.to_frame()["distance"], np.mean(parts, axis=0), atol=1e-6)
 
 
+def test_nearest_prefers_documented_languages_unless_told_otherwise():
+    assert get_nearest("hin").documented.min() >= 10
+    assert get_nearest("hin", min_documented=0, top=50).documented.min() == 0
+    assert len(get_nearest("aab").codes) == 10
+
+
 def test_nearest_by_documented_features_needs_enough_of_them():
     assert get_nearest("hin", documented_only=True).documented.min() >= 10
     with pytest.raises(InputError, match="no known syntactic distance"):

@@ -4,11 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
+from hf_crosslingual.cli import run_guarded
 from hf_crosslingual.downloads import download, locate
 from hf_crosslingual.errors import InputError
 
 from ...typology.storage import TABLES, write_arrays
 from .language_table import language_arrays
+from .predictions import prediction_arrays
 from .sources import released_vectors
 from .uriel_tables import lang2vec_arrays, uriel_arrays
 
@@ -40,13 +42,14 @@ def build_source_tables(glottolog: Path, output: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m hf_langvec.lookup.rebuild", description=__doc__)
     parser.add_argument("--data-dir", type=Path, help="a folder with glottolog/languages.csv (default: download it)")
+    parser.add_argument(
+        "--predictions-only", action="store_true", help="only fill the gaps again, as after a new profile model"
+    )
     args = parser.parse_args()
-    try:
+    if not args.predictions_only:
         build_source_tables(glottolog_file(args.data_dir), TABLES)
-    except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+    write_arrays(TABLES / "predictions.npz", prediction_arrays())
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(run_guarded("rebuild", main))

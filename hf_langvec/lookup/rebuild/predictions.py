@@ -5,15 +5,15 @@ import numpy as np
 from ...typology.uriel import load_uriel
 from ..features import PREDICTION_STEPS
 from ..filling.blocks import feature_blocks
-from ..filling.measure import TextModel
 from ..filling.model import fill
+from ..filling.text import text_predictions
 
 
-def prediction_arrays(text_model: TextModel) -> dict[str, np.ndarray]:
+def prediction_arrays() -> dict[str, np.ndarray]:
     uriel = load_uriel()
     codes = uriel.codes.tolist()
     labels = uriel.labels(codes)
-    text = text_model(codes, labels)
+    text = text_predictions(codes, labels)
     probabilities = fill(codes, labels, text, feature_blocks(uriel.features.tolist()), wanted=np.isnan(uriel.values))
     # Only documented values are ever 0 or 1.
     steps = np.clip(np.round(probabilities * PREDICTION_STEPS), 1, PREDICTION_STEPS - 1)
