@@ -25,7 +25,7 @@ class CrossEncoderConfig(RelationConfig):
     encoder_revision: str | None = None
     encoder_config: dict | None = None
     encoder_languages: list[str] | None = None
-    separate_layers: int = 4
+    separate_layers: int = 8
     head_size: int = 384
     prompt: str = "{}"
     adapter_rank: int | None = None

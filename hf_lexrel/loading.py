@@ -57,7 +57,7 @@ def load_pipeline(
 ) -> LexicalRelationPipeline:
     """The pipeline of a model's folder or Hub repository, or of the shipped default. No downloaded code is run.
 
-    `precision` applies to cross-encoders. `auto` is bfloat16 where the hardware has instructions for it.
+    `precision` applies to the pretrained encoder. `auto` is bfloat16 where the hardware has instructions for it.
     """
     if precision not in PRECISIONS:
         raise InputError(f"Found the precision {precision!r}, but expected one of: {', '.join(PRECISIONS)}.")
@@ -69,6 +69,8 @@ def load_pipeline(
     has_tokenizer = (folder / "tokenizer_config.json").is_file()
     if config.get("encoder_name") and (config.get("adapter_rank") or not has_tokenizer):
         fetch_encoder(config["encoder_name"], config.get("encoder_revision"))
+    if config.get("word_encoder"):
+        fetch_encoder(config["word_encoder"], config.get("word_encoder_revision"))
 
     shows_bars = transformers_logging.is_progress_bar_enabled()
     if shows_bars:  # loading takes a moment, and the bar would precede every answer
@@ -86,8 +88,11 @@ def load_pipeline(
     if report["missing_keys"]:
         raise InputError(f"{name}: the weights lack {min(report['missing_keys'])}. Save or download the model again.")
 
-    if network.is_symmetric and (precision == "bfloat16" or (precision == "auto" and supports_bf16())):
-        network.encoder.to(torch.bfloat16)
+    if precision == "bfloat16" or (precision == "auto" and supports_bf16()):
+        if hasattr(network, "word_vectors"):
+            network.word_vectors.encoder_dtype = torch.bfloat16
+        else:
+            network.encoder.to(torch.bfloat16)
     try:
         return LexicalRelationPipeline(network, tokenizer, task=TASK, batch_size=batch_size, device=device)
     except (AssertionError, RuntimeError) as error:  # torch raises either for a device that it lacks

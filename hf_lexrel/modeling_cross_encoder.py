@@ -8,7 +8,7 @@ classifier then scores (x, y) and (y, x) and averages them, so the model is symm
 
 import copy
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -26,6 +26,11 @@ logger = logging.getLogger(__name__)
 
 ADAPTER_WEIGHTS = "adapter.safetensors"
 ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
+CLOSED = -1e4  # an attention bias that shuts a token out, in any floating-point type
+
+
+def _crossing(term_ids: torch.Tensor) -> torch.Tensor:
+    return term_ids[:, None, :, None] != term_ids[:, None, None, :]  # (batch, 1, length, length)
 
 
 class CrossTermBias(nn.Module):
@@ -48,6 +53,7 @@ class SymmetricHead(nn.Module):
         self.dense = nn.Linear(4 * hidden_size, head_size)
         self.similarity = nn.Linear(1, head_size, bias=False)
         self.output = nn.Linear(head_size, len(RELATIONS))
+        nn.init.normal_(self.similarity.weight, std=0.02)  # the default for a single input would drown the rest
 
     def features(self, x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
         x, y = self.norm(x.to(self.norm.weight)), self.norm(y.to(self.norm.weight))
@@ -106,7 +112,6 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         model.encoder = encoder
         model.cross_term = CrossTermBias(*model.cross_term.bias.shape)
         model.head = SymmetricHead(shape.hidden_size, config.head_size)
-        nn.init.normal_(model.head.similarity.weight, std=config.initializer_range)
         return model
 
     @classmethod
@@ -123,6 +128,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         adapter = load_file(str(cached_file(name, ADAPTER_WEIGHTS, **access, **place)))
         model = cls.from_encoder(config, **access)
         model.merge_adapter(adapter)
+        model.name_or_path = str(name)
         if kwargs.get("dtype") not in (None, "auto"):
             dtype = kwargs["dtype"]
             model.to(getattr(torch, dtype) if isinstance(dtype, str) else dtype)
@@ -154,17 +160,22 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
             raise ValueError("The model has no tokenizer and names no encoder. Save its tokenizer in the same folder.")
         return AutoTokenizer.from_pretrained(self.config.encoder_name, revision=self.config.encoder_revision)
 
-    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[tuple[list[int], list[int]]]:
-        terms = list(dict.fromkeys(pair[side] for pair in pairs for side in "xy"))
+    def tokenize_terms(self, terms: Iterable[str], tokenizer: Any) -> dict[str, list[int]]:
+        """The token ids of each distinct term."""
+        terms = list(dict.fromkeys(terms))
         texts = [self.config.prompt.replace("{}", term) for term in terms]
         encoded = tokenizer(texts, add_special_tokens=False, return_attention_mask=False, verbose=False)["input_ids"]
         # The start token is needed. The end token is not, and would add a third to the work.
-        ids = {term: [tokenizer.cls_token_id, *tokens] for term, tokens in zip(terms, encoded, strict=True)}
-        limit = self.encoder.config.max_position_embeddings - self.first_position
+        start, limit = tokenizer.cls_token_id, self.encoder.config.max_position_embeddings - self.first_position
+        ids = {term: [start, *tokens] for term, tokens in zip(terms, encoded, strict=True)}
         for term, tokens in ids.items():
             if len(tokens) > limit:
                 logger.warning(f"Only the first {limit} of the {len(tokens)} tokens of '{term[:40]}...' are read.")
                 del tokens[limit:]
+        return ids
+
+    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[tuple[list[int], list[int]]]:
+        ids = self.tokenize_terms((pair[side] for pair in pairs for side in "xy"), tokenizer)
         return [(ids[pair["x"]], ids[pair["y"]]) for pair in pairs]
 
     def pair_lengths(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[int]:
@@ -177,26 +188,41 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         term_ids = [[1] * len(x) + [2] * len(y) + [0] * (width - len(x) - len(y)) for x, y in ids]
         return {"input_ids": torch.tensor(input_ids), "term_ids": torch.tensor(term_ids)}
 
-    def term_vectors(self, input_ids: torch.Tensor, term_ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """The mean of the last layer over the tokens of x, and over those of y."""
+    def separate_states(self, input_ids: torch.Tensor, term_ids: torch.Tensor) -> torch.Tensor:
+        """The output of the lower layers. It is the same whatever a term is paired with, so training can keep it."""
         in_x, in_y = term_ids == 1, term_ids == 2
         positions = in_x * (in_x.cumsum(1) - 1) + in_y * (in_y.cumsum(1) - 1) + self.first_position
         hidden = self.encoder.embeddings(input_ids, token_type_ids=torch.zeros_like(input_ids), position_ids=positions)
-
-        crossing = (term_ids[:, None, :, None] != term_ids[:, None, None, :]).to(hidden)  # (batch, 1, length, length)
-        closed = torch.finfo(hidden.dtype).min / 2
-        padding = (term_ids == 0)[:, None, None, :].to(hidden) * closed
-        for index, layer in enumerate(self.encoder.encoder.layer, start=-self.config.separate_layers):
-            bias = crossing * closed if index < 0 else crossing * self.cross_term.bias[index, :, None, None] + padding
+        bias = _crossing(term_ids).to(hidden) * CLOSED
+        for layer in self.encoder.encoder.layer[: self.config.separate_layers]:
             hidden = layer(hidden, attention_mask=bias)
-        x, y = ((hidden * side[..., None]).sum(1) / side.sum(1, keepdim=True) for side in (in_x, in_y))
-        return x, y
+        return hidden  # (batch, length, hidden)
+
+    def pair_features(self, hidden: torch.Tensor, term_ids: torch.Tensor) -> torch.Tensor:
+        """Run the upper layers on `separate_states`, and the head's hidden layer on each term's mean."""
+        crossing, padding = _crossing(term_ids), (term_ids == 0)[:, None, None, :] * CLOSED
+        layers = self.encoder.encoder.layer[self.config.separate_layers :]
+        for layer, bias in zip(layers, self.cross_term.bias, strict=True):
+            hidden = layer(hidden, attention_mask=(crossing * bias[:, None, None] + padding).to(hidden))
+        x, y = (
+            (hidden * side[..., None]).sum(1) / side.sum(1, keepdim=True) for side in (term_ids == 1, term_ids == 2)
+        )
+        return self.head.features(x, y)
 
     def forward(
-        self, input_ids: torch.Tensor, term_ids: torch.Tensor, labels: torch.Tensor | None = None
+        self,
+        input_ids: torch.Tensor | None = None,
+        *,
+        term_ids: torch.Tensor,
+        labels: torch.Tensor | None = None,
+        separate_states: torch.Tensor | None = None,
     ) -> SequenceClassifierOutput:
         """`term_ids` is 1 at the tokens of x, 2 at those of y and 0 at padding, as `encode_pairs` makes it."""
-        logits = self.head(self.head.features(*self.term_vectors(input_ids, term_ids)))
+        if separate_states is None:
+            if input_ids is None:
+                raise ValueError("Found neither input_ids nor separate_states. Give one of them.")
+            separate_states = self.separate_states(input_ids, term_ids)
+        logits = self.head(self.pair_features(separate_states, term_ids))
         loss: Any = None if labels is None else nn.functional.cross_entropy(logits, labels)
         return SequenceClassifierOutput(loss=loss, logits=logits)
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import upload_file
 from transformers import AutoConfig, AutoModel, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.pipelines import PIPELINE_REGISTRY
+from transformers.utils import cached_file
 
 from .configuration_relation import TASK, is_remote_code
 from .pipeline_lexical_relation import LexicalRelationPipeline
@@ -35,6 +37,23 @@ class RelationPreTrainedModel(PreTrainedModel):
     def default_tokenizer(self) -> PreTrainedTokenizerBase | None:
         """The tokenizer to use when the model's folder holds none."""
         return None
+
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
+        """Upload the model, and in place of a blank card the one it was loaded with, which names its licences."""
+        commit = super().push_to_hub(repo_id, **kwargs)
+        try:
+            card = cached_file(self.name_or_path, "README.md", token=kwargs.get("token")) if self.name_or_path else None
+        except OSError:  # it came without one
+            card = None
+        if card is not None:
+            upload_file(
+                path_or_fileobj=card,
+                path_in_repo="README.md",
+                repo_id=repo_id if "/" in repo_id else commit.repo_url.repo_id,
+                revision=commit.pr_revision if kwargs.get("create_pr") else kwargs.get("revision"),
+                token=kwargs.get("token"),
+            )
+        return commit
 
     @classmethod
     def register(cls) -> None:

@@ -59,10 +59,14 @@ class CandidateAttention(nn.Module):
         )
 
     def forward(
-        self, input_ids: torch.Tensor, term_ids: torch.Tensor, owners: torch.Tensor, attention_labels: torch.Tensor
+        self,
+        separate_states: torch.Tensor,
+        term_ids: torch.Tensor,
+        owners: torch.Tensor,
+        attention_labels: torch.Tensor,
     ) -> dict[str, torch.Tensor]:
         """There is a row for each candidate, and `owners` gives the example that it belongs to."""
-        features = self.student.head.features(*self.student.term_vectors(input_ids, term_ids))  # (rows, 2, head_size)
+        features = self.student.pair_features(separate_states, term_ids)  # (rows, 2, head_size)
         label = self.label_embedding(attention_labels)[owners]
         scores = self.score(torch.cat([features.flatten(1), label], dim=1)).float().T / ATTENTION_TEMPERATURE
         foreign = owners != torch.arange(len(attention_labels), device=owners.device)[:, None]  # (examples, rows)

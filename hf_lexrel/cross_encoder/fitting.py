@@ -1,11 +1,14 @@
 """Run the distillation Trainer over examples, in batches of like length."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 from typing import Any
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
+from tqdm import tqdm
 from transformers import PrinterCallback, ProgressCallback, TrainingArguments
 
 from hf_lexrel.configuration_relation import RELATIONS
@@ -18,27 +21,51 @@ from hf_lexrel.training.fitting import StderrProgress
 
 # Length goes with language, so sorting more than a few batches together would make each batch one-sided.
 BATCHES_SORTED_TOGETHER = 12
+TOKENS_PER_FROZEN_BATCH = 1024
 # What starts from nothing needs larger steps than the pretrained layers do.
 LEARNING_RATE_FACTORS = {"encoder.": 1, "cross_term.": 100, "": 4}
+
+
+@torch.no_grad()
+def term_states(
+    model: CrossEncoderForRelationClassification, tokenizer: Any, terms: Iterable[str], bf16: bool
+) -> dict[str, torch.Tensor]:
+    """What the frozen layers make of each distinct term, computed once. Each has the shape (tokens, hidden)."""
+    ids = model.tokenize_terms(terms, tokenizer)
+    states: dict[str, torch.Tensor] = {}
+    with (
+        tqdm(total=len(ids), desc="Frozen layers", unit=" terms", leave=False) as progress,
+        torch.autocast(model.device.type, torch.bfloat16, enabled=bf16),
+    ):
+        for length, group in groupby(sorted(ids, key=lambda term: len(ids[term])), lambda term: len(ids[term])):
+            while batch := list(islice(group, max(1, TOKENS_PER_FROZEN_BATCH // length))):  # noqa: B031
+                input_ids = torch.tensor([ids[term] for term in batch], device=model.device)
+                hidden = model.separate_states(input_ids, torch.ones_like(input_ids))
+                states.update(zip(batch, hidden.to("cpu", torch.float16), strict=True))
+                progress.update(len(batch))
+    return states
 
 
 @dataclass
 class Collator:
     """Turns indices of examples into a batch."""
 
-    model: CrossEncoderForRelationClassification
-    tokenizer: Any
+    states: Mapping[str, torch.Tensor]
     examples: Sequence[Example]
     teacher_logits: torch.Tensor | None
     attends: bool
 
     def __call__(self, indices: list[int]) -> dict[str, torch.Tensor]:
         examples = [self.examples[index] for index in indices]
-        rows = [(owner, e.x, y) for owner, e in enumerate(examples) for y in e.candidates or [e.y]]
-        batch = self.model.encode_pairs([{"x": x, "y": y} for _, x, y in rows], self.tokenizer)
+        owners = [owner for owner, example in enumerate(examples) for _ in example.candidates or [example.y]]
+        rows = [(self.states[e.x], self.states[y]) for e in examples for y in e.candidates or [e.y]]
+        batch = {
+            "separate_states": pad_sequence([torch.cat(row) for row in rows], batch_first=True).float(),
+            "term_ids": pad_sequence([torch.tensor([1] * len(x) + [2] * len(y)) for x, y in rows], batch_first=True),
+        }
         batch["labels"] = torch.tensor([RELATIONS.index(example.label) for example in examples])
         if self.attends:
-            batch |= {"owners": torch.tensor([row[0] for row in rows]), "attention_labels": batch["labels"]}
+            batch |= {"owners": torch.tensor(owners), "attention_labels": batch["labels"]}
         if self.teacher_logits is not None:
             batch["teacher_logits"] = self.teacher_logits[indices]
         return batch
@@ -89,11 +116,12 @@ def fit(
     teacher, attends = recipe.teacher, recipe.data.candidates > 1
     logits = teacher_logits(examples, teacher, arguments.bf16) if teacher else None
     module = CandidateAttention(model).to(arguments.device) if attends else model
-    lengths = model.pair_lengths([{"x": example.x, "y": example.y} for example in examples], tokenizer)
+    states = term_states(model, tokenizer, (t for e in examples for t in (e.x, e.y, *e.candidates)), arguments.bf16)
+    lengths = [len(states[example.x]) + len(states[example.y]) for example in examples]
     trainer = DistillationTrainer(
         module,
         arguments,
-        data_collator=Collator(model, tokenizer, examples, logits, attends),
+        data_collator=Collator(states, examples, logits, attends),
         train_dataset=order_by_length(lengths, arguments.train_batch_size, random.Random(arguments.seed)),
         callbacks=[StderrProgress()],
         optimizers=(_optimizer(module, arguments), None),

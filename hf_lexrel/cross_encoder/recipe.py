@@ -15,7 +15,7 @@ class ModelSettings:
     revision: str | None = None
     licence: str = "see the encoder's card"
     languages: list[str] | None = None
-    separate_layers: int = 4
+    separate_layers: int = 8
     head_size: int = 384
     prompt: str = "{}"
     adapter_rank: int | None = None  # without it, the whole model is saved

@@ -5,15 +5,15 @@ model:
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
   licence: Apache-2.0
-  separate_layers: 4
-  adapter_rank: 112
+  separate_layers: 8
+  adapter_rank: 216
 data:
-  size: 20000
+  size: 40000
   mix: {paper: 4, paper_english: 1}
   score_tests: true
 training:
   per_device_train_batch_size: 48
-  learning_rate: 2e-4
+  learning_rate: 3e-4
   warmup_steps: 0.05
   adam_beta2: 0.98
   bf16: auto

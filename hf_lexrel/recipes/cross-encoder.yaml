@@ -7,10 +7,10 @@ model:
   licence: Apache-2.0
   languages: [ar, bg, ca, cs, da, de, el, en, es, et, fa, fi, fr, gl, gu, he, hi, hr, hu, hy, id, it, ja, ka, ko, ku,
     lt, lv, mk, mn, mr, ms, my, nb, nl, pl, pt, ro, ru, sk, sl, sq, sr, sv, th, tr, uk, ur, vi, zh]
-  separate_layers: 4
-  adapter_rank: 112
+  separate_layers: 8
+  adapter_rank: 216
 data:
-  size: 400000
+  size: 330000
   mix:
     paper: 12
     paper_english: 4
@@ -26,7 +26,7 @@ data:
   score_tests: true
 training:
   per_device_train_batch_size: 96
-  learning_rate: 2e-4
+  learning_rate: 3e-4
   warmup_steps: 0.05
   adam_beta2: 0.98
   bf16: auto

@@ -1,0 +1,143 @@
+import json
+
+import pytest
+import yaml
+from transformers import pipeline
+
+from hf_lexrel.cli import main
+from hf_lexrel.cross_encoder import training
+from hf_lexrel.evaluation.evaluate_pairs import evaluate_pairs, named_sets
+
+LABELLED = [
+    ("dog", "perro", "equivalence"),
+    ("dog", "Tier", "forward_entailment"),
+    ("animal", "perro", "backward_entailment"),
+    ("hot", "froid", "exclusion"),
+    ("null", "民主", "other"),
+]
+
+
+@pytest.fixture
+def lexrel(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return status, [json.loads(line) for line in out.splitlines()] if "--json" in arguments else out, err
+
+    return run
+
+
+def write_table(path, rows):
+    path.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def test_a_file_gives_what_its_pairs_give_one_by_one(lexrel, saved_model, tmp_path):
+    table = write_table(tmp_path / "pairs.tsv", [("Y", "X"), ("Tier", "dog"), ("ice cream", "null")])
+    _, rows, _ = lexrel("classify", "--input", table, "--model", saved_model, "--json")
+    _, (single,), _ = lexrel("classify", "null", "ice cream", "--model", saved_model, "--json")
+    assert [(row["x"], row["y"]) for row in rows] == [("dog", "Tier"), ("null", "ice cream")]
+    assert list(single) == ["x", "y", "relation", "probabilities"]
+    assert rows[1]["probabilities"] == pytest.approx(single["probabilities"], abs=1e-5)
+    _, text, _ = lexrel("classify", "null", "ice cream", "--model", saved_model)
+    assert text.split("\t")[:3] == ["null", "ice cream", single["relation"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["classify"], "found 0"),
+        (["classify", "ice", "cream", "helado"], "Quote"),
+        (["classify", "dog", " "], "y is empty"),
+        (["classify", "dog", "perro", "--input", "empty.tsv"], "one or the other"),
+        (["classify", "--input", "missing.tsv"], "missing.tsv"),
+        (["classify", "--input", "empty.tsv"], "empty.tsv"),
+        (["classify", "dog", "perro", "--batch-size", "0"], "at least 1"),
+        (["classify", "dog", "perro", "--device", "abacus"], "abacus"),
+        (["classify", "dog", "perro", "--paths", "empty.tsv"], "reads no dependency paths"),
+        (["evaluate", "--input", "labels.tsv"], "line 2: found the unknown label 'cousin'"),
+        (["evaluate", "--dataset", "development"], "--data-dir"),
+    ],
+)
+def test_bad_input_gives_one_message_and_status_2(lexrel, saved_model, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    write_table(tmp_path / "empty.tsv", [])
+    write_table(tmp_path / "labels.tsv", [LABELLED[0], ("dog", "Tier", "cousin")])
+    status, out, err = lexrel(*arguments, "--model", saved_model)
+    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    assert message in err
+
+
+@pytest.fixture
+def recipe(tiny_encoder, tmp_path):
+    table = str(write_table(tmp_path / "train.tsv", LABELLED * 8))
+    settings = {
+        "model_type": "cross_encoder",
+        "model": {"encoder": str(tiny_encoder), "separate_layers": 1, "head_size": 16},
+        "data": {"train_file": table, "validation_file": table},
+        "training": {"learning_rate": 0.005, "num_train_epochs": 8},
+    }
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(settings))
+    return tmp_path / "recipe.yaml"
+
+
+@pytest.mark.parametrize("setting", ["model.adapter_rank=null", "model.adapter_rank=8", "data.candidates=2"])
+def test_a_trained_model_knows_its_pairs_and_scores_as_training_said(lexrel, recipe, tmp_path, setting):
+    output = tmp_path / "model"
+    _, (summary,), _ = lexrel("train", "--recipe", recipe, "--output", output, "--set", setting, "--json")
+    _, (scores,), _ = lexrel("evaluate", "--input", tmp_path / "train.tsv", "--model", output, "--json")
+    assert scores["f1"] == 1
+    assert scores["majority_f1"] == pytest.approx(1 / 5 * 1 / 3)
+    assert scores["calibration_error"] == pytest.approx(summary["development"]["calibration_error"], abs=1e-5)
+    assert (output / "adapter.safetensors").is_file() == setting.endswith("8")
+    assert "model-index" in (output / "README.md").read_text()
+    assert not (tmp_path / "model.checkpoints").exists()
+
+
+def test_a_student_learns_from_the_teacher_alone(lexrel, recipe, tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    teacher = f"teacher={{encoder: {tiny_encoder}, alpha: 1, epochs: 60}}"
+    _, (summary,), _ = lexrel("train", "--recipe", recipe, "--output", tmp_path / "model", "--set", teacher, "--json")
+    assert summary["development"]["f1"] == 1
+
+
+def test_an_interrupted_run_leaves_no_model_and_resumes(lexrel, recipe, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    command = ["train", "--recipe", recipe, "--output", tmp_path / "model", "--json"]
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "_calibrate", interrupt)
+        assert lexrel(*command)[0] == 130
+    assert not (tmp_path / "model").exists()
+    # At this rate nothing is learned, so the score can only come from the checkpoint.
+    _, (summary,), _ = lexrel(*command, "--resume", "--set", "training.learning_rate=0")
+    assert summary["development"]["f1"] == 1
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("model.layers=2", "separate_layers"), ("model.separate_layers=9", "0 to 2"), ("data.mix.puns=1", "antonyms")],
+)
+def test_a_bad_recipe_is_explained(lexrel, recipe, tmp_path, setting, message):
+    status, _, err = lexrel("train", "--recipe", recipe, "--output", tmp_path / "model", "--set", setting)
+    assert status == 2
+    assert message in err
+
+
+@pytest.fixture(scope="module")
+def default():
+    return pipeline("lexical-relation")
+
+
+def test_the_default_gets_plain_cases_right(default):
+    results = default([("dog", "perro"), ("dog", "Tier"), ("hot", "froid"), ("dog", "民主")])
+    assert [result["relation"] for result in results] == ["equivalence", "forward_entailment", "exclusion", "other"]
+    (suite,) = named_sets("plain").values()
+    assert evaluate_pairs(default, suite)["accuracy"] > 0.8
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(("name", "paper"), [("en-hi", 0.433), ("en-zh", 0.411)])
+def test_the_default_beats_the_paper(default, shared_data, name, paper):
+    assert evaluate_pairs(default, named_sets(name, "test", shared_data)[f"{name} test"])["f1"] > paper

@@ -1,0 +1,95 @@
+import itertools
+import json
+import shutil
+import unicodedata
+
+import pytest
+import torch
+from transformers import pipeline
+
+from hf_crosslingual.errors import InputError
+from hf_lexrel.loading import load_pipeline
+
+TERMS = ["dog", "Tier", "ice cream", "民主", "null", "hot cold froid"]
+PAIRS = list(itertools.product(TERMS, TERMS))
+
+
+@pytest.fixture(scope="module")
+def classify(saved_model):
+    return pipeline("lexical-relation", model=str(saved_model))
+
+
+def test_results_are_the_models_softmax_in_input_order(classify):
+    for (x, y), result in zip(PAIRS, classify(PAIRS, batch_size=5), strict=True):
+        with torch.no_grad():
+            logits = classify.model(**classify.model.encode_pairs([{"x": x, "y": y}], classify.tokenizer)).logits
+        assert (result["x"], result["y"]) == (x, y)
+        assert list(result["probabilities"].values()) == pytest.approx(logits[0].softmax(0).tolist(), abs=1e-5)
+        assert result["probabilities"][result["relation"]] == max(result["probabilities"].values())
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_swapping_the_terms_swaps_the_entailments_to_the_last_bit(saved_model, precision):
+    classify = load_pipeline(saved_model, precision=precision, batch_size=4)
+    for one, other in zip(classify(PAIRS), classify([pair[::-1] for pair in PAIRS]), strict=True):
+        equivalence, forward, backward, exclusion, unrelated = one["probabilities"].values()
+        assert list(other["probabilities"].values()) == [equivalence, backward, forward, exclusion, unrelated]
+
+
+def test_every_way_to_write_a_pair_gives_the_same_result(classify):
+    expected = classify("café", "ice cream")
+    assert classify(("café", "ice cream")) == classify(["café", "ice cream"]) == expected
+    assert classify({"x": unicodedata.normalize("NFD", "café"), "y": " ice\N{NO-BREAK SPACE}cream"}) == expected
+    assert classify([("café", "ice cream")]) == [expected]
+    assert classify([]) == []
+
+
+def test_pairs_go_through_the_model_in_batches(classify):
+    sizes = []
+    hook = classify.model.head.register_forward_hook(lambda _, __, logits: sizes.append(len(logits)))
+    classify([("dog", f"word{number}") for number in range(10)], batch_size=4)
+    hook.remove()
+    assert sizes == [4, 4, 2]
+
+
+def test_an_endless_input_is_read_lazily(classify):
+    assert next(classify(itertools.repeat(("dog", "Tier"))))["y"] == "Tier"
+
+
+@pytest.mark.parametrize(
+    "bad", ["dog", ("dog", ""), ("dog", None), {"x": "dog"}, ("a", "b", "c"), ("a", "b" * 1001), 3]
+)
+def test_a_bad_pair_is_refused_with_its_number(classify, bad):
+    with pytest.raises(ValueError, match="Pair 2"):
+        classify([("dog", "Tier"), bad])
+
+
+def test_a_term_beyond_the_encoders_positions_is_cut_with_a_warning(classify, caplog):
+    assert classify("dog " * 20, "Tier")["probabilities"] == classify("dog " * 7, "Tier")["probabilities"]
+    assert "Only the first 8 of the 21 tokens" in caplog.text
+
+
+def test_a_saved_pipeline_opens_again_without_remote_code(classify, tmp_path):
+    classify.save_pretrained(tmp_path)
+    assert pipeline("lexical-relation", model=str(tmp_path))(PAIRS) == classify(PAIRS)
+    assert "shipped" not in (tmp_path / "config.json").read_text()
+
+
+def test_a_model_saved_without_its_tokenizer_takes_the_encoders(classify, make_model, tmp_path):
+    make_model().save_pretrained(tmp_path)
+    assert pipeline("lexical-relation", model=str(tmp_path))(PAIRS) == classify(PAIRS)
+
+
+def test_broken_folders_are_explained(saved_model, tiny_encoder, tmp_path):
+    with pytest.raises(InputError, match="no readable config"):
+        load_pipeline(tmp_path)
+    with pytest.raises(InputError, match="of type bert"):
+        load_pipeline(tiny_encoder)
+    copy = shutil.copytree(saved_model, tmp_path / "copy")
+    (copy / "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="cannot be loaded"):
+        load_pipeline(copy)
+    config = json.loads((copy / "config.json").read_text())
+    (copy / "config.json").write_text(json.dumps(config | {"format_version": 2}))
+    with pytest.raises(InputError, match="format version 2"):
+        load_pipeline(copy)
