@@ -26,6 +26,8 @@ class LangVecConfig(PreTrainedConfig):
         language_dropout: Share of training sentences whose language token becomes `any_language_token_id`.
         language_at_every_step: Add the language's embedding to every source token as well.
         lexical_shortcut: Add the attended source embeddings to the decoder's output.
+        word_order_weight: Weight of a second training loss, for which the language's embedding must tell which of
+            two nearby source tokens comes first. The paper has none.
         sparse_embeddings: Give the source embedding sparse gradients, which need `LangVecTrainer`.
         languages: The ISO 639-3 codes that have a token, in the order of their ids.
     """
@@ -44,6 +46,7 @@ class LangVecConfig(PreTrainedConfig):
     language_dropout: float = 0.0
     language_at_every_step: bool = False
     lexical_shortcut: bool = False
+    word_order_weight: float = 0.0
     sparse_embeddings: bool = False
     languages: list[str] | None = None
     is_encoder_decoder: bool = True

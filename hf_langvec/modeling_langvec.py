@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from huggingface_hub import upload_file
 from torch import nn
 from torch.nn import functional as F
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, GenerationMixin, PreTrainedModel
 from transformers import initialization as init
 from transformers.modeling_outputs import BaseModelOutput
-from transformers.utils import ModelOutput
+from transformers.utils import ModelOutput, cached_file
 
 from .configuration_langvec import LangVecConfig, LangVecLMConfig
 from .modeling_langvec_ops import IGNORED_LABEL, linear_cross_entropy
@@ -21,6 +22,7 @@ from .modeling_langvec_ops import IGNORED_LABEL, linear_cross_entropy
 LSTMState = tuple[torch.Tensor, torch.Tensor]
 EMBEDDING_STD = 0.25
 MAX_TRANSLATION_LENGTH = 128
+WORD_ORDER_WINDOW = 8
 
 
 @dataclass
@@ -64,6 +66,21 @@ class LangVecPreTrainedModel(PreTrainedModel):
         elif isinstance(module, LangVecDecoder):
             init.zeros_(module.output_bias)
 
+    def push_to_hub(self, repo_id: str, *args: Any, **kwargs: Any) -> Any:
+        """Upload the model, then the card that it was loaded with, which names its sources and their licences."""
+        commit = super().push_to_hub(repo_id, *args, **kwargs)
+        source, token = self.name_or_path, kwargs.get("token")
+        card = source and cached_file(source, "README.md", token=token, _raise_exceptions_for_missing_entries=False)
+        if card:
+            upload_file(
+                path_or_fileobj=card,
+                path_in_repo="README.md",
+                repo_id=repo_id if "/" in repo_id else commit.repo_url.repo_id,
+                token=token,
+                revision=commit.pr_revision or kwargs.get("revision"),
+            )
+        return commit
+
     @classmethod
     def _supports_default_dynamic_cache(cls) -> bool:
         return False
@@ -75,7 +92,7 @@ class LangVecPreTrainedModel(PreTrainedModel):
 class LangVecEncoder(LangVecPreTrainedModel):
     """The source embedding and the one-layer LSTM from which the language vectors are read."""
 
-    _keys_to_ignore_on_load_unexpected = [r"^decoder\."]
+    _keys_to_ignore_on_load_unexpected = [r"^decoder\.", r"^word_order\."]
 
     def __init__(self, config: LangVecConfig) -> None:
         super().__init__(config)
@@ -137,6 +154,27 @@ class LangVecDecoder(nn.Module):
         return F.dropout(output, self.config.dropout, self.training), cache
 
 
+class WordOrderLoss(nn.Module):
+    """Make the language's embedding predict the order of nearby tokens.
+
+    Attention finds a word wherever it stands, so translation alone gives the embedding little reason to hold word
+    order. The score changes sign when two tokens swap, so knowing which words a language uses is of no help.
+    """
+
+    def __init__(self, config: LangVecConfig) -> None:
+        super().__init__()
+        self.roles = nn.Linear(config.embedding_size, 2 * config.embedding_size, bias=False)
+
+    def forward(self, embeddings: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        language, tokens = embeddings[:, :1], embeddings[:, 1:].detach()
+        first, second = self.roles(tokens).chunk(2, -1)
+        scores = torch.bmm(first * language, second.transpose(1, 2))  # (batch, earlier token, later token)
+        is_word = F.pad(mask[:, 2:], (0, 1)) != 0  # the end token is the last one that is not padding
+        pairs = is_word[:, None].expand_as(scores).triu(1).tril(WORD_ORDER_WINDOW)
+        losses = F.softplus((scores.transpose(1, 2) - scores).float())
+        return (losses * pairs).sum() / pairs.sum().clamp_min(1)
+
+
 class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
     """Translate any of the source languages into English."""
 
@@ -144,6 +182,7 @@ class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
         super().__init__(config)
         self.encoder = LangVecEncoder(config)
         self.decoder = LangVecDecoder(config)
+        self.word_order = WordOrderLoss(config) if config.word_order_weight else None
         self.generation_config.max_length = MAX_TRANSLATION_LENGTH
         self.post_init()
 
@@ -171,7 +210,10 @@ class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
             attention_mask = decoder_input_ids.new_ones(source["last_hidden_state"].shape[:2])
         features, cache = self.decoder(decoder_input_ids, source, attention_mask, cache)
         weight, bias = self.decoder.embed_tokens.weight, self.decoder.output_bias
-        return _predict(features, weight, bias, labels, cache if use_cache else None, self.training)
+        output = _predict(features, weight, bias, labels, cache if use_cache else None, self.training)
+        if self.training and labels is not None and self.word_order is not None:
+            output.loss += self.config.word_order_weight * self.word_order(source["embeddings"], attention_mask)
+        return output
 
 
 class LangVecForLanguageModeling(LangVecPreTrainedModel):

@@ -66,7 +66,7 @@ def _read_licences(folder: Path) -> dict[str, tuple[str, str]]:
             columns = [
                 Column("file"),
                 Column("licence", aliases=("license",)),
-                Column("copyright_holder", required=False),
+                Column("copyright_holder", required=False, allow_empty=True),
             ]
             rows = [row.values for row in read_table(path, columns, TableOptions())]
             return {row["file"]: (row["licence"], row.get("copyright_holder", "")) for row in rows}

@@ -15,6 +15,7 @@ model:
   language_dropout: 0.1
   language_at_every_step: true
   lexical_shortcut: true
+  word_order_weight: 20.0  # large, since translation pulls much harder on the language embedding
   sparse_embeddings: true
 batches:
   tokens: 1536
@@ -30,5 +31,5 @@ training:
   warmup_steps: 100
   decay_share: 0.6
   snapshots: 12
-  logging_steps: 200
-  save_steps: 1000
+  logging_steps: 100
+  save_steps: 300

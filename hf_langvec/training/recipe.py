@@ -22,6 +22,11 @@ TASKS = ("translation", "language_model")
 _SET_BY_THE_CORPUS = ("vocab_size", "target_vocab_size", "languages")
 
 
+def _check_value(name: str, value: object, default: object) -> None:
+    if type(value) not in ((int, float) if isinstance(default, float) else (type(default),)):
+        raise ValueError(f"{name} is {value!r}, but must be of type {type(default).__name__}.")
+
+
 @dataclass
 class Recipe:
     """`model` holds settings of `LangVecConfig`, and `training` those of `LangVecTrainingArguments`."""
@@ -42,10 +47,17 @@ class Recipe:
         if self.initialize_from_counts and not self.translates:
             raise ValueError("initialize_from_counts needs the task translation.")
         inherited = {item.name for item in dataclasses.fields(PreTrainedConfig)}
-        own = [item.name for item in dataclasses.fields(LangVecConfig) if item.name not in inherited]
-        known = [name for name in own if name not in _SET_BY_THE_CORPUS and not name.endswith("_id")]
-        for name in self.model.keys() - known:
-            raise ValueError(f"unknown setting model.{name}. Expected one of: {', '.join(known)}.")
+        defaults = {item.name: item.default for item in dataclasses.fields(LangVecConfig) if item.name not in inherited}
+        known = [name for name in defaults if name not in _SET_BY_THE_CORPUS and not name.endswith("_id")]
+        for name, value in self.model.items():
+            if name not in known:
+                raise ValueError(f"unknown setting model.{name}. Expected one of: {', '.join(known)}.")
+            _check_value(f"model.{name}", value, defaults[name])
+            if (name.endswith("dropout") and not 0 <= value < 1) or (name.endswith("size") and value < 1):
+                raise ValueError(f"model.{name} is {value}, but a dropout is from 0 to under 1, and a size above 0.")
+        for item in dataclasses.fields(LangVecTrainingArguments):
+            if self.training.get(item.name) is not None and item.type in (int, float, float | None):
+                _check_value(f"training.{item.name}", self.training[item.name], 0 if item.type is int else 0.0)
 
     @property
     def translates(self) -> bool:

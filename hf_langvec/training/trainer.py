@@ -1,11 +1,13 @@
 """A `Seq2SeqTrainer` that takes token batches, sparse embedding gradients and a budget of minutes."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch.utils.data import DataLoader
 from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments
+from transformers.trainer import SCHEDULER_NAME
 
 from hf_langvec.modeling_langvec_ops import IGNORED_LABEL
 from hf_langvec.training.batches import Batch, TokenBatches
@@ -45,6 +47,14 @@ class LangVecTrainer(Seq2SeqTrainer):
         self.add_callback(BudgetCallback(self.schedule))
         if args.snapshots:
             self.add_callback(SnapshotCallback(self.schedule, args.snapshots))
+
+    def train(self, resume_from_checkpoint: str | None = None, **kwargs: Any) -> Any:
+        if resume_from_checkpoint:
+            self.schedule.load_state_dict(torch.load(Path(resume_from_checkpoint, SCHEDULER_NAME), weights_only=True))
+            if self.schedule.progress >= 1:  # Trainer would take one more step before it looked
+                self._load_from_checkpoint(resume_from_checkpoint)
+                return None
+        return super().train(resume_from_checkpoint, **kwargs)
 
     def get_train_dataloader(self) -> DataLoader[Batch]:
         return self._batches_from(0)

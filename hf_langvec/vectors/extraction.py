@@ -109,7 +109,8 @@ def extract_vectors(
     reader = CellReader(encoder, dtype)
     means, verses = torch.zeros(len(codes), 3, encoder.config.hidden_size), torch.zeros(len(codes), dtype=torch.int64)
     share = range(state.process_index, len(codes), state.num_processes)
-    for row in tqdm(share, desc="Extracting", unit="language", disable=not state.is_main_process or len(codes) == 1):
+    quiet = not state.is_main_process or len(codes) == 1
+    for row in tqdm(share, desc="Extracting", unit="language", disable=quiet or None):
         sentences = sampler(bibles[codes[row]], first_verses)
         states = reader.means(sentences, language_token_id(encoder.config, tokens[row]))
         means[row] = torch.from_numpy(np.stack([states.cell, states.final_cell, states.hidden]))

@@ -41,7 +41,7 @@ def load_vectors(path: str | Path) -> tuple[np.ndarray, np.ndarray]:
             codes, vectors = arrays["codes"].astype(str), arrays["vectors"].astype(np.float32)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, MemoryError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, MemoryError, RuntimeError) as error:
         raise InputError(f"{path} holds no language vectors ({error}). {expected}") from error
     if codes.ndim != 1 or vectors.ndim != 2 or len(codes) != len(vectors) or not vectors.size:
         raise InputError(f"{path}: codes has shape {codes.shape} and vectors {vectors.shape}. Expected one row a code.")
