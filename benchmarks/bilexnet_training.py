@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch.nn import functional
+from transformers import TrainerCallback
 
 from hf_lexrel.training.fitting import build_trainer
 from hf_lexrel.training.recipe import Recipe, load_recipe
@@ -75,18 +76,22 @@ def example_loss(trainer: Any, example: Example) -> torch.Tensor:
         for edges, weight in bag:
             lemma, tag, dependency, direction = edges.unbind(-1)
             parts = [lemmas[lemma], encoder.tags(tag), encoder.labels(dependency), encoder.directions(direction)]
-            paths = paths + weight * encoder.lstm(torch.cat(parts, -1))[0][-1]
+            states = torch.cat(parts, -1)
+            for depth, layer in enumerate(encoder.layers):
+                states, _ = layer(encoder.dropout(states) if depth else states)
+            paths = paths + weight * states[-1]
         pair = [x * word, (x - word).abs(), functional.cosine_similarity(x[None], word[None])]
-        features.append(torch.cat([x, word, *(pair if model.config.pair_features else []), paths]))
+        features.append((torch.cat([word, *pair]) if model.config.pair_features else word, paths))
 
-    teacher = model.teacher(features[0])[None]
+    teacher = model.teacher(x, *features[0])[None]
     loss = functional.cross_entropy(teacher, label, trainer.teacher_class_weights, reduction="sum")
     if len(features) == 1:
         return loss
     attention = model.attention
     query = attention.query(torch.cat([x, attention.labels(label)[0]]))
     scores = [attention.score(attention.dropout((query + attention.key(word)).relu())) for word in example.words[1:]]
-    student = model.classifier((torch.cat(scores) / attention.temperature).softmax(0) @ torch.stack(features[1:]))[None]
+    weights = (torch.cat(scores) / attention.temperature).softmax(0)
+    student = model.classifier(x, *(weights @ torch.stack(part) for part in zip(*features[1:], strict=True)))[None]
     soft_student, soft_teacher = (logits / trainer.temperature for logits in (student, teacher.detach()))
     divergence = functional.kl_div(soft_student.log_softmax(-1), soft_teacher.softmax(-1), reduction="sum")
     hard = functional.cross_entropy(student, label, trainer.class_weights, reduction="sum")
@@ -113,6 +118,19 @@ def loop_rate(trainer: Any, steps: int, clock: Callable[[], float]) -> float:
         optimizer.zero_grad()
         times.append(clock())
     return sum(map(len, batches[1:])) / (times[-1] - times[0])  # the first batch warms up
+
+
+def trainer_rate(trainer: Any, clock: Callable[[], float]) -> float:
+    marks = []
+
+    class Stopwatch(TrainerCallback):
+        def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+            marks.append((clock(), state.epoch * len(trainer.train_dataset)))
+
+    trainer.add_callback(Stopwatch())
+    trainer.train()
+    (start, first), (end, last) = marks[0], marks[-1]  # here too the first batch warms up
+    return (last - first) / (end - start)
 
 
 def time_shares(trainer: Any) -> dict[str, float]:
@@ -148,11 +166,9 @@ def main() -> None:
         looped = new_trainer(bf16=False)  # on single examples the casts to bfloat16 cost more than they save
         check_equal_losses(looped, list(range(64)))
         peer = loop_rate(looped, args.loop_steps, clock)
-        shares = time_shares(new_trainer(max_steps=20))
         trainer = new_trainer(num_train_epochs=args.epochs)
-        start = clock()
-        trainer.train()
-        ours = trainer.state.epoch * len(task.train) / (clock() - start)
+        ours = trainer_rate(trainer, clock)
+        shares = time_shares(new_trainer(max_steps=20))
 
     result = {"ours": round(ours), "peer": round(peer, 1), "ratio": round(ours / peer, 1), "unit": "examples/s"}
     print(json.dumps(result | {"bf16": trainer.args.bf16, "threads": torch.get_num_threads(), "time_shares": shares}))

@@ -1,8 +1,11 @@
 """The settings of BiLexNet. The defaults are the sizes of Vyas and Carpuat (2019) and of their code."""
 
+from huggingface_hub.dataclasses import strict
+
 from .configuration_word_pair import WordPairConfig
 
 
+@strict
 class BiLexNetConfig(WordPairConfig):
     """Settings of `BiLexNetForRelationClassification`.
 

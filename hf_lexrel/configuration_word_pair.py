@@ -1,8 +1,11 @@
 """The settings that the classifiers over frozen word vectors share."""
 
+from huggingface_hub.dataclasses import strict
+
 from .configuration_relation import RelationConfig
 
 
+@strict
 class WordPairConfig(RelationConfig):
     """Word vectors come from the encoder `word_encoder`, or else from a table that is saved with the model.
 

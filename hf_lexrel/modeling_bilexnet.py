@@ -1,7 +1,7 @@
 """BiLexNet (Vyas and Carpuat, 2019): a relation classifier over two word vectors and the paths between the words.
 
 In training the model sees an English pair and the candidate translations of y. The teacher classifies the English
-pair, and the student a mixture of the translated pairs. They share the path encoder. At inference only the student runs.
+pair, and the student a mixture of the translated pairs. They share the path encoder. Inference runs the student.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from torch import nn
 from transformers.utils import ModelOutput
 
 from .configuration_bilexnet import BiLexNetConfig
-from .modeling_paths import Bag, Bags, PathEncoder, PathIndex, as_bag, find_bag, pair_key
+from .modeling_paths import Bag, Bags, PathEncoder, PathIndex, as_bag, find_bag, pad_to_recurring_size, pair_key
 from .modeling_word_pair import WordPairPreTrainedModel, from_buffer, to_buffer
 
 
@@ -28,18 +28,31 @@ class BiLexNetOutput(ModelOutput):
     attention_weights: torch.Tensor | None = None
 
 
+class UniformDropout(nn.Dropout):
+    """Dropout whose mask comes from `rand`, which a CPU draws several times faster than `bernoulli`."""
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        if not self.training or self.p in (0, 1):
+            return super().forward(input)
+        return input * torch.rand(input.shape, device=input.device).ge_(self.p).div_(1 - self.p).to(input.dtype)
+
+
 class RelationHead(nn.Module):
     """One hidden layer (equation 1)."""
 
     def __init__(self, config: BiLexNetConfig) -> None:
         super().__init__()
-        word_features = 4 * config.word_dim + 1 if config.pair_features else 2 * config.word_dim
-        self.hidden = nn.Linear(word_features + config.path_size, config.hidden_size)
-        self.dropout = nn.Dropout(config.dropout)
+        # One layer over [x; y; paths], in parts, so that no gradient is computed for the frozen parts of its input.
+        self.x = nn.Linear(config.word_dim, config.hidden_size)
+        y_size = 3 * config.word_dim + 1 if config.pair_features else config.word_dim
+        self.y = nn.Linear(y_size, config.hidden_size, bias=False)
+        self.paths = nn.Linear(config.path_size, config.hidden_size, bias=False)
+        self.dropout = UniformDropout(config.dropout)
         self.output = nn.Linear(config.hidden_size, config.num_labels)
 
-    def forward(self, features: torch.Tensor) -> torch.Tensor:
-        return self.output(self.dropout(self.hidden(features).relu()))
+    def forward(self, x_vectors: torch.Tensor, y_features: torch.Tensor, paths: torch.Tensor) -> torch.Tensor:
+        hidden = self.x(x_vectors) + self.y(y_features) + self.paths(paths)
+        return self.output(self.dropout(hidden.relu()))
 
 
 class TranslationAttention(nn.Module):
@@ -52,7 +65,7 @@ class TranslationAttention(nn.Module):
         # One layer over [x; t; l], split so that the part of x and l is computed once for all candidates.
         self.query = nn.Linear(config.word_dim + config.label_size, config.attention_size)
         self.key = nn.Linear(config.word_dim, config.attention_size, bias=False)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = UniformDropout(config.dropout)
         self.score = nn.Linear(config.attention_size, 1, bias=False)
 
     def forward(
@@ -60,8 +73,9 @@ class TranslationAttention(nn.Module):
     ) -> torch.Tensor:
         """Return shape (batch, candidates). A row without a candidate is all zeros."""
         query = self.query(torch.cat([x_vectors, self.labels(labels)], dim=-1))
-        hidden = (query.index_select(0, mask.nonzero()[:, 0]) + self.key(candidate_vectors)).relu()
-        scores = self.score(self.dropout(hidden))[:, 0].float() / self.temperature
+        keys = self.key(pad_to_recurring_size(candidate_vectors))[: len(candidate_vectors)]
+        hidden = self.dropout((query.index_select(0, mask.nonzero()[:, 0]) + keys).relu())
+        scores = (hidden.float() * self.score.weight).sum(-1) / self.temperature
         padded = scores.new_full(mask.shape, torch.finfo(scores.dtype).min).masked_scatter(mask, scores)
         return padded.softmax(dim=-1) * mask
 
@@ -143,20 +157,19 @@ class BiLexNetForRelationClassification(WordPairPreTrainedModel):
             paths = x_vectors.new_zeros(bag_count, self.config.path_size)
         else:
             paths = self.path_encoder(path_edges, path_lengths, lemma_vectors, bag_paths, bag_weights, bag_offsets)
-        features = torch.cat([x_vectors, self._word_features(x_vectors, y_vectors), paths[:batch_size]], dim=-1)
+        features = [self._word_features(x_vectors, y_vectors), paths[:batch_size]]
 
         teacher_logits = weights = None
         if candidate_vectors is not None:
             if self.teacher is None or candidate_mask is None:
                 raise ValueError("Candidates need a candidate_mask, and a model whose config has distillation=True.")
-            teacher_logits = self.teacher(features)
+            teacher_logits = self.teacher(x_vectors, *features)
             weights = self._weigh(x_vectors, candidate_vectors, candidate_mask, attention_labels)
             words = self._word_features(x_vectors.index_select(0, candidate_mask.nonzero()[:, 0]), candidate_vectors)
             # Equation 4. The weights sum to 1, so x, which all candidates share, stays outside the mixture.
-            mixtures = [_mix(part, weights, candidate_mask) for part in (words, paths[batch_size:])]
-            features = torch.cat([x_vectors, *mixtures], dim=-1)
+            features = [_mix(part, weights, candidate_mask) for part in (words, paths[batch_size:])]
 
-        logits = self.classifier(features)
+        logits = self.classifier(x_vectors, *features)
         loss = None if labels is None else nn.functional.cross_entropy(logits, labels)
         return BiLexNetOutput(loss=loss, logits=logits, teacher_logits=teacher_logits, attention_weights=weights)
 

@@ -72,6 +72,11 @@ def concatenated_ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
+def pad_to_recurring_size(rows: torch.Tensor) -> torch.Tensor:
+    """Add rows of zeros up to a multiple of 32. On a CPU, oneDNN compiles a kernel for each new shape that it meets."""
+    return nn.functional.pad(rows, (0, 0, 0, -len(rows) % 32)) if len(rows) > 32 else rows
+
+
 class PathIndex:
     """Many bags as arrays, from which the inputs of `PathEncoder` for any of them are cut without a Python loop."""
 
@@ -136,12 +141,11 @@ class PathEncoder(nn.Module):
         self.tags = nn.Embedding(len(config.pos_tags) + 1, config.pos_size)
         self.labels = nn.Embedding(len(config.dependency_labels) + 1, config.dependency_size)
         self.directions = nn.Embedding(len(config.directions) + 1, config.direction_size)
-        self.lstm = nn.LSTM(
-            lemma_size + config.pos_size + config.dependency_size + config.direction_size,
-            config.path_size,
-            config.path_layers,
-            dropout=config.dropout if config.path_layers > 1 else 0.0,
-        )
+        edge_size = lemma_size + config.pos_size + config.dependency_size + config.direction_size
+        input_sizes = [edge_size] + [config.path_size] * (config.path_layers - 1)
+        self.layers = nn.ModuleList(nn.LSTM(size, config.path_size) for size in input_sizes)
+        self.dropout = nn.Dropout(config.dropout)
+        self.path_size = config.path_size
 
     def forward(
         self,
@@ -154,14 +158,19 @@ class PathEncoder(nn.Module):
     ) -> torch.Tensor:
         """Return shape (bags, path_size)."""
         if not len(path_lengths):
-            return lemma_vectors.new_zeros(len(bag_offsets), self.lstm.hidden_size)
+            return lemma_vectors.new_zeros(len(bag_offsets), self.path_size)
         # Padding repeats a path's last edge. It comes after the state that is read, so it changes nothing.
         steps = torch.arange(int(path_lengths.max()), device=path_edges.device)[:, None]
         positions = path_lengths.cumsum(0) - path_lengths + torch.minimum(steps, path_lengths - 1)
+        positions = pad_to_recurring_size(positions.T).T
         lemma, tag, label, direction = path_edges[positions].unbind(-1)  # each (steps, paths)
-        lemma_table = torch.cat([self.placeholders.weight, self.lemma_projection(lemma_vectors)])
-        edges = [nn.functional.embedding(lemma, lemma_table), self.tags(tag), self.labels(label)]
-        states, _ = self.lstm(torch.cat([*edges, self.directions(direction)], dim=-1))
+        lemmas = torch.cat([self.placeholders.weight, self.lemma_projection(pad_to_recurring_size(lemma_vectors))])
+        edges = [nn.functional.embedding(lemma, lemmas), self.tags(tag), self.labels(label), self.directions(direction)]
+        states = torch.cat(edges, dim=-1)
+        for depth, layer in enumerate(self.layers):
+            if depth:  # one mask for all the steps of a path: drawing one for each step took a fifth of the time
+                states = states * self.dropout(torch.ones_like(states[0]))
+            states, _ = layer(states)
         last = states[path_lengths - 1, torch.arange(len(path_lengths), device=states.device)]  # (paths, path_size)
         return nn.functional.embedding_bag(
             bag_paths, last.float(), bag_offsets, mode="sum", per_sample_weights=bag_weights

@@ -54,6 +54,7 @@ class WordVectors(nn.Module):
 
     table: torch.Tensor
     table_words: torch.Tensor
+    encoder_dtype = torch.float32
 
     def __init__(self, config: WordPairConfig) -> None:
         super().__init__()
@@ -105,7 +106,7 @@ class WordVectors(nn.Module):
             self._remembered.clear()
         if missing := [term for term in dict.fromkeys(terms) if term not in self._remembered]:
             name, revision = self.config.word_encoder, self.config.word_encoder_revision
-            encoder, tokenizer = load_word_encoder(name, revision, self.table.dtype)
+            encoder, tokenizer = load_word_encoder(name, revision, self.encoder_dtype)
             vectors = embed_words(encoder.to(self.table.device), tokenizer, missing)
             self._remembered.update(zip(missing, vectors, strict=True))
         return torch.stack([self._remembered[term] for term in terms])

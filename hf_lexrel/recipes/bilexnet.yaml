@@ -8,7 +8,7 @@ model:
   hidden_size: 256
   pair_features: true
   lemma_size: 32
-  max_paths: 8
+  max_paths: 4
   dropout: 0.3
 loss:
   temperature: 1.5
@@ -19,6 +19,7 @@ training:
   num_train_epochs: 4
   per_device_train_batch_size: 256
   learning_rate: 0.003
+  warmup_steps: 0.1
   max_grad_norm: 0
   bf16: auto
   seed: 0

@@ -10,7 +10,7 @@ model:
   hidden_size: 256
   pair_features: true
   lemma_size: 32
-  max_paths: 8
+  max_paths: 4
   dropout: 0.3
 loss:
   teacher_balance: 0.3
@@ -18,6 +18,7 @@ training:
   num_train_epochs: 8
   per_device_train_batch_size: 128
   learning_rate: 0.003
+  warmup_steps: 0.1
   max_grad_norm: 0
   bf16: auto
   seed: 0

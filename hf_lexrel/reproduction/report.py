@@ -78,8 +78,8 @@ def _table_3(languages: Languages) -> Iterable[str]:
         if "enlexnet" in result["table_3"]:
             yield (
                 "The released test file has no gold English pairs. EnLexNet is tested on x and the most frequent "
-                f"English translation of y, under the cross-lingual label, for the {counts['english']:,} rows that have "
-                "a translation. Its row is therefore not comparable with the others, or with the paper's."
+                f"English translation of y, under the cross-lingual label, for the {counts['english']:,} rows that "
+                "have one. Its row is therefore not comparable with the others, or with the paper's."
             )
 
 

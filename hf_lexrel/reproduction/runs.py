@@ -50,13 +50,14 @@ class LanguageRuns:
         self.vectors = VectorSource(recipe.vectors)
         self.folder = folder
         own_files = [file for file in (recipe.data.dictionary, recipe.data.train, recipe.data.validation) if file]
-        paths = path_files(recipe.data, self.task.language)
-        content = content_hash([*files.values(), *own_files, *paths, *recipe.vectors.files])
+        self._paths = content_hash(path_files(recipe.data, self.task.language))
+        content = content_hash([*files.values(), *own_files, *recipe.vectors.files])
         self._inputs = [content, recipe.data.max_candidates, recipe.data.validation_size, self.vectors.identity]
 
     def get(self, recipe: Recipe) -> dict[str, Any]:
         """Return the run of `recipe`, training it unless the same settings were already run on the same content."""
-        settings = [self._inputs, recipe.model, dataclasses.asdict(recipe.loss), recipe.training]
+        paths = self._paths if recipe.model_type == "bilexnet" else None
+        settings = [self._inputs, paths, recipe.model, dataclasses.asdict(recipe.loss), recipe.training]
         key = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
         path = self.folder / f"{self.task.language}-{recipe.model_type}-{key}.json"
         if not path.exists():

@@ -62,6 +62,12 @@ def training_arguments(recipe: Recipe, checkpoints: Path) -> TrainingArguments:
         "ddp_broadcast_buffers": False,
         "ddp_find_unused_parameters": True,  # a batch without any path leaves the LSTM unused
     } | recipe.training
+    for name in ("learning_rate", "num_train_epochs", "per_device_train_batch_size", "seed"):
+        # `TrainingArguments` checks no types, so a slip here would otherwise surface deep inside training.
+        value, lowest = settings.get(name, 1), int(name == "per_device_train_batch_size")
+        kinds = (int, float) if name in ("learning_rate", "num_train_epochs") else (int,)
+        if not isinstance(value, kinds) or value < lowest:
+            raise InputError(f"The recipe's training: {name} is {value!r}, but expected a number from {lowest} up.")
     if settings.get("bf16") == "auto":
         settings["bf16"] = supports_bf16()
     return build(TrainingArguments, settings, "The recipe's training")
@@ -83,7 +89,7 @@ def build_model(recipe: Recipe, task: Task, vectors: VectorSource) -> WordPairPr
         settings |= _path_symbols([task.train_bags, task.bags] if settings["distillation"] else [task.train_bags])
     try:
         model = model_class(model_class.config_class(**settings))
-    except (StrictDataclassError, TypeError, ValueError, RuntimeError) as error:
+    except (StrictDataclassError, TypeError, ValueError, RuntimeError, ZeroDivisionError) as error:
         raise InputError(f"The recipe's model: {' '.join(str(error).split())}") from error
     vectors.attach(model)
     return model
