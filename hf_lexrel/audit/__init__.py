@@ -1,5 +1,5 @@
 """Find the entries of a glossary that are not translations. `auditor.Audit` is the place to start."""
 
 # Here, so that `lexrel audit --help` can name them without loading anything.
-THRESHOLD = 0.5
+THRESHOLD = 0.8
 REPORT_SIZE = 3_000

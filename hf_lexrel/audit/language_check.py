@@ -40,8 +40,8 @@ class LanguageCheck(NamedTuple):
         found = f"it tells only {self.recognised:.0%} of a sample of entries from random pairs"
         if self.status == "weak":
             return (
-                f"The encoder knows a language of this glossary only in part, or many entries are wrong: {found}. "
-                "Expect false alarms."
+                "The encoder knows a language of this glossary only in part, or many entries are rare words or "
+                f"wrong: {found}. Expect false alarms."
             )
         return (
             f"The encoder does not seem to know a language of this glossary: {found}. No entry is flagged, and the "

@@ -15,8 +15,8 @@ from .findings import IDENTICAL, INCOMPLETE, PLAIN_WORDS, UNKNOWN_LANGUAGE, Find
 
 MEANINGS = {
     "same meaning": "most likely a translation",
-    "broader": "the translation says less: dog → animal",
-    "narrower": "the translation says more: dog → poodle",
+    "broader": "the translation is more general: dog → animal",
+    "narrower": "the translation is more specific: dog → poodle",
     "opposite": "the two exclude each other: hot → cold, dog → cat",
     "unrelated": "unrelated, or only loosely related: dog → leash",
     UNKNOWN_LANGUAGE: "not judged",

@@ -1,6 +1,7 @@
 """`lexrel parser`: train a UDPipe model from treebanks, score it, or parse raw text with it."""
 
 import argparse
+import signal
 import sys
 
 from hf_crosslingual.cli import print_json
@@ -50,7 +51,12 @@ def run(args: argparse.Namespace) -> None:
     if args.action == "train":
         if args.heldout:
             read_treebank(args.heldout)  # a fault in it should not wait for the end of the training
-        train_parser(args.treebanks, args.output, args.preset, args.simplify, args.rule_tokenizer)
+        # Python's own handler of Ctrl-C would run only once UDPipe had finished.
+        handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+        try:
+            train_parser(args.treebanks, args.output, args.preset, args.simplify, args.rule_tokenizer)
+        finally:
+            signal.signal(signal.SIGINT, handler)
     if args.heldout:
         scores = evaluate_parser(args.output if args.action == "train" else args.model, args.heldout, args.simplify)
         if args.json:

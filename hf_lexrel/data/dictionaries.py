@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import Column, TableOptions, read_table
-from hf_crosslingual.text import plain_suffix, read_lines
+from hf_crosslingual.text import detect_encoding, plain_suffix, read_lines
 
-COLUMNS = (Column("x", aliases=("source",)), Column("y", aliases=("target", "translation")))
+COLUMNS = (Column("x", aliases=("term", "headword", "source")), Column("y", aliases=("translation", "target")))
 SCRIPTS = ("simplified", "traditional", "both")
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _CEDICT_LINE = re.compile(r"(\S+) +(\S+) +\[\[?([^\]]*)\]\]? +/(.+)/")
 _CEDICT_HEADER_LINES = 200
 _BRACKETED = re.compile(r"\([^()]*\)")
@@ -41,9 +43,17 @@ class CedictEntry(NamedTuple):
     line: int
 
 
+def with_encoding(path: str | Path, options: TableOptions | None) -> TableOptions:
+    """Settle the encoding once, since the file is read several times and a guess comes with a warning."""
+    options = options or TableOptions()
+    if options.encoding or plain_suffix(path) in _WORKBOOKS:
+        return options
+    return replace(options, encoding=detect_encoding(path))
+
+
 def is_cedict(path: str | Path, encoding: str | None = None) -> bool:
     """Whether the first line that is no comment has CC-CEDICT's form."""
-    if plain_suffix(path) in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
+    if plain_suffix(path) in _WORKBOOKS:
         return False
     for line in islice(read_lines(path, encoding), _CEDICT_HEADER_LINES):
         if line.strip() and not line.startswith("#"):
@@ -81,7 +91,7 @@ def read_dictionary(
 
     `script` and `max_words` concern CC-CEDICT, whose longer glosses are definitions rather than translations.
     """
-    options = options or TableOptions()
+    options = with_encoding(path, options)
     if script not in SCRIPTS:
         raise InputError(f"Unknown script {script!r}. Choose one of: {', '.join(SCRIPTS)}.")
     if not is_cedict(path, options.encoding):

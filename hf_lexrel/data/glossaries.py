@@ -14,7 +14,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, read_table
 from hf_crosslingual.text import clean_term, plain_suffix
 
-from .dictionaries import COLUMNS, gloss_terms, is_cedict, read_cedict
+from .dictionaries import COLUMNS, gloss_terms, is_cedict, read_cedict, with_encoding
 from .tbx import language_tag, read_tbx
 
 logger = logging.getLogger(__name__)
@@ -47,9 +47,9 @@ class Glossary:
 
 def read_glossary(path: str | Path, options: TableOptions | None = None) -> Glossary:
     """`options.columns` chooses columns by name or position, and in TBX the two languages."""
-    options = options or TableOptions()
     if plain_suffix(path) in (".tbx", ".xml", ".tbxm"):
-        return _tbx_glossary(path, options)
+        return _tbx_glossary(path, options or TableOptions())
+    options = with_encoding(path, options)
     if is_cedict(path, options.encoding):
         return _cedict_glossary(path, options)
     table = read_table(path, [replace(column, allow_empty=True) for column in COLUMNS], options)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 from tqdm import tqdm
@@ -15,7 +16,7 @@ from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.errors import InputError, require
 from hf_crosslingual.text import read_lines
 
-from .conllu import Sentence, parse_block
+from .conllu import Sentence, parse_block, read_blocks
 from .model_one import TaggedWords, align_by_agreement
 from .parallel import format_links, parse_links, read_block_pairs
 from .search import Link
@@ -23,6 +24,7 @@ from .search import Link
 logger = logging.getLogger(__name__)
 
 SentencePair = tuple[TaggedWords, TaggedWords]
+FEW_SENTENCES = 100
 MAX_ALIGNED_WORDS = 1_000  # eflomal's own limit is 1,024
 
 
@@ -82,7 +84,9 @@ def _chunks(pairs: Iterable[SentencePair], cells: int) -> Iterator[list[Sentence
 def align_files(source: str | Path, target: str | Path, output: str | Path, aligner: str = "auto") -> None:
     """Write Pharaoh alignments for two CoNLL-U files. `auto` takes eflomal where it is installed."""
     if aligner == "auto":
-        aligner = "eflomal" if find_spec("eflomal") else "builtin"
+        # On a handful of sentences only the builtin one has something to go by: the parts of speech.
+        enough = sum(1 for _ in islice(read_blocks(source), FEW_SENTENCES)) == FEW_SENTENCES
+        aligner = "eflomal" if enough and find_spec("eflomal") else "builtin"
     if aligner not in ALIGNERS:
         raise InputError(f"Unknown aligner {aligner!r}. Choose one of: auto, {', '.join(ALIGNERS)}.")
     align, cells = ALIGNERS[aligner]
@@ -93,10 +97,12 @@ def align_files(source: str | Path, target: str | Path, output: str | Path, alig
     with (
         atomic_file(output) as temporary,
         open(temporary, "w", encoding="utf-8", newline="\n") as file,
-        tqdm(desc=f"Aligning ({aligner})", unit=" sentences") as progress,
+        tqdm(desc="Aligning", unit=" sentences", delay=1) as progress,
     ):
         for chunk in _chunks(pairs, cells):
-            if len(chunk) < 100:
+            if aligner == "eflomal":  # minutes may pass before the bar first moves
+                logger.info("Aligning %d sentence pairs with eflomal.", len(chunk))
+            if len(chunk) < FEW_SENTENCES:
                 logger.warning("Alignments learnt from only %d sentence pairs are unreliable.", len(chunk))
             file.writelines(format_links(links) + "\n" for links in align(chunk))
             progress.update(len(chunk))

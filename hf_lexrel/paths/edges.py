@@ -36,7 +36,7 @@ def format_path(edges: Iterable[Edge]) -> str:
 
 def parse_path(path: str) -> tuple[Edge, ...]:
     """Split a path into its edges. Raises `ValueError` if it is not in the notation."""
-    edges = []
+    edges: list[Edge] = []
     position = 0
     while position < len(path) or not edges:
         match = _EDGE.match(path, position)

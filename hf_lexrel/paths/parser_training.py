@@ -112,6 +112,9 @@ def train_parser(
     udpipe = require("ufal.udpipe", "paths")
     if preset not in PRESETS:
         raise InputError(f"Unknown preset {preset!r}. Choose one of: {', '.join(PRESETS)}.")
+    if Path(output).is_dir():
+        raise InputError(f"{output} is a folder. Name the .udpipe file to write.")
+    Path(output).parent.mkdir(parents=True, exist_ok=True)  # fails now rather than after the training
     options = PRESETS[preset]
     sentences = udpipe.Sentences()
     for path in treebanks:
@@ -122,12 +125,12 @@ def train_parser(
 
     tokenizer = "model=generic" if rule_tokenizer else options.tokenizer
     error = udpipe.ProcessingError()
+    model = udpipe.Trainer.train(
+        "morphodita_parsito", sentences, udpipe.Sentences(), tokenizer, options.tagger, options.parser, error
+    )
+    if error.occurred():
+        raise InputError(f"UDPipe cannot train on {', '.join(map(str, treebanks))}: {error.message}")
     with atomic_file(output) as temporary:
-        model = udpipe.Trainer.train(
-            "morphodita_parsito", sentences, udpipe.Sentences(), tokenizer, options.tagger, options.parser, error
-        )
-        if error.occurred():
-            raise InputError(f"UDPipe cannot train on {', '.join(map(str, treebanks))}: {error.message}")
         temporary.write_bytes(model)
 
 

@@ -29,7 +29,7 @@ class Parser:
     def __init__(self, model: str | Path, chinese: bool = False, simplify: bool = False) -> None:
         self._udpipe = require("ufal.udpipe", "paths")
         self._name, self._chinese, self._simplify = model, chinese, simplify
-        self._model = self._udpipe.Model.load(str(model)) if Path(model).is_file() else None
+        self._model: Any = self._udpipe.Model.load(str(model)) if Path(model).is_file() else None
         if self._model is None:
             problem = "this is no UDPipe model" if Path(model).exists() else "no such file"
             raise InputError(f"{model}: {problem}. Name a .udpipe file, or make one with `lexrel parser train`.")
