@@ -1,0 +1,87 @@
+"""`langvec profile`: the typology of a language, from a Bible or from sentences paired with English."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from hf_crosslingual.cli import print_json
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions, add_table_arguments
+
+if TYPE_CHECKING:
+    from ..profile.result import Profile
+    from ..typology.languages import Language
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a Bible (eBible, USFM, OSIS, CES, PBC; a file, folder or zip) or a table of sentence pairs",
+    )
+    parser.add_argument("--english", metavar="FILE", help="English sentences that each PATH translates line by line")
+    parser.add_argument(
+        "--format", choices=("ebible", "usfm", "osis", "ces", "pbc", "pairs"), help="default: told from the content"
+    )
+    parser.add_argument("--report", metavar="FILE.html", help="write a page with the findings and their verses")
+    parser.add_argument("--all", action="store_true", help="list every feature, not only the likely and informative")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a PATH, with every feature")
+    group = parser.add_argument_group("adding the evidence of relatives and neighbours")
+    group.add_argument("--language", help="the text's language: an ISO 639 code, a Glottocode or a name")
+    group.add_argument("--family", help="for an unlisted language: its Glottolog family or subgroup")
+    group.add_argument("--latitude", type=float, help="for an unlisted language: degrees north")
+    group.add_argument("--longitude", type=float, help="for an unlisted language: degrees east")
+    add_table_arguments(parser)
+
+
+def _language(args: argparse.Namespace) -> "Language | None":
+    from ..typology.languages import language_at
+    from ..typology.resolve import resolve_language
+
+    described = (args.family, args.latitude, args.longitude) != (None, None, None)
+    if described and args.language is not None:
+        raise InputError("Found --language with --family or coordinates. Give the language, or else describe it.")
+    if described:
+        return language_at(args.family, args.latitude, args.longitude)
+    return None if args.language is None else resolve_language(args.language)
+
+
+def _print_summary(profile: "Profile", everything: bool) -> None:
+    from ..profile.descriptions import describe_feature
+
+    evidence = f", with the neighbours of {profile.neighbours}" if profile.neighbours else ""
+    print(f"{profile.path}: {profile.segments:,} {profile.unit}{evidence}")
+    print("nearest:", ", ".join(f"{near.name} ({near.language}) {near.distance:.2f}" for near in profile.nearest[:5]))
+    shown = profile.features if everything else profile.sketch()
+    print("probability  accuracy  majority  feature")
+    for name, feature in shown.items():
+        tested = ("-" if value is None else f"{value:.0f}%" for value in (feature.accuracy, feature.majority_accuracy))
+        print("{:11.2f}  {:>8}  {:>8}  {} ({})".format(feature.probability, *tested, describe_feature(name), name))
+    if not everything:
+        print(f"These are the {len(shown)} likely features that such a text predicts well; --all lists every feature.")
+
+
+def run(args: argparse.Namespace) -> None:
+    from pathlib import Path
+
+    from ..profile.profiler import profile_text
+
+    language, options = _language(args), TableOptions.from_arguments(args)
+    if args.report and Path(args.report).resolve() in {
+        Path(path).resolve() for path in [*args.paths, args.english or ""]
+    }:
+        raise InputError(f"--report {args.report} would overwrite an input. Name another file.")
+    profiles = []
+    for position, path in enumerate(args.paths):
+        profile = profile_text(path, language, english=args.english, format=args.format, options=options)
+        if args.json:
+            print_json(profile.to_dict())
+        else:
+            print(end="\n" * (position > 0))
+            _print_summary(profile, args.all)
+        if args.report:
+            profiles.append(profile)
+    if args.report:
+        from ..profile.report import write_report
+
+        write_report(profiles, args.report)

@@ -1,0 +1,87 @@
+"""What a profile holds."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from .findings import Finding, find_word_orders
+from .parallel import ParallelText
+
+MIN_GAIN = 2.0  # points of accuracy over the majority class, below which the evidence says next to nothing
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """One feature. Accuracies are percentages, cross-validated on texts of about this size; None if untested."""
+
+    probability: float
+    accuracy: float | None
+    majority_accuracy: float | None
+    documented: float | None = None  # URIEL's value for a named language, for comparison only
+    source: str = "predicted"
+
+    @property
+    def informative(self) -> bool:
+        if self.accuracy is None or self.majority_accuracy is None:
+            return False
+        return self.accuracy - self.majority_accuracy >= MIN_GAIN
+
+    @property
+    def verdict(self) -> str:
+        limits = {"no": 0.1, "probably not": 0.35, "unclear": 0.65, "probably": 0.9}
+        return next((verdict for verdict, limit in limits.items() if self.probability < limit), "yes")
+
+
+@dataclass(frozen=True)
+class NearLanguage:
+    language: str
+    distance: float
+    name: str
+    family: str
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The typology that one text suggests."""
+
+    path: str
+    features: dict[str, Prediction]
+    nearest: list[NearLanguage]
+    language: str | None  # the code of the language that was named
+    neighbours: str | None  # in words, whose relatives and neighbours were consulted
+    warnings: list[str]
+    text: ParallelText = field(repr=False, compare=False)
+
+    @property
+    def segments(self) -> int:
+        """How many verses or sentence pairs were analysed."""
+        return len(set(self.text.places.tolist()))
+
+    @property
+    def unit(self) -> str:
+        return "verses" if self.text.is_bible else "sentence pairs"
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The counts, word pairs and verses behind the word order."""
+        return find_word_orders(self.text)
+
+    def sketch(self) -> dict[str, Prediction]:
+        """The syntax and phonology features that are likely, and that such a text tells something about."""
+        return {
+            name: feature
+            for name, feature in self.features.items()
+            if feature.informative and feature.probability >= 0.8 and not name.startswith("INV_")
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `langvec profile --json` prints."""
+        return {
+            "path": self.path,
+            "language": self.language,
+            "segments": self.segments,
+            "shifts": [asdict(shift) for shift in self.text.shifts],
+            "warnings": self.warnings,
+            "nearest": [asdict(near) for near in self.nearest],
+            "features": {name: asdict(feature) for name, feature in self.features.items()},
+        }

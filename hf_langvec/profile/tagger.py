@@ -1,0 +1,108 @@
+"""A small English part-of-speech tagger and lemmatiser, so that a profile needs no parser.
+
+It is a linear model over hashed features of a five-word window, applied to the whole text at once with NumPy.
+"""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+# One letter a tag, so that a set of tags is a string.
+TAG_NAMES = {
+    "N": "singular noun",
+    "S": "plural noun",
+    "P": "proper name",
+    "O": "personal pronoun",
+    "H": "possessive pronoun",
+    "Q": "other pronoun",
+    "W": "question or relative word",
+    "D": "determiner",
+    "J": "adjective",
+    "C": "numeral",
+    "I": "preposition",
+    "U": "subordinator",
+    "T": "infinitive to",
+    "V": "verb, present or base form",
+    "E": "verb, past",
+    "G": "verb, -ing form",
+    "K": "past participle",
+    "A": "auxiliary or copula",
+    "R": "adverb",
+    "X": "not",
+    "Y": "possessive 's",
+    "&": "conjunction",
+    ",": "punctuation",
+    "Z": "other",
+}
+TAGS = "".join(TAG_NAMES)
+BUCKETS = 1 << 16
+_TOKEN = re.compile(r"\w+?(?=n't\b)|n't\b|\bcan(?=not\b)|(?<=\w)'(?:s|re|ve|ll|d|m)\b|\w+|[^\w\s]", re.IGNORECASE)
+
+
+def tokenize_english(sentence: str) -> list[str]:
+    """Split as the Universal Dependencies treebanks do: "didn't" is "did" and "n't"."""
+    return _TOKEN.findall(sentence.replace("’", "'").replace("“", '"').replace("”", '"').replace("‘", "'"))
+
+
+def _hashes(strings: Sequence[str]) -> np.ndarray:
+    return np.array([zlib.crc32(string.encode()) for string in strings], dtype=np.int64)
+
+
+def _shape(word: str) -> str:
+    return "9" if word[0].isdigit() else "A" if word[0].isupper() else "a" if word[0].isalpha() else "."
+
+
+def window_features(words: Sequence[str], tokens: np.ndarray, usual_tags: dict[str, str]) -> np.ndarray:
+    """The buckets (features, tokens) for a running text, given as indices into `words`."""
+    lower = [word.lower() for word in words]
+    word = _hashes(lower)[tokens]
+    shape = _hashes([_shape(word) for word in words])[tokens]
+    usual = _hashes([usual_tags.get(low, _shape(word) + low[-1]) for word, low in zip(words, lower, strict=True)])[
+        tokens
+    ]
+    columns = [_hashes([word[-length:] for word in lower])[tokens] for length in (1, 2, 3, 4)]
+    columns += [np.roll(word, shift) for shift in (0, 1, -1, 2)] + [np.roll(usual, shift) for shift in range(-2, 3)]
+    before, after = np.roll(usual, 1), np.roll(usual, -1)
+    pairs = [(before, usual), (usual, after), (before, after), (np.roll(usual, 2), before), (after, np.roll(usual, -2))]
+    pairs += [(word, before), (word, after), (shape, np.roll(shape, 1)), (shape, usual), (np.roll(word, 1), usual)]
+    columns += [left * 31 + right for left, right in pairs]
+    return np.stack([(column + 7919 * number) % 1_000_003 % BUCKETS for number, column in enumerate(columns)])
+
+
+@dataclass(frozen=True)
+class Tagger:
+    weights: np.ndarray  # (BUCKETS, tags), int8
+    usual_tags: dict[str, str]  # lower-case word: the tags that it commonly has
+    lemmas: dict[str, str]  # tag and lower-case word, where the rules of `lemma` would be wrong
+
+    def tag(self, words: Sequence[str], tokens: np.ndarray) -> np.ndarray:
+        """The index into TAGS of each token."""
+        scores = np.zeros((len(tokens), len(TAGS)), dtype=np.int16)
+        for buckets in window_features(words, tokens, self.usual_tags):
+            scores += self.weights[buckets]
+        return scores.argmax(axis=1).astype(np.uint8)
+
+    def known_share(self, text: str) -> float:
+        """The share of a text's longer words that are English: near 0.9 for English, and low for anything else."""
+        words = re.findall(r"[^\W\d]{3,}", text.lower())
+        return sum(word in self.usual_tags for word in words) / max(len(words), 1)
+
+    def lemma(self, word: str, tag: str) -> str:
+        word = word.lower()
+        return self.lemmas.get(tag + word) or strip_inflection(word, tag, self.usual_tags)
+
+
+def strip_inflection(word: str, tag: str, known: dict[str, str]) -> str:
+    """The base form by regular spelling rules; a known word wins among the candidates."""
+    ending = {"S": "s", "V": "s", "E": "ed", "K": "ed", "G": "ing"}.get(tag)
+    if ending is None or not word.endswith(ending) or word.endswith("ss") or len(word) < len(ending) + 2:
+        return word
+    stem = word.removesuffix(ending)
+    if ending == "s":
+        candidates = [re.sub("ie$", "y", stem), stem, stem.removesuffix("e")]
+    else:
+        candidates = [stem + "e", stem, re.sub("i$", "y", stem), re.sub(r"(.)\1$", r"\1", stem)]
+    return next((candidate for candidate in candidates if candidate in known), candidates[0])

@@ -1,0 +1,95 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import LogisticRegression
+
+from hf_crosslingual.errors import InputError
+from hf_langvec.profile import stacking
+from hf_langvec.profile.building.fitting import Corpus, Sample, fit_model
+from hf_langvec.profile.building.validation import Validation
+from hf_langvec.profile.english_data import load_english
+from hf_langvec.profile.experts import EXPERTS, RIDGE, Probe, fit_experts
+from hf_langvec.profile.kernels import compare, signal_names
+from hf_langvec.profile.model import FULL, TIERS, load_model
+from hf_langvec.profile.parallel import align_pairs, take_pairs
+from hf_langvec.profile.profiler import predict
+from hf_langvec.profile.relatives import neighbour_weights
+from hf_langvec.profile.storage import SHIPPED
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.uriel import Uriel, load_uriel
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "format_1" / "profile"
+
+
+def test_left_out_opinions_equal_a_refit_without_the_language():
+    model = load_model()
+    views = {name: view[:60] for name, view in model.views.items()}
+    kernels = compare(views, views, signal_names(model.signals))
+    labels = np.random.default_rng(0).integers(2, size=(60, 1)).astype(np.float32)
+    labels[40:] = np.nan
+    _, [opinions] = fit_experts(np.array(["S_SOV"]), labels, views, kernels, [Probe(views, kernels, np.arange(60))])
+
+    kernel, centred = kernels["order"], labels[:40, 0] - labels[:40].mean()
+    refit = KernelRidge(alpha=RIDGE, kernel="precomputed").fit(kernel[1:40, 1:40], centred[1:])
+    assert opinions[0, 0, EXPERTS.index("order")] == pytest.approx(refit.predict(kernel[:1, 1:40])[0], abs=1e-4)
+
+
+def test_the_batched_regression_agrees_with_scikit_learn():
+    generator = np.random.default_rng(0)
+    inputs = generator.normal(size=(200, 4))
+    labels = (inputs @ [1, -1, 0.5, 0] + generator.logistic(size=200) > 0).astype(float)
+    weights = stacking._newton(inputs[None], labels[None], np.zeros((1, 4)), pull=2.0, steps=7)[0]
+    assert weights == pytest.approx(
+        LogisticRegression(C=0.5, fit_intercept=False).fit(inputs, labels).coef_[0], abs=1e-2
+    )
+
+
+def test_the_features_of_a_held_out_language_reach_no_part_of_the_fit(monkeypatch):
+    shipped = load_model()
+    corpus = Corpus([Sample(shipped.codes[:50], shipped.signals.rows(np.arange(50)))] * len(TIERS))
+    hidden = [code for code in shipped.codes[:50] if code in corpus.pool][:5]
+
+    def fitted():
+        model, neighbours = fit_model(corpus, hidden, tiers=[FULL], modes=["language"])
+        return model.weights, model.experts.duals, model.shares, neighbours["language"]
+
+    before, true_labels = fitted(), Uriel.labels
+
+    def flipped(self, codes):
+        return np.where(np.isin(codes, hidden)[:, None], 1 - true_labels(self, codes), true_labels(self, codes))
+
+    monkeypatch.setattr(Uriel, "labels", flipped)
+    assert all(np.array_equal(old, new) for old, new in zip(before, fitted(), strict=True))
+
+
+def test_no_language_is_its_own_neighbour():
+    table = load_languages()
+    own, sister, stranger = neighbour_weights([table["spa"]], [table[code] for code in ("spa", "por", "jpn")])[-1, 0]
+    assert own == 0 and sister > 100 * stranger
+
+
+def test_accuracy_and_calibration_error_of_known_predictions():
+    labels = load_uriel().labels(["eng", "jpn"])
+    validation = Validation(np.array(["eng", "jpn"]), {"text": np.where(labels == 1, 0.85, 0.15)})
+    assert validation.scores()["text"]["syntax"] == 100
+    assert validation.calibration_error("text") == pytest.approx(0.15)
+
+
+def test_the_first_stored_format_still_gives_the_same_profile(invented):
+    text = align_pairs(take_pairs(invented(True, 60))[0], load_english(FIXTURE).tagger)
+    expected = json.loads((FIXTURE / "expected.json").read_text())
+    features = predict(text, None, "toy", FIXTURE).features
+    assert {name: features[name].probability for name in expected} == pytest.approx(expected, abs=2e-3)
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    np.savez(tmp_path / "model.npz", format_version=2)
+    with pytest.raises(InputError, match="format version 2"):
+        load_model(tmp_path)
+
+
+def test_the_shipped_data_is_within_its_share():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 10_000_000
