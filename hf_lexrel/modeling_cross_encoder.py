@@ -175,8 +175,12 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         return ids
 
     def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[tuple[list[int], list[int]]]:
-        ids = self.tokenize_terms((pair[side] for pair in pairs for side in "xy"), tokenizer)
-        return [(ids[pair["x"]], ids[pair["y"]]) for pair in pairs]
+        terms = [pair[side] for pair in pairs for side in "xy"]
+        ids = self.tokenize_terms([*terms, *map(str.lower, terms)], tokenizer)
+        # The encoder knows `perro` far better than `Perro` or `PERRO`, but `Haus` better than `haus`. The spelling
+        # that it knows is the one with fewer tokens.
+        chosen = [min(ids[term], ids[term.lower()], key=len) for term in terms]
+        return list(zip(chosen[::2], chosen[1::2], strict=True))
 
     def pair_lengths(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[int]:
         return [len(x) + len(y) for x, y in self._token_ids(pairs, tokenizer)]

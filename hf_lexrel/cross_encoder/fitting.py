@@ -38,7 +38,7 @@ def term_states(
         torch.autocast(model.device.type, torch.bfloat16, enabled=bf16),
     ):
         for length, group in groupby(sorted(ids, key=lambda term: len(ids[term])), lambda term: len(ids[term])):
-            while batch := list(islice(group, max(1, TOKENS_PER_FROZEN_BATCH // length))):  # noqa: B031
+            while batch := list(islice(group, max(1, TOKENS_PER_FROZEN_BATCH // length))):
                 input_ids = torch.tensor([ids[term] for term in batch], device=model.device)
                 hidden = model.separate_states(input_ids, torch.ones_like(input_ids))
                 states.update(zip(batch, hidden.to("cpu", torch.float16), strict=True))
