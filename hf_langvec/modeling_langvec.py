@@ -17,7 +17,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import ModelOutput, cached_file
 
 from .configuration_langvec import LangVecConfig, LangVecLMConfig
-from .modeling_langvec_ops import IGNORED_LABEL, linear_cross_entropy
+from .modeling_langvec_ops import IGNORED_LABEL, dropout, linear_cross_entropy
 
 LSTMState = tuple[torch.Tensor, torch.Tensor]
 EMBEDDING_STD = 0.25
@@ -52,7 +52,8 @@ class LangVecPreTrainedModel(PreTrainedModel):
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, nn.Embedding):
-            init.normal_(module.weight, std=EMBEDDING_STD)
+            # The output layer shares an embedding, so a wide one must start smaller to keep the first logits small.
+            init.normal_(module.weight, std=EMBEDDING_STD * min(1, 128 / module.embedding_dim))
         elif isinstance(module, nn.Linear):
             init.xavier_uniform_(module.weight)
             if module.bias is not None:
@@ -106,7 +107,7 @@ class LangVecEncoder(LangVecPreTrainedModel):
             dropped = torch.rand(len(input_ids), device=input_ids.device) < self.config.language_dropout
             input_ids = input_ids.clone()
             input_ids[:, 0].masked_fill_(dropped, self.config.any_language_token_id)
-        embeddings = F.dropout(_autocast(self.embed_tokens(input_ids)), self.config.dropout, self.training)
+        embeddings = dropout(_autocast(self.embed_tokens(input_ids)), self.config.dropout, self.training)
         return embeddings, embeddings + embeddings[:, :1] if self.config.language_at_every_step else embeddings
 
     def forward(
@@ -143,7 +144,7 @@ class LangVecDecoder(nn.Module):
         if self.training and self.config.word_dropout:
             hidden_words = torch.rand(input_ids.shape, device=input_ids.device) < self.config.word_dropout
             input_ids = input_ids.masked_fill(hidden_words, self.config.unk_token_id)
-        inputs = F.dropout(_autocast(self.embed_tokens(input_ids)), self.config.dropout, self.training)
+        inputs = dropout(_autocast(self.embed_tokens(input_ids)), self.config.dropout, self.training)
         states, cache = self.lstm(inputs, cache)
 
         scores = torch.bmm(self.query(states), memory.transpose(1, 2))  # (batch, target_len, source_len)
@@ -151,7 +152,7 @@ class LangVecDecoder(nn.Module):
         output = torch.tanh(self.combine(torch.cat([states, torch.bmm(attention, memory)], -1)))
         if self.config.lexical_shortcut:
             output = output + torch.bmm(attention, source["embeddings"])
-        return F.dropout(output, self.config.dropout, self.training), cache
+        return dropout(output, self.config.dropout, self.training), cache
 
 
 class WordOrderLoss(nn.Module):
@@ -237,7 +238,7 @@ class LangVecForLanguageModeling(LangVecPreTrainedModel):
     ) -> LangVecOutput:
         """`labels` are the input ids with -100 for padding; they are shifted here."""
         states = self.encoder(input_ids, attention_mask).last_hidden_state
-        features = F.dropout(states, self.config.dropout, self.training)
+        features = dropout(states, self.config.dropout, self.training)
         if labels is not None:
             labels = F.pad(labels[:, 1:], (0, 1), value=IGNORED_LABEL)
         return _predict(features, self.lm_head.weight, self.lm_head.bias, labels, None, self.training)

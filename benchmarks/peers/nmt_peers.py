@@ -58,7 +58,9 @@ def build_joeynmt(settings):
         "embeddings": {"embedding_dim": settings["width"], "dropout": settings["dropout"]},
     }
     decoder = {"attention": "luong", "input_feeding": False, "hidden_dropout": settings["dropout"]}
-    config = {"encoder": side | {"bidirectional": False}, "decoder": side | decoder, "tied_softmax": True}
+    # Its encoder works only in both directions. Half the units each way give our width, with a quarter less work.
+    encoder = {"bidirectional": True, "hidden_size": settings["width"] // 2}
+    config = {"encoder": side | encoder, "decoder": side | decoder, "tied_softmax": True}
     model = build_model(config, *(Vocabulary(list(map(str, range(4, size))), specials) for size in sizes))
     model.src_embed.lut.sparse = settings["sparse"]
     model.src_embed.lut.padding_idx = model.trg_embed.lut.padding_idx = PAD_ID

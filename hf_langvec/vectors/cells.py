@@ -3,7 +3,7 @@
 Each distinct token is projected once, and sentences are sorted by length so that no step is spent on padding.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +26,14 @@ class StateMeans:
     final_cell: np.ndarray
 
 
+def _linear(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Callable[[torch.Tensor], torch.Tensor]:
+    """In float32 on a CPU, multiply with oneDNN and weights packed once: up to half again as fast as the default."""
+    if not (weight.is_cpu and weight.dtype == torch.float32 and torch.backends.mkldnn.is_available()):
+        return lambda inputs: torch.nn.functional.linear(inputs, weight, bias)
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight, CPU_BATCH_SIZE)
+    return lambda inputs: torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, "none", [], "")
+
+
 class CellReader:
     """Reads the states of one encoder. With bfloat16 only the gates are rounded; cells and sums stay in float32."""
 
@@ -35,15 +43,15 @@ class CellReader:
         weights = {name: parameter.detach().float() for name, parameter in encoder.lstm.named_parameters()}
         # tanh(x) = 2 sigmoid(2x) - 1, so with the candidate's weights doubled, one sigmoid serves all four gates.
         scale = torch.tensor([1.0, 1, 2, 1], device=encoder.device).repeat_interleave(self.config.hidden_size)
-        self.input_weight = (weights["weight_ih_l0"].T * scale).to(dtype).contiguous()
-        self.hidden_weight = (weights["weight_hh_l0"].T * scale).to(dtype).contiguous()
-        self.bias = ((weights["bias_ih_l0"] + weights["bias_hh_l0"]) * scale).to(dtype)
+        bias = (weights["bias_ih_l0"] + weights["bias_hh_l0"]) * scale
+        self.from_input = _linear((weights["weight_ih_l0"] * scale[:, None]).to(dtype), bias.to(dtype))
+        self.from_hidden = _linear((weights["weight_hh_l0"] * scale[:, None]).to(dtype))
 
     def _project(self, token_ids: np.ndarray, language_id: int) -> torch.Tensor:
         inputs = self.embeddings[torch.from_numpy(token_ids).to(self.embeddings.device)]
         if self.config.language_at_every_step:
             inputs += self.embeddings[language_id]
-        return torch.addmm(self.bias, inputs.to(self.dtype), self.input_weight)
+        return self.from_input(inputs.to(self.dtype))
 
     def _steps(self, sentences: Sentences, language_id: int) -> Iterator[tuple[torch.Tensor, torch.Tensor, int]]:
         """Yield the cell and hidden states of the running sentences, and how many of those go on after this step."""
@@ -65,7 +73,7 @@ class CellReader:
                 cell, hidden = cell[:count], hidden[:count]
                 gates = torch.index_select(projected, 0, tokens[step, :count], out=buffer[:count])
                 if step:
-                    gates.addmm_(hidden.to(self.dtype), self.hidden_weight)
+                    gates += self.from_hidden(hidden.to(self.dtype))
                 write, keep, candidate, read = gates.float().sigmoid_().chunk(4, 1)
                 cell.mul_(keep).addcmul_(write, candidate, value=2).sub_(write)
                 torch.tanh(cell, out=hidden).mul_(read)

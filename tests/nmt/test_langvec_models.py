@@ -13,7 +13,7 @@ from hf_langvec.configuration_langvec import LangVecConfig, LangVecLMConfig
 from hf_langvec.corpus.prepared import Sentences
 from hf_langvec.loading import load_tokenizer
 from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling, LangVecForTranslation, WordOrderLoss
-from hf_langvec.modeling_langvec_ops import linear_cross_entropy
+from hf_langvec.modeling_langvec_ops import dropout, linear_cross_entropy
 from hf_langvec.vectors import cells
 from hf_langvec.vectors.store import load_vectors
 
@@ -82,11 +82,19 @@ def test_it_trains_and_predicts_under_the_stock_trainer(model, tmp_path, transla
 
 def test_the_fused_loss_has_the_value_and_gradients_of_cross_entropy():
     torch.manual_seed(0)
-    tensors = [torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((3, 250, 5), (11, 5), (11,))]
-    labels = torch.randint(11, (3, 250)).masked_fill(torch.rand(3, 250) < 0.2, -100)
+    tensors = [torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((3, 900, 5), (11, 5), (11,))]
+    labels = torch.randint(11, (3, 900)).masked_fill(torch.rand(3, 900) < 0.2, -100)
     fused, plain = linear_cross_entropy(*tensors, labels), F.cross_entropy(F.linear(*tensors).mT, labels)
     torch.testing.assert_close(fused, plain)
     torch.testing.assert_close(torch.autograd.grad(3 * fused, tensors), torch.autograd.grad(3 * plain, tensors))
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    ones = torch.ones(333, 301)
+    assert dropout(ones, 0.2, training=True).unique().tolist() == [0, 1.25]
+    assert dropout(ones, 0.2, training=True).mean() == pytest.approx(1, abs=0.01)
+    assert torch.equal(dropout(ones, 0.2, training=False), ones)
 
 
 def test_the_word_order_loss_counts_pairs_of_real_words():
