@@ -30,6 +30,7 @@ class DistillationTrainer(Trainer):
 
     # Every term is a plain mean over the batch, so Trainer has to divide by the accumulation steps.
     loss_is_scaled_for_ga = False
+    _signature_columns: list[str] | None
 
     def __init__(
         self,

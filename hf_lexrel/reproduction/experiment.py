@@ -61,7 +61,7 @@ class Experiment:
         }
         for system in (name for name in paper.SYSTEMS if name in self.systems):
             if system == "random":
-                seeded = [{"test": _guess(len(gold), seed)} for seed in range(self.seeds)]
+                seeded: list[dict[str, Any]] = [{"test": _guess(len(gold), seed)} for seed in range(self.seeds)]
             else:
                 seeds = tqdm(range(self.seeds), desc=f"{language}: {paper.SYSTEMS[system]}", unit="seed")
                 seeded = [runs.get(recipes[system].updated(training={"seed": seed})) for seed in seeds]

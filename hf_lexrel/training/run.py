@@ -1,5 +1,6 @@
 """Train the model of a recipe, score it on its validation set, and save it with a card."""
 
+import contextlib
 import dataclasses
 import json
 import logging
@@ -55,6 +56,10 @@ def _train_word_pair_model(recipe: Recipe, task: Task, output: Path, resume: boo
     if resume and checkpoint is None:
         logger.warning("%s holds no checkpoint, so training starts from the beginning.", checkpoints)
     trainer = build_trainer(recipe, task, vectors, checkpoints)
+    if trainer.is_world_process_zero():
+        _warn_of_unknown_words(trainer.model, task)
+        if not resume:
+            _remove_checkpoints(checkpoints)  # or a later --resume might pick up an earlier training
     trainer.train(resume_from_checkpoint=checkpoint)
     if not trainer.is_world_process_zero():
         return None
@@ -85,8 +90,22 @@ def _train_word_pair_model(recipe: Recipe, task: Task, output: Path, resume: boo
         record = summary | {"recipe": _without_folders(recipe), "log": trainer.state.log_history}
         (folder / "training.json").write_text(json.dumps(record, indent=1, ensure_ascii=False), encoding="utf-8")
         _card(recipe, task, vectors, summary).write(folder)
-    shutil.rmtree(checkpoints, ignore_errors=True)
+    _remove_checkpoints(checkpoints)
+    with contextlib.suppress(OSError):
+        checkpoints.rmdir()
     return summary
+
+
+def _remove_checkpoints(folder: Path) -> None:
+    for checkpoint in folder.glob("checkpoint-*"):
+        shutil.rmtree(checkpoint)
+
+
+def _warn_of_unknown_words(model: Any, task: Task) -> None:
+    if model.config.word_encoder is None:
+        words = {word for pair in task.train for word in (pair.x, pair.y, *pair.candidates)}
+        if unknown := sum(not model.word_vectors.find_rows(word) for word in words):
+            logger.warning("%d of %d training terms are not in the .vec files, and get zeros.", unknown, len(words))
 
 
 def path_coverage(pairs: Sequence[Pair], bags: Bags) -> float:
@@ -125,5 +144,5 @@ def _card(recipe: Recipe, task: Task, vectors: VectorSource, summary: Mapping[st
             Result(validation, "weighted F1", summary["validation"]["f1"]),
             Result(validation, "weighted F1 of the majority class", summary["majority_f1"]),
         ],
-        usage="    lexrel classify X Y --model FOLDER_OR_REPOSITORY",
+        usage="```sh\nlexrel classify X Y --model FOLDER_OR_REPOSITORY\n```",
     )

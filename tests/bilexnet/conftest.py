@@ -57,7 +57,8 @@ def toy(tmp_path_factory):
 def quick(toy):
     """Options under which the toy data trains in a fraction of a second."""
     settings = [
-        "model.hidden_size=16",
+        "model.hidden_size=64",
+        "model.word_norm=2",
         "model.path_size=4",
         "model.dropout=0",
         "model.attention_temperature=5",

@@ -58,6 +58,14 @@ def test_the_noisy_validation_set_is_translated_and_out_of_training(toy):
     assert not {(pair.x, pair.y) for pair in task.validation} & {(pair.x, pair.candidates[0]) for pair in task.train}
 
 
+def test_cc_cedict_serves_as_a_dictionary(toy, tmp_path):
+    entries = "# CC-CEDICT\n貓 猫 [mao1] /e1/to e2 (dialect)/\n狗 狗 [gou3] /e3/\n"
+    (path := tmp_path / "cedict.txt").write_text(entries, encoding="utf-8")
+    task = load_task(DataSettings(language="zh", dictionary=str(path), paths=[]), toy)
+    found = {pair.y: pair.candidates for pair in task.train if pair.candidates}
+    assert found == {"e1": ("猫",), "e2": ("猫",), "e3": ("狗",)}
+
+
 def test_candidates_are_the_most_frequent_translations():
     (pair,) = add_candidates([Pair("pet", "Dog")], {"dog": ["clébard", "toutou", "chien"]}, "fr", limit=2)
     assert pair.candidates == ("chien", "toutou")
@@ -159,7 +167,7 @@ def test_the_example_trains_in_two_synchronised_processes(toy, tmp_path):
     launch += ["--main_process_ip", "127.0.0.1", "--main_process_port", port]
     changes = [f"vectors.files=[{toy}/en.vec, {toy}/hi.vec]", f"data.paths=[{toy}/paths/en.tsv]"]
     changes += ["training.per_device_train_batch_size=32", "training.learning_rate=0.01", "training.bf16=false"]
-    changes += ["model.attention_temperature=5"]
+    changes += ["model.attention_temperature=5", "model.word_norm=2"]
     script = [EXAMPLES / "train_relations.py", EXAMPLES / "recipes/bilexnet-hindi.yaml", tmp_path / "model"]
     finished = subprocess.run(
         [*launch, *script, "--data-dir", toy, *(f"--set={change}" for change in changes)],
