@@ -5,6 +5,7 @@ from hf_langvec.lookup.filling.blocks import feature_blocks
 from hf_langvec.lookup.filling.implications import condition
 from hf_langvec.lookup.filling.measure import calibration_error, cell_folds, measure_filling
 from hf_langvec.lookup.filling.surroundings import Surroundings
+from hf_langvec.lookup.filling.text import text_codes, text_predictions
 from hf_langvec.typology.uriel import load_uriel
 
 URIEL = load_uriel()
@@ -58,3 +59,13 @@ def test_filling_uses_text_beats_the_neighbours_and_never_shows_the_text_model_a
 def test_calibration_error_weighs_each_bin_by_its_cells():
     probabilities, labels = np.array([0.25] * 4 + [0.9, 0.5]), np.array([1, 0, 0, 0, 0, np.nan])
     assert calibration_error(probabilities, labels) == pytest.approx(0.9 / 5)
+
+
+def test_text_predictions_land_on_their_languages_and_need_no_label_of_theirs():
+    codes = ["aab", *text_codes()[::-1]]
+    labels = URIEL.labels(codes)
+    japanese, french, object_first = codes.index("jpn"), codes.index("fra"), URIEL.column("S_OBJECT_BEFORE_VERB")
+    labels[[japanese, french]] = np.nan
+    text = text_predictions(codes, labels)
+    assert np.isnan(text).any(axis=1).tolist() == [True] + [False] * (len(codes) - 1)
+    assert text[japanese, object_first] > 0.5 > text[french, object_first]
