@@ -9,7 +9,7 @@ profile = profile_text(Path(__file__).parent / "data" / "spanish-gospels.txt.xz"
 
 for name, feature in list(profile.sketch().items())[:8]:
     print(
-        f"{feature.probability:.2f}  {describe_feature(name)} (right for {feature.accuracy:.0f}% of unseen languages)"
+        f"{feature.probability:.2f}  {describe_feature(name)} (right for {feature.accuracy:.0f}% of new languages)"
     )
 
 adjectives = next(finding for finding in profile.findings if finding.relation == "adjective")

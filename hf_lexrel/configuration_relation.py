@@ -27,7 +27,7 @@ class RelationConfig(PreTrainedConfig):
                 f"This model has format version {self.format_version}, but only versions up to {FORMAT_VERSION} can "
                 "be read. Upgrade with `pip install --upgrade hf-crosslingual`."
             )
-        if self.id2label is None and "num_labels" not in kwargs:
+        if getattr(self, "id2label", None) is None and "num_labels" not in kwargs:
             self.id2label = dict(enumerate(RELATIONS))
         # `pipeline()` demands trust_remote_code of any config that names a custom pipeline. The package has its own.
         if not is_remote_code(type(self)):

@@ -65,6 +65,7 @@ class LexicalRelationPipeline(Pipeline):
     _load_video_processor = False
     _load_feature_extractor = False
     model: Any
+    tokenizer: Any
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -70,6 +70,7 @@ def _usfm_tree(text: str, where: str) -> Element:
 def parse_usfm(text: str, where: str) -> list[Passage]:
     """Read one book, or several that follow each other in one file."""
     verses: list[tuple[str, str, str, list[str]]] = []
+    text = re.sub("[\u00a0\u202f]", " ", text)  # the parser takes only plain spaces after a marker
     for book_text in re.split(r"(?=\\id\s)", text):
         identifier = re.match(r"\\id\s+(\w+)", book_text)
         if identifier is None:

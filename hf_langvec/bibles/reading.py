@@ -12,7 +12,7 @@ from hf_crosslingual.text import plain_suffix, read_text
 
 from .bible import Bible, Passage, assemble
 from .markup import parse_ces, parse_osis, parse_usfm, parse_xml
-from .plain import PBC_LINE, has_ebible_length, parse_ebible, parse_pbc
+from .plain import PBC_LINE, has_ebible_length, is_comment, parse_ebible, parse_pbc
 from .references import LINE_COUNT
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def _detect(text: str, where: str) -> str:
         return "xml"
     if re.search(r"^\s{0,20}\\(id|v)\s", start, re.MULTILINE):
         return "usfm"
-    content = [line for line in _lines(start) if line.strip() and not line.lstrip().startswith("#")][:20]
+    content = [line for line in _lines(start) if not is_comment(line)][:20]
     if 2 * sum(PBC_LINE.fullmatch(line) is not None for line in content) > len(content):
         return "pbc"
     count = text.count("\n") + (not text.endswith("\n"))

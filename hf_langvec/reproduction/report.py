@@ -39,11 +39,15 @@ def _table_2(features: dict[str, dict[str, float]], by_family: dict[str, dict[st
     top = [name for group in GROUPS for name in [n for n in ranked if n.startswith(PREFIXES[group])][:TOP_FEATURES]]
     header = ["Feature", "Languages", "None", "MTBoth", "Gain", "Gain, families held out", "Paper"]
     return [
-        f"The largest gains of MTBoth over the majority class, among features with {MIN_FEATURE_LANGUAGES} languages.",
+        f"MTBoth's largest gains over the majority class, among features with {MIN_FEATURE_LANGUAGES} or more languages.",
         markdown_table(header, map(line, top)),
         "The rest of the paper's list:",
         markdown_table(header, (line(name) for name in paper.TABLE_2 if name in features and name not in top)),
     ]
+
+
+def _gain(gain: float, low: float, high: float, p: float) -> str:
+    return f"{gain:+.1f} [{low:+.1f}, {high:+.1f}], " + ("p < 0.001" if p < 0.001 else f"p = {p:.3f}")
 
 
 def _bootstrap(splits: dict[str, Any]) -> str:
@@ -52,7 +56,7 @@ def _bootstrap(splits: dict[str, Any]) -> str:
     for split, results in splits.items():
         for key, name in comparisons.items():
             cells = {
-                group: "{gain:+.1f} [{low:+.1f}, {high:+.1f}], p = {p:.3f}".format(**gain)
+                group: _gain(**gain)
                 for group, gain in results["bootstrap"][key].items()
             }
             lines.append([SPLIT_NAMES[split], name, *(cells.get(group, "") for group in GROUPS)])

@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
 
     from hf_lexrel.evaluation.evaluate_pairs import evaluate_pairs, named_sets, pipeline_labels
 
-    sets = {}
+    sets: dict[str, Any] = {}
     for name in args.dataset or (["multilexrel"] if args.input is None else []):
         sets |= named_sets(name, args.split, args.data_dir)
     pipeline = pipeline_from_arguments(args)

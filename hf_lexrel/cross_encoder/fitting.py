@@ -125,7 +125,8 @@ def fit(
         train_dataset=order_by_length(lengths, arguments.train_batch_size, random.Random(arguments.seed)),
         callbacks=[StderrProgress()],
         optimizers=(_optimizer(module, arguments), None),
-        **({"temperature": teacher.temperature, "alpha": teacher.alpha} if teacher else {}),
+        temperature=teacher.temperature if teacher else 1.0,
+        alpha=teacher.alpha if teacher else 0.0,
     )
     trainer.remove_callback(ProgressCallback)
     trainer.remove_callback(PrinterCallback)

@@ -64,6 +64,8 @@ class TeacherSettings:
     def __post_init__(self) -> None:
         if self.reads not in ("english", "terms"):
             raise ValueError(f"reads is {self.reads!r}, but expected english or terms.")
+        if self.temperature <= 0 or not 0 <= self.alpha <= 1 or self.epochs < 1:
+            raise ValueError("temperature and epochs must be above 0, and alpha from 0 to 1.")
 
 
 @dataclass

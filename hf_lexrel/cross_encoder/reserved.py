@@ -117,7 +117,8 @@ class Reserved:
         """The same WordNet pairs in English-Italian, English-French and Italian-French, the relations balanced."""
         rng, synsets = random.Random(0), self.lexicon.wordnet.synsets
         italian, french = (read_omw(data_file(self.data_dir, name)) for name in HELD_OUT_LANGUAGES.values())
-        pairs, used = WordNetPairs(self.lexicon, rng), set()
+        pairs = WordNetPairs(self.lexicon, rng)
+        used: set[str] = set()
 
         def take(stream: Iterator[Example], count: int) -> list[Example]:
             taken: list[Example] = []

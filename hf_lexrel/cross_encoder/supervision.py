@@ -83,10 +83,10 @@ class Supervision:
             # A few pairs stay within one language, so that identical terms are not new to the model.
             if languages[0] == languages[1] and not same_language and self.rng.random() < 0.9:
                 continue
-            senses = [self.lexicon.wordnet.synsets[key] for key in example.synsets]
+            senses = [self.lexicon.wordnet.synsets.get(key) for key in example.synsets] or [None, None]
             x, y = (
                 self.lexicon.translate(word, language, self.rng, sense)
-                for word, language, sense in zip(example.english, languages, senses or [None, None], strict=True)
+                for word, language, sense in zip(example.english, languages, senses, strict=True)
             )
             if x and y and not self._lost_its_relation(example, x, y):
                 # A pair with no synsets of its own still must not teach those of the held-out languages' test.

@@ -96,8 +96,8 @@ class WordNet:
         self._irregular: dict[str, list[str]] = defaultdict(list)
         for order, (pos, name) in enumerate(FILE_SUFFIXES.items()):
             for row in _records(self.folder / f"index.{name}"):
-                for number, offset in enumerate(row[-int(row[2]) :], start=1):
-                    rank = (-counts.get((row[0], pos, number), 0), number, order)
+                for place, offset in enumerate(row[-int(row[2]) :], start=1):
+                    rank = (-counts.get((row[0], pos, place), 0), place, order)
                     ranked[row[0].replace("_", " ")].append((rank, self._id(offset, pos)))
             for form, *bases in _records(self.folder / f"{name}.exc"):
                 self._irregular[form] += bases

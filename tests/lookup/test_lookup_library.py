@@ -39,6 +39,13 @@ def test_each_value_says_where_it_came_from():
     assert frame["evidence"][1] == "neighbours"
 
 
+def test_a_language_with_a_bible_is_predicted_from_its_text_too():
+    (record,) = get_features("aak").records()
+    predicted = [cell for cell in record["features"].values() if cell["source"] == "predicted"]
+    assert predicted
+    assert all(cell["evidence"][:2] == ["text", "neighbours"] for cell in predicted)
+
+
 def test_nan_stays_a_language_in_pandas():
     assert get_features("nan", "phonology").to_frame().loc["nan", "P_TONE"] > 0.5
 

@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import lzma
 import unicodedata
 import zipfile
@@ -51,7 +53,9 @@ SAVED = {
     "utf-16": lambda text: text.encode("utf-16"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
-    "stray spaces": lambda text: text.replace(" de ", "\u00a0de  ").replace("\n", " \n").encode(),
+    "stray spaces": lambda text: (
+        text.replace(" de ", "\u00a0de  ").replace("\\v ", "\\v\u00a0").replace("\n", " \n").encode()
+    ),
     "empty lines at the end": lambda text: (text + "\n\n").encode(),
     "lower-case codes": lambda text: text.replace("MRK", "mrk").replace("Mark", "mark").replace("MAR", "mar").encode(),
 }
@@ -90,6 +94,17 @@ def test_damage_gives_a_message_or_valid_verses(tmp_path_factory, format, start,
         assert "bible.txt" in str(error)
     else:
         assert all(0 <= line < 41_899 and verse == verse.strip() != "" for line, verse in bible.verses.items())
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("delimiter", ["\t", ",", ";"])
+def test_a_pbc_file_survives_a_spreadsheet(tmp_path, caplog, delimiter, quoting):
+    verses = [*VERSES, 'Il dit: "Viens"', "Fin."]
+    rows = [["Marc", ""], ["", ""], ["# note, 1", ""], ["id", "text"], *enumerate(verses, start=41_001_001)]
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=delimiter, quoting=quoting).writerows(rows)
+    assert list(read(tmp_path, saved.getvalue()).verses.values()) == verses
+    assert "line 4: skipped" in caplog.text
 
 
 def test_usfm_keeps_only_verse_text(tmp_path):

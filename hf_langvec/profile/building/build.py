@@ -79,10 +79,6 @@ def build(data_dir: Path, cache: Path, output: Path, seed: int) -> None:
     _report("Gospels and Acts, the half not used in development", headline.among(untouched))
     for name in (UDHR, *others):
         _report("Declaration of Human Rights" if name == UDHR else name, results[name])
-    full = {"full": tests[TIERS[FULL].name]}
-    for split, core_only in (("family", False), ("language", True), ("family", True)):
-        result = cross_validate(corpus, full, core, split, seed, MODES[:2], core_only)["full"].among(core)
-        _report(f"Gospels and Acts, {split} folds" + ", trained on the core alone" * core_only, result)
 
     accuracy = [[results[tier.name].feature_accuracy(mode, MIN_TESTED_LANGUAGES) for mode in MODES] for tier in TIERS]
     majority = [results[tier.name].feature_accuracy("majority", MIN_TESTED_LANGUAGES) for tier in TIERS]
@@ -91,3 +87,10 @@ def build(data_dir: Path, cache: Path, output: Path, seed: int) -> None:
         data.save(folder)
         model.save(folder)
         profile_card(len(model.codes), len(core), seed, headline.among(core).scores()).write(folder)
+
+    full = {"full": tests[TIERS[FULL].name]}
+    for split, core_only in (("family", False), ("language", True), ("family", True)):
+        result = cross_validate(corpus, full, core, split, seed, MODES[:2], range(FULL - 2, FULL + 1), core_only)[
+            "full"
+        ].among(core)
+        _report(f"Gospels and Acts, {split} folds" + ", trained on the core alone" * core_only, result)

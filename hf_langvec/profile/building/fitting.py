@@ -103,5 +103,6 @@ def fit_model(
             weights[tier, MODES.index(mode)] = fit_stack(inputs, uriel.labels(samples[tier].codes), uriel.features)
 
     evidence = np.array([np.median(sample.signals.evidence) for sample in samples])
+    evidence[~np.isin(np.arange(len(TIERS)), list(tiers))] = 1e12  # no text is sent to a tier that was not fitted
     untested = np.full(weights.shape[:3], np.nan, dtype=np.float32)
     return Model(codes, signals, experts, shares, scalers, evidence, weights, untested, untested[:, 0]), neighbours

@@ -72,6 +72,7 @@ def cross_validate(
     split: str = "language",
     seed: int = 0,
     modes: Collection[str] = MODES,
+    tiers: Collection[int] = range(len(TIERS)),
     core_only: bool = False,
 ) -> dict[str, Validation]:
     """Score each of `tests` (a sample, and whether it is of Bibles).
@@ -86,8 +87,6 @@ def cross_validate(
     fold_of |= dict(zip(split_units(core, split), make_folds(core, split, FOLDS, seed), strict=True))
     folds = np.array([fold_of.get(unit, -1) for unit in units])
     unread = np.setdiff1d(corpus.codes, core).tolist() if core_only else []
-    kinds = {is_bible for _, is_bible in tests.values()}
-    tiers = [number for number, tier in enumerate(TIERS) if tier.is_bible in kinds]
     distances = neighbour_distances(corpus.codes, corpus.pool).astype(np.float32)
 
     methods = ("majority", "3 neighbours", *modes)

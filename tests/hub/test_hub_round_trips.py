@@ -1,0 +1,185 @@
+"""Upload with the real client to the loopback Hub, and load the result where this package cannot be imported."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import DatasetCard
+from tokenizers import Tokenizer, models
+from transformers import AutoModel, AutoModelForSeq2SeqLM, PreTrainedTokenizerFast
+
+import hf_langvec.auto  # noqa: F401
+from hf_crosslingual.errors import InputError
+from hf_langvec import export_bibles
+from hf_langvec.bibles.references import LINE_COUNT, book_lines
+from hf_langvec.corpus.translations import Translation
+from hf_langvec.hub import may_be_shared
+from hf_lexrel import RELATIONS, load_pipeline
+
+ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests" / "fixtures" / "format_1"
+PAIRS = [["dog", "chien"], ["hot dog", "chat"]]
+IDS = [[5, 7, 8, 2]]
+CARD = "---\nlicense: mit\n---\nThe card that training wrote.\n"
+WITHOUT_THE_PACKAGE = """
+import json, sys
+sys.modules.update(hf_lexrel=None, hf_langvec=None, hf_crosslingual=None)
+"""
+
+
+def last_line(done):
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def test_every_model_class_survives_the_hub_with_and_without_the_package(hub, run_python, tmp_path):
+    relations = {"bilexnet": "bilexnet", "stm": "stm", "cross": "cross_encoder/whole"}
+    networks = {name: f"langvec/{name}" for name in ("translation", "language_model", "encoder")}
+    for name, folder in (relations | networks).items():
+        shutil.copytree(STORED / folder, tmp_path / name)
+    for name in ("bilexnet", *networks):
+        (tmp_path / name / "README.md").write_text(CARD)
+    # The stored copies hold no code, so save this one as training does, and leave a checkpoint beside it.
+    AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "translation").save_pretrained(tmp_path / "translation")
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=Tokenizer(models.WordLevel({"a": 0, "b": 1}, "a")))
+    tokenizer.save_pretrained(tmp_path / "translation")
+    (tmp_path / "translation" / "checkpoint-5").mkdir()
+    (tmp_path / "translation" / "checkpoint-5" / "trainer_state.json").write_text("{}")
+
+    upload = f"""
+import json, hf_langvec.cli, hf_lexrel.cli
+for name in {list(relations)}:
+    assert hf_lexrel.cli.main(["push", f"me/{{name}}", "--model", name]) == 0
+assert hf_langvec.cli.main(["push", "me/translation", "--model", "translation"]) == 0
+hf_langvec.LangVecForLanguageModeling.from_pretrained("language_model").push_to_hub("me/language_model")
+hf_langvec.LangVecEncoder.from_pretrained("encoder").push_to_hub("me/encoder")
+hf_lexrel.BiLexNetForRelationClassification.from_pretrained("bilexnet").push_to_hub("me/method")
+from transformers import pipeline
+print(json.dumps([pipeline("lexical-relation", "me/cross")({PAIRS}), hf_lexrel.load_pipeline("me/method")({PAIRS})]))
+"""
+    expected = {name: load_pipeline(tmp_path / name)(PAIRS) for name in relations}
+    with_the_package = last_line(run_python("-c", upload))
+    assert_same_answers(with_the_package[0], expected["cross"])
+    assert_same_answers(with_the_package[1], expected["bilexnet"])
+    for name in ("bilexnet", "method", *networks):
+        assert hub.repos["models", f"me/{name}"]["README.md"].decode() == CARD
+    assert b"not recorded" in hub.repos["models", "me/stm"]["README.md"]
+    assert not any("checkpoint" in path for path in hub.repos["models", "me/translation"])
+
+    download = f"""{WITHOUT_THE_PACKAGE}
+import torch, transformers as t
+ids, remote, found = torch.tensor({IDS}), dict(trust_remote_code=True), dict()
+for name in {list(relations)}:
+    found[name] = t.pipeline("lexical-relation", f"me/{{name}}", **remote)({PAIRS})
+for name in {[*relations, *networks]}:
+    found[name + " class"] = type(t.AutoModel.from_pretrained(f"me/{{name}}", **remote)).__module__
+found["encoder"] = t.AutoModel.from_pretrained("me/encoder", **remote)(ids).last_hidden_state.tolist()
+found["language_model"] = t.AutoModel.from_pretrained("me/language_model", **remote)(ids).logits.tolist()
+translator = t.AutoModelForSeq2SeqLM.from_pretrained("me/translation", **remote)
+found["translation"] = translator(ids, decoder_input_ids=ids).logits.tolist()
+found["tokens"] = t.AutoTokenizer.from_pretrained("me/translation", **remote)("b").input_ids
+print(json.dumps(found))
+"""
+    found, ids = last_line(run_python("-c", download)), torch.tensor(IDS)
+    for name in relations:
+        assert_same_answers(found[name], expected[name])
+    assert all(found[f"{name} class"].startswith("transformers_modules") for name in relations | networks)
+    outputs = {
+        "encoder": AutoModel.from_pretrained(tmp_path / "encoder")(ids).last_hidden_state,
+        "language_model": AutoModel.from_pretrained(tmp_path / "language_model")(ids).logits,
+        "translation": AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "translation")(
+            ids, decoder_input_ids=ids
+        ).logits,
+    }
+    for name, output in outputs.items():
+        torch.testing.assert_close(torch.tensor(found[name]), output)
+    assert found["tokens"] == [1]
+
+
+def assert_same_answers(found, expected):
+    for one, other in zip(found, expected, strict=True):
+        assert one["probabilities"] == pytest.approx(other["probabilities"], abs=1e-6)
+
+
+@pytest.fixture
+def bibles(tmp_path):
+    folder = tmp_path / "bibles"
+    folder.mkdir()
+    lines = set(book_lines("JHN", "JHN")[:200])
+    for code in ("eng", "deu", "fra", "spa"):
+        verses = (f"{code} verse {line}" if line in lines else "" for line in range(LINE_COUNT))
+        (folder / f"{code}-toy.txt").write_text("\n".join(verses) + "\n")
+    licences = "eng-toy.txt\tPublic Domain\ndeu-toy.txt\tCC BY-SA 4.0\nfra-toy.txt\tCC BY-NC-ND 4.0\n"
+    (folder / "licences.tsv").write_text("file\tlicence\n" + licences)
+    return folder
+
+
+def test_data_sets_and_vectors_come_back_through_plain_load_dataset(hub, run_python, tmp_path, bibles):
+    pinned = "yogarshi/BiLexNet/2672f391e2c2b4993d38c569c6956f14e013fc0a/data"
+    for config, word in {"en-hi": "पशु", "en-zh": "动物"}.items():
+        rows = {"train-clean": f"null\tanimal\tForwardEntailment\t{word}\t{word}\n"}
+        rows["val-entrans"] = rows["en-trans-sorted"] = f"cat\t{word}\tForwardEntailment\tUNK_HI\tanimal\n"
+        hub.raw_files |= {f"{pinned}/{config}/{file}.tsv": row.encode() for file, row in rows.items()}
+    np.savez(tmp_path / "mine.npz", codes=["nan", "deu"], vectors=[[0.5, 1.0], [2.0, -1.0]])
+
+    upload = f"""
+import runpy, sys
+from hf_langvec.cli import main
+for script, *sys.argv[1:] in [
+    ["multilexrel.py", "--push", "me/multilexrel"], ["bibles.py", "--data-dir", "bibles", "--output", "exported"]
+]:
+    runpy.run_path({str(ROOT / "dataset_scripts")!r} + "/" + script)["main"]()
+assert main(["push", "me/bibles", "--dataset", "exported"]) == 0
+assert main(["push", "me/typology", "--dataset", "typology"]) == 0
+assert main(["push", "me/mine", "--vectors", "mine.npz"]) == 0
+assert main(["push", "me/shipped", "--vectors", "default"]) == 0
+"""
+    done = run_python("-c", upload)
+    assert done.returncode == 0, done.stderr
+    assert {path.split("/")[0] for path in hub.repos["datasets", "me/bibles"]} == {"README.md", "deu"}
+    card = DatasetCard(hub.repos["datasets", "me/bibles"]["README.md"].decode())
+    assert [config["config_name"] for config in card.data.configs] == ["deu"]
+    assert "(fra): CC BY-NC-ND 4.0" in card.text
+    assert "(spa): unknown" in card.text
+
+    download = f"""{WITHOUT_THE_PACKAGE}
+import datasets
+from datasets import load_dataset
+datasets.config.USE_PARQUET_EXPORT = False  # or it would ask the real Hub's viewer
+pairs = load_dataset("me/multilexrel", "en-zh")
+documented = load_dataset("me/typology", "documented", split="train")[:]
+print(json.dumps(dict(
+    pair=pairs["train"][0],
+    labels=pairs["test"].features["label"].names,
+    verses=[verse for split in load_dataset("me/bibles", "deu").values() for verse in split["source"]],
+    mine=load_dataset("me/mine", split="train")[:],
+    shipped=len(load_dataset("me/shipped", "mtcell", split="train")),
+    typology=dict(zip(documented["language"], documented["S_SOV"]))["jpn"],
+)))
+"""
+    found = last_line(run_python("-c", download))
+    assert (found["pair"]["x"], found["pair"]["label"], found["pair"]["candidates"]) == ("null", 1, ["动物"])
+    assert found["labels"] == list(RELATIONS)
+    assert sorted(found["verses"]) == sorted(f"deu verse {line}" for line in book_lines("JHN", "JHN")[:200])
+    assert found["mine"] == {"language": ["nan", "deu"], "vector": [[0.5, 1.0], [2.0, -1.0]]}
+    assert (found["shipped"], found["typology"]) == (730, 1.0)
+
+
+@pytest.mark.parametrize(
+    ("licence", "allowed"),
+    [
+        *((name, True) for name in ("Public Domain", "CC0 1.0", "CC BY 3.0", "cc-by-sa-4.0", "CC BY-NC 4.0")),
+        *((name, False) for name in ("CC BY-ND 4.0", "CC BY-NC-ND 4.0", "unknown", "", "not public domain")),
+    ],
+)
+def test_only_a_licence_that_allows_changes_lets_a_bible_be_shared(licence, allowed):
+    assert may_be_shared(Translation("deu", "toy", Path("deu-toy.txt"), licence)) is allowed
+
+
+def test_nothing_is_exported_when_no_bible_may_be_shared(bibles, tmp_path):
+    with pytest.raises(InputError, match="CC BY-NC-ND"):
+        export_bibles(tmp_path / "exported", bibles, ["fra"])
+    assert not (tmp_path / "exported").exists()
