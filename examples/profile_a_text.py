@@ -8,9 +8,7 @@ from hf_langvec.profile.profiler import profile_text
 profile = profile_text(Path(__file__).parent / "data" / "spanish-gospels.txt.xz")
 
 for name, feature in list(profile.sketch().items())[:8]:
-    print(
-        f"{feature.probability:.2f}  {describe_feature(name)} (right for {feature.accuracy:.0f}% of new languages)"
-    )
+    print(f"{feature.probability:.2f}  {describe_feature(name)} (right for {feature.accuracy:.0f}% of new languages)")
 
 adjectives = next(finding for finding in profile.findings if finding.relation == "adjective")
 print(f"\nThe adjective comes first in {adjectives.share_before:.0%} of {adjectives.cases} cases:")

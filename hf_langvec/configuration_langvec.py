@@ -60,7 +60,7 @@ class LangVecConfig(PreTrainedConfig):
         if self.format_version > FORMAT_VERSION:
             raise ValueError(
                 f"This model has format version {self.format_version}, but this code reads up to {FORMAT_VERSION}. "
-                "Upgrade with: pip install --upgrade hf-crosslingual"
+                "Upgrade hf-crosslingual to open it."
             )
         super().__post_init__(**kwargs)
         # Saving records only the saved class, but a translation model also loads as its encoder alone.

@@ -25,6 +25,33 @@ from .typology.languages import load_languages
 from .typology.neighbours import geographic_distances
 from .typology.storage import TABLES, read_arrays
 
+__all__ = [
+    "DISTANCES",
+    "DISTANCE_LANGUAGES",
+    "FEATURE_SETS",
+    "FEATURE_SETS_DICT",
+    "LANGUAGES",
+    "LEARNED_LANGUAGES",
+    "LEARNED_LETTER_CODES",
+    "LETTER_CODES",
+    "URIEL_LANGUAGES",
+    "available_distance_languages",
+    "available_feature_sets",
+    "available_languages",
+    "available_learned_languages",
+    "available_uriel_languages",
+    "distance",
+    "featural_distance",
+    "fs_concatenation",
+    "fs_union",
+    "genetic_distance",
+    "geographic_distance",
+    "get_features",
+    "inventory_distance",
+    "phonological_distance",
+    "syntactic_distance",
+]
+
 Names = str | Iterable[str]
 
 _SETS_OF_DISTANCE = {

@@ -25,7 +25,7 @@ class RelationConfig(PreTrainedConfig):
         if self.format_version > FORMAT_VERSION:
             raise ValueError(
                 f"This model has format version {self.format_version}, but only versions up to {FORMAT_VERSION} can "
-                "be read. Upgrade with `pip install --upgrade hf-crosslingual`."
+                "be read. Upgrade hf-crosslingual to open it."
             )
         if getattr(self, "id2label", None) is None and "num_labels" not in kwargs:
             self.id2label = dict(enumerate(RELATIONS))

@@ -39,7 +39,7 @@ def _table_2(features: dict[str, dict[str, float]], by_family: dict[str, dict[st
     top = [name for group in GROUPS for name in [n for n in ranked if n.startswith(PREFIXES[group])][:TOP_FEATURES]]
     header = ["Feature", "Languages", "None", "MTBoth", "Gain", "Gain, families held out", "Paper"]
     return [
-        f"MTBoth's largest gains over the majority class, among features with {MIN_FEATURE_LANGUAGES} or more languages.",
+        f"MTBoth's largest gains over the majority class, among features of {MIN_FEATURE_LANGUAGES} languages or more.",
         markdown_table(header, map(line, top)),
         "The rest of the paper's list:",
         markdown_table(header, (line(name) for name in paper.TABLE_2 if name in features and name not in top)),
@@ -55,10 +55,7 @@ def _bootstrap(splits: dict[str, Any]) -> str:
     lines = []
     for split, results in splits.items():
         for key, name in comparisons.items():
-            cells = {
-                group: _gain(**gain)
-                for group, gain in results["bootstrap"][key].items()
-            }
+            cells = {group: _gain(**gain) for group, gain in results["bootstrap"][key].items()}
             lines.append([SPLIT_NAMES[split], name, *(cells.get(group, "") for group in GROUPS)])
     printed = ["significant" if paper.SIGNIFICANT[group] else "not significant" for group in GROUPS]
     lines.append(["The paper", comparisons["with_neighbours"], *printed])

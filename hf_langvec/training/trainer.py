@@ -6,14 +6,14 @@ from typing import Any
 
 import torch
 from torch.utils.data import DataLoader
-from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments
+from transformers import ProgressCallback, Seq2SeqTrainer, Seq2SeqTrainingArguments
 from transformers.trainer import SCHEDULER_NAME
 
 from hf_langvec.modeling_langvec_ops import IGNORED_LABEL
 from hf_langvec.training.batches import Batch, TokenBatches
 from hf_langvec.training.checkpoints import SnapshotCallback
 from hf_langvec.training.optimizer import AdamWithSparseRows
-from hf_langvec.training.schedule import BudgetCallback, BudgetSchedule
+from hf_langvec.training.schedule import BudgetCallback, BudgetProgress, BudgetSchedule
 
 
 @dataclass
@@ -45,6 +45,8 @@ class LangVecTrainer(Seq2SeqTrainer):
         )
         super().__init__(model, args, train_dataset=train_dataset, optimizers=(optimizer, self.schedule), **kwargs)
         self.add_callback(BudgetCallback(self.schedule))
+        self.remove_callback(ProgressCallback)
+        self.add_callback(BudgetProgress(self.schedule))
         if args.snapshots:
             self.add_callback(SnapshotCallback(self.schedule, args.snapshots))
 

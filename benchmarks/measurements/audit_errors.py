@@ -1,6 +1,6 @@
 """Measure `lexrel audit` on a Hindi glossary with planted errors, beside cosine similarity.
 
-    python examples/measure_audit.py --data-dir DATA [--split development] [--model MODEL]
+    python benchmarks/measurements/audit_errors.py --data-dir DATA [--split development] [--model MODEL]
 
 Prints Markdown: the AUC with which each score ranks each kind of error above the intact entries, the share flagged, and
 the language check on each real dictionary. It needs WordNet, and downloads LaBSE (1.9 GB).
@@ -114,4 +114,4 @@ if __name__ == "__main__":
     parser.add_argument("--split", choices=("test", "development"), default="test")
     parser.add_argument("--cache", type=Path, help="a folder in which to keep the cosines between runs")
     add_model_arguments(parser)
-    sys.exit(run_guarded("measure_audit", lambda: measure(parser.parse_args())))
+    sys.exit(run_guarded("audit_errors.py", lambda: measure(parser.parse_args())))

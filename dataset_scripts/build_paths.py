@@ -1,6 +1,6 @@
 """Build the path files that BiLexNet trains on, from treebanks and raw parallel text.
 
-    python examples/build_paths.py --data-dir DATA --output paths
+    python dataset_scripts/build_paths.py --data-dir DATA --output paths
 
 DATA holds ud/, parallel/, bible/corpus/, multilexrel/ and relations/ (see docs/paths.md). The script trains three
 parsers, parses, aligns, and writes en.tsv, en-hi.tsv, en-zh.tsv and coverage.json. Each step is kept in the cache

@@ -1,6 +1,6 @@
 """How many noun pairs of the English and Hindi PUD treebanks get a path, and how good each aligner's links are.
 
-    python examples/measure_paths.py --data-dir DATA
+    python benchmarks/measurements/path_coverage.py --data-dir DATA
 
 A pair is the lemma of an English noun and that of a Hindi noun in the same sentence pair. A link is judged where the
 MUSE dictionary has a translation of an English noun in the Hindi sentence: it is right if it points to one.
@@ -58,4 +58,4 @@ def measure(data_dir: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data-dir", type=Path, required=True)
-    sys.exit(run_guarded("measure_paths", lambda: measure(parser.parse_args().data_dir)))
+    sys.exit(run_guarded("path_coverage.py", lambda: measure(parser.parse_args().data_dir)))
