@@ -5,22 +5,21 @@ import tempfile
 from pathlib import Path
 
 from hf_crosslingual.cards import Card
-from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.hub import check_upload, push_folder
 from hf_crosslingual.parquet import write_dataset
 
 
 def push_to_hub(model: StrPath | None, repo_id: str, *, private: bool = False, token: str | None = None) -> str:
-    """Upload a model's folder (`None` is the shipped default), and return the repository's address.
+    """Upload a model's folder, or the shipped `default` or `small`, and return the repository's address.
 
     The upload is a whole model, with its tokenizer, code and card: an adapter is merged into its encoder.
     """
     check_upload(repo_id, token)
 
-    from hf_lexrel.loading import DEFAULT_MODEL, load_pipeline
+    from hf_lexrel.loading import find_model, load_pipeline
 
-    source = resolve_model(DEFAULT_MODEL if model is None else model)
+    source = find_model(model)
     pipe = load_pipeline(source)
     with tempfile.TemporaryDirectory() as folder:
         pipe.model.save_pretrained(folder)

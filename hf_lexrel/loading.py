@@ -20,6 +20,7 @@ from hf_lexrel.configuration_relation import TASK
 from hf_lexrel.modeling_relation import DEFAULT_MODEL
 from hf_lexrel.pipeline_lexical_relation import DEFAULT_BATCH_SIZE, LexicalRelationPipeline
 
+SHIPPED_MODELS = {"default": DEFAULT_MODEL, "small": DEFAULT_MODEL.with_name("small")}
 PRECISIONS = ("float32", "bfloat16", "auto")
 _ESSENTIAL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 _ENCODER_FILES = [*_ESSENTIAL_FILES, "special_tokens_map.json", "vocab.txt"]
@@ -33,6 +34,12 @@ def fetch_encoder(name: str, revision: str | None) -> None:
         cached = (try_to_load_from_cache(name, file, revision=revision) for file in _ESSENTIAL_FILES)
         if not all(isinstance(path, str) for path in cached):
             snapshot_download(name, revision=revision, allow_patterns=_ENCODER_FILES)
+
+
+def find_model(model: str | Path | None, revision: str | None = None) -> Path:
+    """The folder of a shipped model's name, a folder or a Hub repository. A folder named `small` is `./small`."""
+    name = "default" if model is None else model
+    return SHIPPED_MODELS[name] if isinstance(name, str) and name in SHIPPED_MODELS else resolve_model(name, revision)
 
 
 def _read_config(folder: Path, name: object) -> dict[str, Any]:
@@ -55,7 +62,7 @@ def load_pipeline(
     precision: str = "float32",
     device: str | None = None,
 ) -> LexicalRelationPipeline:
-    """The pipeline of a model's folder or Hub repository, or of the shipped default. No downloaded code is run.
+    """The pipeline of the shipped `default` or `small` model, a folder or a Hub repository. No downloaded code is run.
 
     `precision` applies to the pretrained encoder. `auto` is bfloat16 where the hardware has instructions for it.
     """
@@ -63,8 +70,8 @@ def load_pipeline(
         raise InputError(f"Found the precision {precision!r}, but expected one of: {', '.join(PRECISIONS)}.")
     if batch_size < 1:
         raise InputError(f"The batch size is {batch_size}, but must be at least 1.")
-    name = DEFAULT_MODEL if model is None else model
-    folder = resolve_model(name, revision)
+    folder = find_model(model, revision)
+    name = folder if model is None else model
     config = _read_config(folder, name)
     has_tokenizer = (folder / "tokenizer_config.json").is_file()
     if config.get("encoder_name") and (config.get("adapter_rank") or not has_tokenizer):

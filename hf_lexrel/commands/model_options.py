@@ -8,7 +8,12 @@ from hf_crosslingual.errors import InputError
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model")
-    group.add_argument("--model", metavar="NAME", help="a model's folder or Hub repository (default: the shipped one)")
+    group.add_argument(
+        "--model",
+        metavar="NAME",
+        help="default (109 languages, a 1.9 GB download), small (50 languages, 0.5 GB, faster), "
+        "a folder or a Hub repository",
+    )
     group.add_argument("--revision", metavar="REVISION", help="the repository's branch, tag or commit")
     group.add_argument("--batch-size", type=int, default=64, metavar="N", help="pairs a batch (default: 64)")
     group.add_argument(

@@ -2,15 +2,17 @@
 model_type: cross_encoder
 name: cross-encoder
 model:
-  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+  encoder: sentence-transformers/LaBSE
+  revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
   licence: Apache-2.0
-  languages: [ar, bg, ca, cs, da, de, el, en, es, et, fa, fi, fr, gl, gu, he, hi, hr, hu, hy, id, it, ja, ka, ko, ku,
-    lt, lv, mk, mn, mr, ms, my, nb, nl, pl, pt, ro, ru, sk, sl, sq, sr, sv, th, tr, uk, ur, vi, zh]
-  separate_layers: 8
-  adapter_rank: 216
+  languages: [af, am, ar, as, az, be, bg, bn, bo, bs, ca, ceb, co, cs, cy, da, de, el, en, eo, es, et, eu, fa, fi, fr,
+    fy, ga, gd, gl, gu, ha, haw, he, hi, hmn, hr, ht, hu, hy, id, ig, is, it, ja, jv, ka, kk, km, kn, ko, ku, ky, la,
+    lb, lo, lt, lv, mg, mi, mk, ml, mn, mr, ms, mt, my, ne, nl, "no", ny, or, pa, pl, pt, ro, ru, rw, si, sk, sl, sm,
+    sn, so, sq, sr, st, su, sv, sw, ta, te, tg, th, tk, tl, tr, tt, ug, uk, ur, uz, vi, wo, xh, yi, yo, zh, zu]
+  separate_layers: 10
+  adapter_rank: 192
 data:
-  size: 330000
+  size: 360000
   mix:
     paper: 12
     paper_english: 4
@@ -26,7 +28,7 @@ data:
   score_tests: true
 training:
   per_device_train_batch_size: 96
-  learning_rate: 3e-4
+  learning_rate: 2e-4
   warmup_steps: 0.05
   adam_beta2: 0.98
   bf16: auto
