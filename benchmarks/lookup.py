@@ -1,8 +1,6 @@
 """Time a first look-up against lang2vec 1.1.2, and a 200 by 200 distance matrix against urielplus.
 
-Needs `pip install lang2vec==1.1.2 urielplus`. Every measurement runs in a fresh process. urielplus takes up to a
-minute over the whole matrix, so by default it is timed on two smaller ones, and its cost per language and per pair is
-carried over to 200 languages. `--peer-languages 200` times the whole of it.
+Needs `pip install lang2vec==1.1.2 urielplus`. Every measurement runs in a fresh process.
 """
 
 import argparse
@@ -50,10 +48,9 @@ import logging, sys, time
 from urielplus.urielplus import URIELPlus
 logging.disable()
 uriel = URIELPlus()
-for size in map(int, sys.argv[1].split(",")):
-    start = time.perf_counter()
-    uriel.new_distance("syntactic", sys.argv[2 : 2 + size])
-    print(time.perf_counter() - start)
+start = time.perf_counter()
+uriel.new_distance("syntactic", sys.argv[1:])
+print(time.perf_counter() - start)
 """
 
 
@@ -79,17 +76,6 @@ def described_languages() -> list[str]:
     return np.random.default_rng(0).choice(described, MATRIX_SIZE, replace=False).tolist()
 
 
-def peer_matrix_seconds(codes: list[str], size: int) -> float:
-    if size >= MATRIX_SIZE:
-        return float(run(PEER_MATRIX, str(MATRIX_SIZE), *codes))
-    sizes = np.array([size // 2, size])
-    seconds = [float(line) for line in run(PEER_MATRIX, ",".join(map(str, sizes)), *codes).split()]
-    per_language, per_pair = np.linalg.solve(np.column_stack([sizes, sizes**2]), seconds)
-    if per_language < 0:  # noise, which must not make the peer look slower
-        per_language, per_pair = 0, seconds[1] / size**2
-    return float(per_language * MATRIX_SIZE + per_pair * MATRIX_SIZE**2)
-
-
 def comparison(ours: float, peer: float) -> dict[str, float]:
     return {"ours": round(ours, 4), "peer": round(peer, 4), "ratio": round(peer / ours, 2)}
 
@@ -98,7 +84,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data-dir", help="accepted like the other benchmarks' option; the tables are shipped")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--peer-languages", type=int, default=100, help="the largest matrix that urielplus computes")
     args = parser.parse_args()
 
     peer = seconds_to_answer(LANG2VEC, args.repeats)
@@ -107,15 +92,11 @@ def main() -> None:
     codes = described_languages()
     times = [[float(part) for part in run(OUR_MATRIX, *codes).split()] for _ in range(args.repeats)]
     ours, with_loading = np.median(times, axis=0).tolist()
-    matrix = comparison(ours, peer_matrix_seconds(codes, args.peer_languages))
+    matrix = comparison(ours, float(run(PEER_MATRIX, *codes)))
     details = {
         "unit": "seconds from process start to the first answer of `langvec features`",
         "replacement": replacement,
-        "matrix": {
-            **matrix,
-            "ours_with_loading": round(with_loading, 4),
-            "peer_extrapolated": args.peer_languages < MATRIX_SIZE,
-        },
+        "matrix": matrix | {"ours_with_loading": round(with_loading, 4)},
     }
     print(json.dumps(first_answer | details))
 

@@ -16,7 +16,7 @@ PAIRS = [
 LANGUAGE = "Ankave"
 FEATURES = ["S_SOV", "S_SVO", "S_ADPOSITION_AFTER_NOUN", "S_ADJECTIVE_AFTER_NOUN", "S_CASE_SUFFIX", "P_TONE"]
 
-print("How do these words relate? (The first run downloads a multilingual encoder of 470 MB.)\n", flush=True)
+print("How do these words relate? (The first run downloads a multilingual encoder of 1.9 GB.)\n", flush=True)
 for result in load_pipeline()(PAIRS):
     relation = result["relation"]
     print(f"  {relation:20} {result['probabilities'][relation]:.2f}  {result['x']} / {result['y']}")

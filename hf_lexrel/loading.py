@@ -13,6 +13,7 @@ from transformers.utils import logging as transformers_logging
 
 from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import StrPath
 from hf_crosslingual.hardware import supports_bf16
 from hf_crosslingual.hub import explained_hub_errors
 from hf_lexrel.auto import MODEL_CLASSES
@@ -36,7 +37,7 @@ def fetch_encoder(name: str, revision: str | None) -> None:
             snapshot_download(name, revision=revision, allow_patterns=_ENCODER_FILES)
 
 
-def find_model(model: str | Path | None, revision: str | None = None) -> Path:
+def find_model(model: StrPath | None, revision: str | None = None) -> Path:
     """The folder of a shipped model's name, a folder or a Hub repository. A folder named `small` is `./small`."""
     name = "default" if model is None else model
     return SHIPPED_MODELS[name] if isinstance(name, str) and name in SHIPPED_MODELS else resolve_model(name, revision)

@@ -60,8 +60,8 @@ def align_verses(source: Bible, english: Bible) -> pa.Table:
         lines = range(start, end)
         sides = [(bible, [line for line in lines if line in bible.verses]) for bible in (source, english)]
         if all(_covers(bible, starts, lines) for bible, starts in sides):
-            texts = (" ".join(bible.verses[line] for line in starts) for bible, starts in sides)
-            rows.append((start, len(lines), max(map(split_of, lines)), *texts))
+            source_text, english_text = (" ".join(bible.verses[line] for line in starts) for bible, starts in sides)
+            rows.append((start, len(lines), max(map(split_of, lines)), source_text, english_text))
     columns = list(zip(*rows, strict=True)) or [()] * len(PAIR_SCHEMA)
     return pa.table([list(column) for column in columns], schema=PAIR_SCHEMA)
 

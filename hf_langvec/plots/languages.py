@@ -73,7 +73,8 @@ def language_map(codes: Sequence[str], vectors: np.ndarray, colouring: Colouring
     figure = Figure((10, 7), layout="constrained")
     axes = figure.subplots()
     order = np.argsort([colour != GREY for colour in colouring.colours], kind="stable")  # grey goes underneath
-    axes.scatter(*points[order].T, c=np.array(colouring.colours)[order], s=22, linewidths=0.3, edgecolors="white")
+    across, up = points[order].T
+    axes.scatter(across, up, c=np.array(colouring.colours)[order], s=22, linewidths=0.3, edgecolors="white")
     if len(codes) <= MAX_LABELLED_POINTS:
         for code, point in zip(codes, points, strict=True):
             axes.annotate(plain(code), point, xytext=(3, 3), textcoords="offset points", fontsize=8)

@@ -52,7 +52,7 @@ def colour_languages(codes: Sequence[str], by: str = "family") -> Colouring:
     uriel = load_uriel()
     column = uriel.column(by)
     values = [uriel.labels([code])[0, column] if code else np.nan for code in resolved]
-    groups = [{1: "yes", 0: "no"}.get(value, "") for value in values]
+    groups = [{1.0: "yes", 0.0: "no"}.get(value, "") for value in values]
     return _colouring(str(uriel.features[column]), groups, ["yes", "no"], "undocumented")
 
 

@@ -35,7 +35,10 @@ class LangVecTrainer(Seq2SeqTrainer):
     def __init__(self, model: Any, args: LangVecTrainingArguments, train_dataset: TokenBatches, **kwargs: Any) -> None:
         sparse = [model.encoder.embed_tokens.weight] if model.config.sparse_embeddings else []
         self._dense = [parameter for parameter in model.parameters() if all(parameter is not row for row in sparse)]
-        groups = [{"params": self._dense}, {"params": sparse, "sparse": True, "lr": args.sparse_learning_rate}]
+        groups: list[dict[str, Any]] = [
+            {"params": self._dense},
+            {"params": sparse, "sparse": True, "lr": args.sparse_learning_rate},
+        ]
         model.to(args.device)
         optimizer = AdamWithSparseRows(
             groups, args.learning_rate, (args.adam_beta1, args.adam_beta2), args.adam_epsilon
