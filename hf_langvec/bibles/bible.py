@@ -4,7 +4,6 @@ import logging
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from .versification import to_original
 logger = logging.getLogger(__name__)
 
 MAX_VERSE_LENGTH = 20_000  # characters; the longest verse in 731 translations has 4,072
+_MIN_REPEATED_VERSES = 20
 _VERSE_NUMBER = re.compile(r"\d{1,4}")
 
 
@@ -64,12 +64,28 @@ def clean_verse(text: str, where: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def assemble(passages: Iterable[Passage], format: str, where: str) -> Bible:
+def _check_one_translation(passages: list[Passage], where: str) -> None:
+    """A few verses may come in parts. Where most numbers of a book recur, joining them would mix unrelated texts."""
+    numbers: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
+    for passage in passages:
+        numbers[passage.book][passage.chapter, passage.first] += bool(passage.text.strip())
+    for book, counts in numbers.items():
+        repeated = [number for number, count in counts.items() if count > 1]
+        if len(repeated) >= max(_MIN_REPEATED_VERSES, len(counts) / 2):
+            chapter, verse = repeated[0]
+            raise InputError(
+                f"{where}: found {book[:20]} {chapter}:{verse} and {len(repeated) - 1:,} other verses of that book "
+                "more than once. Give one translation, each book once, and check its chapter markers."
+            )
+
+
+def assemble(passages: list[Passage], format: str, where: str) -> Bible:
     """Put passages on their lines. Parts of one verse are joined, and so are extra verses at a chapter's end."""
+    _check_one_translation(passages, where)
     texts: dict[int, list[str]] = defaultdict(list)
     spans: dict[int, int] = {}
     unplaced: Counter[str] = Counter()
-    for passage in to_original(list(passages)):
+    for passage in to_original(passages):
         text = clean_verse(passage.text, f"{where}, {passage.book} {passage.chapter}:{passage.first}")
         if not text:
             continue

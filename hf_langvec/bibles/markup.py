@@ -12,6 +12,11 @@ from hf_crosslingual.errors import InputError
 from .bible import Passage, numbered_passage
 from .references import book_code
 
+MAX_USFM_VERSE = 200_000  # characters with notes and word attributes, which may take 200 a word
+MAX_USFM_VERSES = 100_000
+MAX_XML_TAGS = 3_000_000  # opening and closing; a Bible with every word tagged has about 1.6 million
+
+_USFM_VERSE = re.compile(r"\\v\s")
 _USFM_ASIDE = re.compile(r"(i[a-z]*|h|toca?|mte?|ms|mr|s|sr|sp|sd|r|d|cl|cd|cp|qa|rem|sts|lit|restore|usfm)\d*")
 _USFM_INLINE_ASIDES = {"rq", "xt", "va", "vp", "ca", "fm", "fv"}
 _USFM_UNCLOSED_NOTE = re.compile(r"\\(f|fe|x)\s(?:(?!\\\1\*|\\[vc]\s).)*+(?!\\\1\*)", re.DOTALL)
@@ -54,6 +59,18 @@ def _is_usfm_aside(element: Element) -> bool:
     return element.tag in {"note", "figure", "sidebar"}
 
 
+def _check_usfm_size(text: str, where: str) -> None:
+    """Before parsing, which takes hundreds of bytes for each character of a verse."""
+    pieces = _USFM_VERSE.split(text, maxsplit=MAX_USFM_VERSES + 1)
+    if len(pieces) > MAX_USFM_VERSES + 1:
+        raise InputError(f"{where}: found more than the limit of {MAX_USFM_VERSES:,} verses. Give one translation.")
+    if len(longest := max(pieces, key=len)) > MAX_USFM_VERSE:
+        raise InputError(
+            f"{where}: found {len(longest):,} characters with no \\v after {longest[:40]!r}, but the limit is "
+            f"{MAX_USFM_VERSE:,}. Check that the verse markers are intact."
+        )
+
+
 def _usfm_tree(text: str, where: str) -> Element:
     from usfmtc import USX
 
@@ -71,12 +88,12 @@ def parse_usfm(text: str, where: str) -> list[Passage]:
     """Read one book, or several that follow each other in one file."""
     verses: list[tuple[str, str, str, list[str]]] = []
     text = re.sub("[\u00a0\u202f]", " ", text)  # the parser takes only plain spaces after a marker
-    for book_text in re.split(r"(?=\\id\s)", text):
+    books = [part for part in re.split(r"(?=\\id\s)", text) if _USFM_VERSE.search(part)]  # not glossaries
+    _check_usfm_size("".join(books), where)
+    for book_text in books:
         identifier = re.match(r"\\id\s+(\w+)", book_text)
         if identifier is None:
-            if re.search(r"\\v\s", book_text):
-                raise InputError(f"{where}: found verses before any \\id. Begin the book with a line such as \\id MRK.")
-            continue
+            raise InputError(f"{where}: found verses before any \\id. Begin the book with a line such as \\id MRK.")
         book, chapter, parts = book_code(identifier[1]), "1", []
         for item in _walk(_usfm_tree(book_text, where), _is_usfm_aside):
             if isinstance(item, str):
@@ -93,6 +110,8 @@ def parse_usfm(text: str, where: str) -> list[Passage]:
 
 def parse_xml(text: str, where: str) -> tuple[str, Element]:
     """The format ("osis" or "ces") and the root of an XML Bible. Entities are refused, not expanded."""
+    if text.count("<") > MAX_XML_TAGS:
+        raise InputError(f"{where}: found more than the limit of {MAX_XML_TAGS:,} XML tags. Give fewer books.")
     try:
         root = ElementTree.fromstring(text.lstrip())
     except DefusedXmlException as error:
@@ -110,7 +129,7 @@ def parse_xml(text: str, where: str) -> tuple[str, Element]:
 
 def _dotted_passage(identifiers: str, text: str, where: str) -> Passage:
     """From "Mark.1.1", "Bible:Mark.1.1!a", "Mark.1.1 Mark.1.2", "Mark.1.1-Mark.1.2" or "b.MAR.1.1"."""
-    found = re.findall(r"(\w+)\.(\d+)\.(\d+(?:-\d+\b)?)", identifiers)
+    found = re.findall(r"\b(\w+)\.(\d+)\.(\d+(?:-\d+\b)?)", identifiers)
     if not found:
         raise InputError(f"{where}: found the verse id {identifiers[:40]!r}. Write it as book.chapter.verse.")
     book, chapter, _ = found[0]

@@ -20,7 +20,9 @@ logger = logging.getLogger(__name__)
 FORMATS = ("ebible", "usfm", "osis", "ces", "pbc")
 MAX_BIBLE_SIZE = 200_000_000  # characters, or unpacked bytes of an archive; a Bible with word attributes has 30 million
 MAX_FILES = 2_000
-_BOOK_SUFFIXES = {".usfm", ".sfm", ".ptx", ".xml", ".osis", ".txt", ".tsv", ""}
+MAX_LINES = 200_000  # of the formats with a verse a line
+_OTHER_ARCHIVES = {".tar", ".tgz", ".7z", ".rar"}
+_BOOK_SUFFIXES = {".usfm", ".usf", ".sfm", ".ptx", ".xml", ".osis", ".txt", ".tsv", ""}
 
 
 class UnknownFormatError(InputError):
@@ -44,15 +46,17 @@ def _detect(text: str, where: str) -> str:
     count = text.count("\n") + (not text.endswith("\n"))
     if LINE_COUNT <= count < 2 * LINE_COUNT and has_ebible_length(_lines(text)):
         return "ebible"
-    if not start:
-        raise UnknownFormatError(f"{where}: the file is empty. Give a file that holds a translation.")
     raise UnknownFormatError(
         f"{where}: found {count:,} lines that are not USFM, OSIS, CES or PBC, and the eBible layout has {LINE_COUNT:,}."
     )
 
 
 def _parse(text: str, where: str, format: str | None) -> Bible | tuple[str, list[Passage]]:
+    if not text or text.isspace():
+        raise InputError(f"{where}: the file is empty. Give a file that holds a translation.")
     format = format or _detect(text, where)
+    if format in ("ebible", "pbc") and text.count("\n") > MAX_LINES:
+        raise InputError(f"{where}: found more than the limit of {MAX_LINES:,} lines. Give one translation.")
     if format == "ebible":
         return parse_ebible(_lines(text), where)
     if format == "usfm":
@@ -63,11 +67,11 @@ def _parse(text: str, where: str, format: str | None) -> Bible | tuple[str, list
     return format, (parse_osis if format == "osis" else parse_ces)(root, where)
 
 
-def _book_files(folder: Path, where: str) -> list[Path]:
+def _visible_files(folder: Path, where: str) -> list[Path]:
     files = []
     for path in folder.rglob("*"):
         hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-        if path.is_file() and not hidden and plain_suffix(path) in _BOOK_SUFFIXES:
+        if path.is_file() and not hidden:
             files.append(path)
         if len(files) > MAX_FILES:
             raise InputError(f"{where}: found more than {MAX_FILES:,} files. Give the folder of one translation.")
@@ -79,8 +83,11 @@ def _read_folder(folder: Path, where: str, encoding: str | None, format: str | N
     whole: list[Bible] = []
     owners: dict[tuple[str, int, int], str] = {}
     skipped, size, found_format = [], 0, ""
-    for path in _book_files(folder, where):
+    for path in _visible_files(folder, where):
         name = str(path.relative_to(folder))
+        if plain_suffix(path) not in _BOOK_SUFFIXES:
+            skipped.append(name)
+            continue
         text = read_text(path, encoding)
         size += len(text)
         if size > MAX_BIBLE_SIZE:
@@ -107,7 +114,8 @@ def _read_folder(folder: Path, where: str, encoding: str | None, format: str | N
         if len(whole) + bool(passages) > 1:
             raise InputError(f"{where}: holds several translations ({name} is one). Give each as a path of its own.")
     if skipped:
-        logger.warning("%s: skipped files that hold no Bible text: %s", where, ", ".join(skipped[:10]))
+        more = f", and {len(skipped) - 10:,} more" if len(skipped) > 10 else ""
+        logger.warning("%s: skipped files that are in no Bible format: %s%s", where, ", ".join(skipped[:10]), more)
     return whole[0] if whole else assemble(passages, found_format, where)
 
 
@@ -121,7 +129,10 @@ def _read_archive(path: Path, encoding: str | None, format: str | None) -> Bible
                     "Give an archive of one translation."
                 )
             archive.extractall(folder)
-            return _read_folder(Path(folder), str(path), encoding, format)
+            try:
+                return _read_folder(Path(folder), str(path), encoding, format)
+            except InputError as error:
+                raise InputError(str(error).replace(folder, str(path))) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"{path}: the archive cannot be unpacked ({error}). Unpack it and give the folder.") from error
 
@@ -138,6 +149,8 @@ def read_bible(path: str | Path, encoding: str | None = None, format: str | None
         bible = _read_folder(path, str(path), encoding, format)
     elif path.suffix.lower() == ".zip":
         bible = _read_archive(path, encoding, format)
+    elif plain_suffix(path) in _OTHER_ARCHIVES:
+        raise InputError(f"{path}: of archives, only .zip is read. Unpack it and give the folder.")
     else:
         parsed = _parse(read_text(path, encoding), str(path), format)
         bible = parsed if isinstance(parsed, Bible) else assemble(parsed[1], parsed[0], str(path))

@@ -7,7 +7,7 @@ import zipfile
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from hf_crosslingual.errors import InputError
@@ -80,6 +80,7 @@ def test_compressed_files_are_read(tmp_path, suffix, compress):
     st.lists(st.lists(st.text("aŋéж字क<&'\",.", min_size=1), min_size=1).map(" ".join), min_size=1, max_size=20),
 )
 def test_any_verses_survive_any_format(tmp_path_factory, format, verses):
+    assume(format != "pbc" or '""' not in " ".join(verses))  # there, doubled quotes are a spreadsheet's
     bible = read(tmp_path_factory.mktemp("bible"), written(format, verses), encoding="utf-8")
     assert list(bible.verses.values()) == verses
 
@@ -174,6 +175,7 @@ def test_no_verse_is_dropped_silently(tmp_path, caplog):
 
 def test_a_folder_or_archive_of_books_is_one_bible(tmp_path, caplog):
     files = {"a.usfm": written("usfm"), "b.SFM": written("usfm").replace("MRK", "JUD"), "Settings.xml": "<Settings/>"}
+    files |= {"c.usx": "<usx/>", "glossary.usfm": "\\id GLO\n\\p " + "word " * 50_000}
     (tmp_path / "books").mkdir()
     with zipfile.ZipFile(tmp_path / "books.zip", "w") as archive:
         for name, text in files.items():
@@ -182,7 +184,7 @@ def test_a_folder_or_archive_of_books_is_one_bible(tmp_path, caplog):
     bible = read_bible(tmp_path / "books")
     assert list(by_reference(bible)) == ["MRK 1:1", "MRK 1:2", "MRK 1:3", "JUD 1:1", "JUD 1:2", "JUD 1:3"]
     assert read_bible(tmp_path / "books.zip") == bible
-    assert "Settings.xml" in caplog.text
+    assert "Settings.xml, c.usx" in caplog.text
 
 
 @pytest.mark.parametrize("format", ["usfm", "ebible"])
@@ -219,6 +221,12 @@ def test_an_ebible_file_without_its_last_empty_lines_needs_the_format(tmp_path):
         ("\\id MRK\n\\c 1\n\\p\n\\v 1 A \\f + note\n\\v 2 B\n", "line 4: this note is never closed"),
         ("41001001\tA\n41001002\tB\nstray\n", "line 3"),
         ("41001001\t" + "word " * 5000, "limit is 20,000"),
+        ("\\id MRK\n\\c 1\n\\p\n\\v 1 " + "word " * 50_000, "limit is 200,000"),
+        ("\\id MRK\n\\c 1\n\\p\n" + "\\v 1 a\n" * 100_001, "100,000 verses"),
+        ("41001001\ta\n" + "\n" * 200_000, "200,000 lines"),
+        ("<osis>" + "<p/>" * 3_000_000, "3,000,000 XML tags"),
+        (f'<osis><verse osisID="{"a" * 200_000}"/></osis>', "book.chapter.verse"),
+        (written("pbc", VERSES * 10) * 2, "MRK 1:1 and 29 other verses"),
     ],
     ids=lambda value: value[:20],
 )
