@@ -96,9 +96,14 @@ def get_nearest(
     if among is None:
         order = order[~np.isnan(distances[order])][: top or DEFAULT_TOP]
         if not len(order):
+            remedy = ", lower --min-documented" * bool(min_documented) + ", drop --documented-only" * documented_only
             raise InputError(
                 f"{target} has no known {' and '.join(kinds)} distance to any language. "
-                "Choose another kind of distance, or allow predicted features."
+                f"Choose another kind of distance{remedy}, or name candidates with --among."
             )
+        if kinds == ["genetic"]:
+            order = order[distances[order] < 1]  # unrelated languages all tie, and would come in alphabetical order
+            if not len(order):
+                logger.warning("%s has no known relative.", target)
     order = order[:top]
     return Ranking(target.code, kinds, [codes[position] for position in order], distances[order], documented[order])

@@ -116,7 +116,7 @@ def language_at(family: str | None = None, latitude: float | None = None, longit
         raise InputError(
             f"Found latitude {latitude} and longitude {longitude}. Expected degrees from -90 to 90 and -180 to 180."
         )
-    lineage = _lineage_of_group(family) if family else ()
+    lineage = () if family is None else _lineage_of_group(family)
     top = lineage[0] if lineage else ""
     return Language(code="", family=top, lineage=lineage, latitude=latitude, longitude=longitude)
 
@@ -128,9 +128,11 @@ def _lineage_of_group(name: str) -> tuple[str, ...]:
     if wanted in groups:
         row, depth = np.argwhere(table.lineages == groups[wanted])[0]
         return tuple(table.groups[table.lineages[row, : depth + 1]].tolist())
-    for family in set(table.families.tolist()):
+    for family in set(table.families.tolist()) - {""}:
         if family.casefold() == wanted:  # an isolate
             return (family,)
-    nearest = [table.groups[groups[match]] for match in difflib.get_close_matches(wanted, groups, n=5)]
+    sizes = np.bincount(table.lineages[table.lineages >= 0], minlength=len(table.groups))
+    containing = sorted((group for group in groups if wanted in group.split()), key=lambda name: -sizes[groups[name]])
+    nearest = [table.groups[groups[match]] for match in containing[:5] or difflib.get_close_matches(wanted, groups, 5)]
     hint = f" Nearest names: {', '.join(nearest)}." if nearest else ""
     raise InputError(f"Unknown family '{name}'. Expected a Glottolog family or subgroup, such as Austronesian.{hint}")

@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 MAX_QUERY_LENGTH = 200
 _MAX_MEMBER_LISTINGS = 3
 _TAGGED_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?")  # hin_Deva, pt-BR
+_LABELLED = re.compile(r"(.+) [(\[]([a-z]{3})[)\]]")  # Hindi (hin), as messages print it
 _QUALIFIER = re.compile(r" \(.*\)$")  # Ainu (China)
 
 
@@ -30,6 +31,11 @@ def resolve_language(query: str, warn: bool = True) -> Language:
     if warn:
         _warn_of_macrolanguages([code])
     return load_languages()[code]
+
+
+def resolve_code(query: str) -> str:
+    """For a caller that passes the code on: this warns of a doubtful name, and leaves macrolanguages to the next."""
+    return _resolve(query, warn=True)
 
 
 def resolve_codes(queries: str | Iterable[str]) -> list[str]:
@@ -95,9 +101,19 @@ def _candidates(text: str, warn: bool) -> list[str]:
                 )
             return named
     tagged = _TAGGED_CODE.fullmatch(text.lower())
-    # A hyphen may also be part of a mistyped name, so there the tag must begin as tags are written, in lower case.
-    is_tag = "_" in text or text[0].islower()
-    return by_code or _by_name(text) or (_by_code(tagged[1]) if tagged and is_tag else [])
+    # A hyphen may also be part of a mistyped name, so there a tag is not capitalised like a name.
+    is_tag = "_" in text or text[0].islower() or text.isupper()
+    return by_code or _by_name(text) or (_by_code(tagged[1]) if tagged and is_tag else _by_other_wording(text))
+
+
+def _by_other_wording(text: str) -> list[str]:
+    """For "Hindi (hin)", for "Arabic, Egyptian" as catalogues invert it, and for everyday names such as Cantonese."""
+    if labelled := _LABELLED.fullmatch(text):
+        return [code for code in _by_name(labelled[1]) if code == labelled[2]]
+    head, comma, modifier = text.partition(",")
+    if comma:
+        return _by_name(f"{modifier.strip()} {head.strip()}")
+    return _everyday_names().get(_fold(text), [])
 
 
 def _by_code(code: str) -> list[str]:
@@ -145,6 +161,14 @@ def _name_indexes() -> tuple[dict[str, list[str]], ...]:
     other = [(_fold(name), code) for name, code in aliases.tolist()]
     bare = [(_QUALIFIER.sub("", name), code) for name, code in main + other if name.endswith(")")]
     return _index(main), _index(other), _index(bare)
+
+
+@cache
+def _everyday_names() -> dict[str, list[str]]:
+    """The English names in Unicode's locale data."""
+    from babel import Locale
+
+    return _index((_fold(name), code) for tag, name in Locale("en").languages.items() for code in _by_code(tag))
 
 
 def _suggestions(text: str) -> str:

@@ -91,6 +91,9 @@ def test_a_language_list_reads_the_same_however_it_is_saved(content, langvec, tm
         (["features", "hin", "--feature", "S_SOVV"], "Nearest names: S_SOV"),
         (["features", "--input", "missing.txt"], "no such file"),
         (["features", "--input", "list.txt"], "line 2"),
+        (["nearest", ","], "only commas"),
+        (["vectors", ","], "only commas"),
+        (["nearest", "hin", "--min-documented", "999"], "lower --min-documented"),
         (["distance", "hin"], "two or more"),
         (["distance", "hin", "urd", "--matrix"], "--kind"),
         (["nearest", "hin", "--top", "0"], "1 or more"),
@@ -120,3 +123,43 @@ for command in "features", "nearest", "distance", "vectors":
 assert not {"torch", "transformers", "pandas", "scipy", "sklearn"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+
+
+@pytest.mark.parametrize(
+    "content, codes",
+    [
+        ("Language,ISO 639-3\nTonga,ton\nHindi,hin\n", "ton hin"),
+        ("ISO\nhin\n", "hin"),
+        ("English, Hindi, Urdu\n", "eng hin urd"),
+        ("Hindi,hin\n", "hin"),
+        ("1,hin\n2,urd\n", "hin urd"),
+        ("# my languages\nhin\n# urd\npan\n", "hin pan"),
+        ("# Exported today\n# By me\nlanguage\nhin\n", "hin"),
+        ("Greek, Modern\nHindi\nArabic, Egyptian\n", "ell hin arz"),
+        ("Hindi (hin)\nTonga (ton)\nCantonese\nPT-BR\n", "hin ton yue por"),
+    ],
+)
+def test_a_typed_list_keeps_every_language(content, codes, langvec, tmp_path):
+    (tmp_path / "list.txt").write_text(content)
+    records = langvec("features", "--input", tmp_path / "list.txt", "--feature", "S_SOV")
+    assert [record["language"] for record in records] == codes.split()
+
+
+@pytest.mark.parametrize(
+    "content, status, message",
+    [
+        ("hin, urd, pan\ndeu, fra, spa\n", 2, "--columns"),
+        ("hin,Hindi\n,Urdu\n", 2, "line 2"),
+        ("My sample\nhin\n", 2, "put # before it"),
+        ("Hindi (urd)\n", 2, "Unknown language"),
+        ("hin\nMon\n", 0, "read as the name of Mon (mnw)"),
+    ],
+)
+def test_a_doubtful_list_is_never_read_silently(content, status, message, capsys, tmp_path):
+    (tmp_path / "list.txt").write_text(content)
+    assert main(["features", "--input", str(tmp_path / "list.txt"), "--feature", "S_SOV"]) == status
+    assert message in capsys.readouterr().err
+
+
+def test_an_isolate_has_no_nearest_relative(langvec):
+    assert langvec("nearest", "eus", "--kind", "genetic")[0]["nearest"] == []
