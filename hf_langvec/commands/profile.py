@@ -1,6 +1,7 @@
 """`langvec profile`: the typology of a language, from a Bible or from sentences paired with English."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hf_crosslingual.cli import print_json
@@ -46,6 +47,22 @@ def _language(args: argparse.Namespace) -> "Language | None":
     return None if args.language is None else resolve_language(args.language)
 
 
+def _check_paths(args: argparse.Namespace) -> None:
+    """Refuse what can be known at once, before any result is printed."""
+    inputs = [Path(path) for path in (*args.paths, args.english) if path not in (None, "-")]
+    for path in inputs:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder.")
+    if args.report is None:
+        return
+    report = Path(args.report)
+    if report.is_dir():
+        raise InputError(f"--report {report} is a folder. Name a file, such as profile.html.")
+    is_page = report.suffix.lower() in (".html", ".htm")
+    if report.is_file() and (not is_page or any(map(report.samefile, inputs))):
+        raise InputError(f"--report {report} would overwrite a file that is no report. Name a new .html file.")
+
+
 def _print_summary(profile: "Profile", everything: bool) -> None:
     from ..profile.descriptions import describe_feature
 
@@ -56,21 +73,16 @@ def _print_summary(profile: "Profile", everything: bool) -> None:
     print("probability  accuracy  majority  feature")
     for name, feature in shown.items():
         tested = ("-" if value is None else f"{value:.0f}%" for value in (feature.accuracy, feature.majority_accuracy))
-        print("{:11.2f}  {:>8}  {:>8}  {} ({})".format(feature.probability, *tested, describe_feature(name), name))
+        print("{:11.2f}  {:>8}  {:>8}  {} ({})".format(feature.percent / 100, *tested, describe_feature(name), name))
     if not everything:
         print(f"These are the {len(shown)} likely features that such a text predicts well; --all lists every feature.")
 
 
 def run(args: argparse.Namespace) -> None:
-    from pathlib import Path
-
     from ..profile.profiler import profile_text
 
     language, options = _language(args), TableOptions.from_arguments(args)
-    if args.report and Path(args.report).resolve() in {
-        Path(path).resolve() for path in [*args.paths, args.english or ""]
-    }:
-        raise InputError(f"--report {args.report} would overwrite an input. Name another file.")
+    _check_paths(args)
     profiles = []
     for position, path in enumerate(args.paths):
         profile = profile_text(path, language, english=args.english, format=args.format, options=options)

@@ -94,6 +94,21 @@ INV_VOW_VD_VLESS Voiced and voiceless vowels contrast
 _DESCRIPTIONS = dict(line.split(" ", 1) for line in _PHRASES.strip().split("\n"))
 _ROLES = {"S": "subject", "V": "verb", "O": "object", "X": "oblique"}
 _ABBREVIATIONS = {"lab": "labial", "obs": "obstruent", "phar": "pharyngeal or", "with": "released as a", "manner": ""}
+_RESPELLINGS = {
+    "open open mid": "near-open",
+    "close close mid high": "near-close",
+    "open mid": "open-mid",
+    "close mid": "close-mid",
+    "front round ": "front rounded ",
+    "labial velar": "labial-velar",
+    "labial palatal": "labial-palatal",
+    "labio velar": "labial-velar",
+    "non low": "non-low",
+    "demonstrative word": "demonstrative",
+    "subordinator word": "subordinator",
+    "complementizer word": "complementizer",
+    "article word": "article",
+}
 
 # The first pattern that a feature's name matches gives its heading.
 SECTIONS = {
@@ -110,12 +125,18 @@ def section(feature: str) -> str:
     return next(title for title, pattern in SECTIONS.items() if re.match(pattern, feature))
 
 
+def opposite_order(feature: str) -> str:
+    """The name with BEFORE and AFTER exchanged."""
+    return re.sub("BEFORE|AFTER", lambda match: "AFTER" if match[0] == "BEFORE" else "BEFORE", feature)
+
+
 def describe_feature(feature: str) -> str:
     """The statement whose probability is given, such as "The object comes before the verb"."""
     if feature in _DESCRIPTIONS:
         return _DESCRIPTIONS[feature]
     group, _, name = feature.partition("_")
     words = " ".join(filter(None, (_ABBREVIATIONS.get(word, word) for word in name.lower().split("_"))))
+    words = re.sub("|".join(_RESPELLINGS), lambda match: _RESPELLINGS[match[0]], words)
     if group == "S" and len(name) == 3:
         return "A usual order is " + ", ".join(_ROLES[letter] for letter in name)
     if group == "S":

@@ -113,7 +113,8 @@ def _finding(text: ParallelText, relation: str) -> Finding | None:
     for members in sorted(by_pair.values(), key=lambda members: -weights[members].sum())[:6]:
         words = translation.tokens[np.stack([arcs.dependent_targets[members], arcs.head_targets[members]], axis=1)]
         dependent, head = Counter(map(tuple, words.tolist())).most_common(1)[0][0]
-        forms = english.form_words[english.tokens[[arcs.dependents[members[0]], arcs.heads[members[0]]]]].tolist()
+        shown = members[words.tolist().index([dependent, head])]  # so that both sides have the same tense and number
+        forms = english.form_words[english.tokens[[arcs.dependents[shown], arcs.heads[shown]]]].tolist()
         before = int(np.sum(arcs.gaps[members] < 0))
         foreign = translation.words[dependent], translation.words[head]
         pairs.append(WordPair((forms[0], forms[1]), foreign, before, len(members) - before))

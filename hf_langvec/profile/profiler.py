@@ -28,6 +28,7 @@ from .storage import SHIPPED
 logger = logging.getLogger(__name__)
 
 MIN_SEGMENTS = 20  # follows from the accuracy by size in docs/results/profiles.md
+MIN_WORDS = 20  # different ones; a list of verse references has fewer
 NEAREST = 10
 _TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 
@@ -66,6 +67,7 @@ def profile_bible(bible: Bible, language: str | Language | None = None, name: st
     _check_size(len(bible.verses), "verses", name)
     with _naming(name):
         text = align_bible(bible, load_english().bible)
+        _check_words(text)
     if len(text.texts) < len(bible.verses):
         logger.info("%s: analysed %d of %d verses, the Gospels first.", name, len(text.texts), len(bible.verses))
     return predict(text, language, name)
@@ -91,6 +93,7 @@ def profile_pairs(
         )
     with _naming(name):
         text = align_pairs(rows, tagger)
+        _check_words(text)
     return predict(text, language, name)
 
 
@@ -110,14 +113,24 @@ def _check_size(count: int, unit: str, name: str) -> None:
         )
 
 
+def _check_words(text: ParallelText) -> None:
+    count = sum(any(map(str.isalpha, word)) for word in text.translation.words)
+    if count < MIN_WORDS:
+        raise InputError(
+            f"found only {count} different words, in texts such as {text.texts[0][:40]!r}. "
+            "Check that this is the translation, and not a list of references or numbers."
+        )
+
+
 def _warnings(text: ParallelText, model: Model, tier: int, mode: str) -> list[str]:
     warnings = []
-    if text.shifts:
+    content_words = int(text.english.has_tag("NSPVEGK").sum())
+    misaligned = content_words > 1000 and text.evidence < 0.1 * content_words
+    if text.shifts and not misaligned:  # a shift that left the words unlinked corrected nothing
         runs = "; ".join(map(str, sorted(text.shifts, key=lambda shift: -shift.verses)[:3]))
         more = f"; and {len(text.shifts) - 3} more runs" if len(text.shifts) > 3 else ""
         warnings.append(f"The versification is shifted, and was corrected: {runs}{more}.")
-    content_words = int(text.english.has_tag("NSPVEGK").sum())
-    if content_words > 1000 and text.evidence < 0.1 * content_words:
+    if misaligned:
         warnings.append(
             "Few words could be linked to the English, so the two sides may be misaligned. The profile rests mostly on "
             "spelling, and its stated accuracies may be too high."

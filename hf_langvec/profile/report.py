@@ -20,14 +20,19 @@ def render_report(profiles: Sequence[Profile]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["percent"] = lambda share: f"{min(max(round(100 * share), 1), 99)}%"
+    environment.filters["section"] = section
     environment.globals.update(
         describe=describe_feature,
-        section=section,
         sections=SECTIONS,
         relations=lambda feature: TOPICS[topic_number(feature)].relations,
     )
-    return environment.get_template("report.html").render(profiles=profiles)
+    return environment.get_template("report.html").render(profiles=profiles, titles=_titles(profiles))
+
+
+def _titles(profiles: Sequence[Profile]) -> list[str]:
+    """Reports get passed on, so they name folders only where those tell two texts apart."""
+    names = [Path(profile.path).name or profile.path for profile in profiles]
+    return names if len(set(names)) == len(names) else [profile.path for profile in profiles]
 
 
 def write_report(profiles: Sequence[Profile], path: str | Path) -> None:

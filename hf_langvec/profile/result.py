@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from .descriptions import SECTIONS, opposite_order, section
 from .findings import Finding, find_word_orders
 from .parallel import ParallelText
 
@@ -27,9 +28,14 @@ class Prediction:
         return self.accuracy - self.majority_accuracy >= MIN_GAIN
 
     @property
+    def percent(self) -> int:
+        """The probability as it is shown: rounding never makes it look certain."""
+        return min(max(round(100 * self.probability), 1), 99)
+
+    @property
     def verdict(self) -> str:
-        limits = {"no": 0.1, "probably not": 0.35, "unclear": 0.65, "probably": 0.9}
-        return next((verdict for verdict, limit in limits.items() if self.probability < limit), "yes")
+        limits = {"no": 10, "probably not": 35, "unclear": 65, "probably": 90}
+        return next((verdict for verdict, limit in limits.items() if self.percent < limit), "yes")
 
 
 @dataclass(frozen=True)
@@ -67,12 +73,22 @@ class Profile:
         return find_word_orders(self.text)
 
     def sketch(self) -> dict[str, Prediction]:
-        """The syntax and phonology features that are likely, and that such a text tells something about."""
-        return {
-            name: feature
+        """The syntax and phonology features that are likely, and that such a text tells something about.
+
+        A language can have two opposite orders. Each brings the other along if that is more likely than not, since one
+        alone would read as the only order.
+        """
+        likely = {
+            name
             for name, feature in self.features.items()
-            if feature.informative and feature.probability >= 0.8 and not name.startswith("INV_")
+            if feature.informative and feature.percent >= 80 and not name.startswith("INV_")
         }
+        shown = [
+            name
+            for name, feature in self.features.items()
+            if name in likely or (opposite_order(name) in likely and feature.probability > 0.5)
+        ]
+        return {name: self.features[name] for title in SECTIONS for name in shown if section(name) == title}
 
     def to_dict(self) -> dict[str, Any]:
         """What `langvec profile --json` prints."""

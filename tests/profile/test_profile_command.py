@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from hf_langvec.cli import main
 from hf_langvec.profile.descriptions import describe_feature
 from hf_langvec.profile.profiler import profile_bible, profile_pairs, profile_text
 from hf_langvec.profile.report import render_report
+from hf_langvec.profile.result import Prediction
 from hf_langvec.typology.uriel import load_uriel
 
 EXAMPLE = str(Path(__file__).parents[2] / "examples" / "data" / "spanish-gospels.txt.xz")
@@ -78,7 +80,7 @@ def test_neighbours_move_the_prediction_but_documented_values_stay_apart(tmp_pat
 def test_shuffled_verses_give_a_warning_and_less_confidence(spanish, spanish_profile):
     texts = random.Random(0).sample(list(spanish.verses.values()), len(spanish.verses))
     profile = profile_bible(Bible(dict(zip(spanish.verses, texts, strict=True))))
-    assert any("misaligned" in warning for warning in profile.warnings)
+    assert "misaligned" in profile.warnings[0]
     assert len(profile.sketch()) < len(spanish_profile.sketch())
 
 
@@ -90,16 +92,40 @@ def test_shuffled_verses_give_a_warning_and_less_confidence(spanish, spanish_pro
         ("uno\ndos\n", ["--english", EXAMPLE], "after .* has ended"),
         ("".join(f"palabra {n}\tsana {n}\n" for n in range(40)), ["--format", "pairs"], "neither side looks like"),
         ("".join(f"41001{n:03}\t...\n" for n in range(1, 40)), [], "holds no words"),
+        ("".join(f"41001{n:03}\tMRK 1:{n}\n" for n in range(1, 40)), [], "not a list of references"),
+        ("", [], "is empty. Give a file that holds a translation.$"),
+        ("", ["--family", "Bantu"], "Nearest names: Narrow Bantu"),
         ("", ["--language", "Swahilli"], "Swahili"),
         ("", ["--language", "fin", "--family", "Uralic"], "--language with --family"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_bad_input_gives_one_message_and_no_report(tmp_path, capsys, content, options, message):
     (tmp_path / "text.txt").write_text(content)
     assert main(["profile", str(tmp_path / "text.txt"), "--report", str(tmp_path / "out.html"), *options]) == 2
     output = capsys.readouterr()
     assert re.search(message, output.err) and not output.out and not (tmp_path / "out.html").exists()
+
+
+def test_wrong_paths_are_refused_before_any_work(tmp_path, capsys):
+    book = tmp_path / "MRK.usfm"
+    book.write_text("precious")
+    for arguments in (["--report", book], ["--report", tmp_path], [tmp_path / "missing"]):
+        assert main(["profile", EXAMPLE, *map(str, arguments)]) == 2
+    assert book.read_text() == "precious" and not capsys.readouterr().out
+
+
+def test_the_sketch_lists_both_of_two_probable_orders(spanish_profile):
+    shares = {"SUBJECT_BEFORE": 0.7, "SUBJECT_AFTER": 0.85, "OBJECT_AFTER": 0.896, "OBJECT_BEFORE": 0.3}
+    features = {f"S_{name}_VERB": Prediction(share, 95, 60) for name, share in shares.items()}
+    assert list(replace(spanish_profile, features=features).sketch()) == list(features)[:3]
+    assert (features["S_OBJECT_AFTER_VERB"].percent, features["S_OBJECT_AFTER_VERB"].verdict) == (90, "yes")
+
+
+def test_the_report_names_folders_only_to_tell_texts_apart(spanish_profile):
+    first, second = (replace(spanish_profile, path=f"{folder}/mark.txt") for folder in ("private", "other"))
+    assert "private/" not in render_report([first])
+    assert "private/mark.txt" in render_report([first, second])
 
 
 def test_the_report_shows_verses_and_needs_no_other_file(spanish_profile):
@@ -122,6 +148,7 @@ def test_markup_in_a_text_stays_text(invented):
 def test_every_feature_has_a_description_of_its_own():
     descriptions = {describe_feature(name) for name in load_uriel().features.tolist()}
     assert len(descriptions) == 289 and not any("_" in text for text in descriptions)
+    assert "There is a near-open front unrounded vowel" in descriptions
 
 
 def test_the_command_writes_a_report_and_imports_no_torch(tmp_path):
