@@ -26,18 +26,8 @@ def split_records(lines: Iterable[str], delimiter: str, path: StrPath) -> Iterat
         number, line = window[0]
         cells, used = line.split(delimiter), 1
         if '"' in line:
-            reader = csv.reader(
-                (text.rstrip(" ") + "\n" for _, text in window),
-                delimiter=delimiter,
-                skipinitialspace=True,
-                strict=delimiter in "\t ",
-            )
-            try:
-                quoted = next(reader)
-            except csv.Error:
-                quoted = None
-            if quoted is not None and not _swallows_rows(quoted, delimiter):
-                cells, used = quoted, reader.line_num
+            if quoted := _quoted_record([text for _, text in window], delimiter):
+                cells, used = quoted
             elif delimiter not in "\t ":  # such files often use no quoting, so there the quote is plain text
                 raise InputError(f'{path}, line {number}: a quote is opened and not closed. Close it, or write "".')
         yield number, [cell for cell in cells if cell] if delimiter == " " else cells
@@ -46,13 +36,36 @@ def split_records(lines: Iterable[str], delimiter: str, path: StrPath) -> Iterat
             window.extend(itertools.islice(numbered, 1))
 
 
-def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
-    """Whether a cell ran to the end of the file, or each of its lines looks like a row."""
-    multiline = [cell.split("\n") for cell in cells if "\n" in cell]
-    return any(
-        (lines[-1] == "" and cells[-1].endswith("\n")) or all(delimiter in line for line in lines[:-1] if line)
-        for lines in multiline
+def _quoted_record(lines: Sequence[str], delimiter: str) -> tuple[list[str], int] | None:
+    """The cells of the first record and the number of its lines, or None if it has a stray quote."""
+    reader = csv.reader(
+        itertools.chain((line.rstrip(" ") + "\n" for line in lines), [""]),  # only an open quote reaches the last item
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=delimiter in "\t ",
     )
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    if reader.line_num > len(lines) or _swallows_rows(cells, lines[: reader.line_num], delimiter):
+        return None
+    return cells, reader.line_num
+
+
+def _swallows_rows(cells: Sequence[str], lines: Sequence[str], delimiter: str) -> bool:
+    """Whether a cell of several lines holds rows of the table, rather than a note with line breaks."""
+    multiline = "".join(cell for cell in cells if "\n" in cell)
+    if delimiter not in multiline:
+        return False
+    if delimiter in "\t ":
+        return True
+    # In prose a space follows each comma. Between cells it does not, unless it always does.
+    separator = re.compile(re.escape(delimiter) + "(?! )")
+    if not separator.search(lines[0]):
+        separator = re.compile(re.escape(delimiter))
+    first, *others = (len(separator.findall(line)) for line in lines if line.strip())
+    return bool(separator.search(multiline)) and 2 * others.count(first) >= len(others)
 
 
 def choose_delimiter(head: Sequence[str], needed: int, path: StrPath) -> str:

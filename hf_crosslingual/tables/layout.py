@@ -1,25 +1,15 @@
 """Find a table's title, header and columns from its first rows."""
 
 import dataclasses
-import functools
-import re
 from collections.abc import Sequence
 
 from ..errors import InputError
 from ..files import StrPath
 from .delimited import Record
+from .headings import heading_key, may_hold_terms, term_columns
 from .options import Column, TableOptions
 
 _MAX_TITLE_ROWS = 40
-_TERM_HEADINGS = frozenset(
-    {"source", "target", "src", "tgt", "trg", "term", "terms", "word", "words", "translation", "translations"}
-    | {"headword", "lemma", "gloss", "foreign", "original", "language", "lang", "text", "left", "right"}
-    | {"first", "second", "column", "col", "w", "x", "y"}
-)
-_OTHER_HEADINGS = frozenset(
-    {"", "id", "no", "nr", "number", "index", "unnamed", "note", "notes", "comment", "comments", "pos", "date"}
-    | {"part of speech", "domain", "category", "status", "definition", "example", "context", "label", "relation"}
-)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,17 +44,13 @@ def find_layout(head: Sequence[Record], columns: Sequence[Column], options: Tabl
                 f"{', '.join(head[start][1])}. Give --columns those names, or positions from 1."
             )
         for index in range(start, min(len(head), _MAX_TITLE_ROWS)):
-            if _looks_like_header(head[index][1]) and (index == start or _set_apart(head, index)):
+            if (index == start or _set_apart(head, index)) and _looks_like_header(head, index, needed):
                 return _layout(head, index, columns, choices, path, guessed=options.header is None)
         if options.header:
             return _layout(head, start, columns, choices, path)
     width = max(len(cells) for _, cells in head[start:])
     free = [at for at in range(width) if any(at < len(cells) and cells[at] for _, cells in head[start:])]
-    if (
-        needed > 1
-        and len(free) > needed
-        and all(cells[free[0] :][:1] and cells[free[0]].isdecimal() for _, cells in head[start:])
-    ):
+    if needed > 1 and len(free) > needed and _numbers(head[start:], free[0]):
         free.pop(0)  # row numbers
     return Layout(head[:start], None, _assign({}, free, width, columns, choices, path), guessed=False)
 
@@ -78,7 +64,11 @@ def _layout(
     guessed: bool = False,
 ) -> Layout:
     cells = head[index][1]
-    free = [at for at, cell in enumerate(cells) if _words(cell) not in _OTHER_HEADINGS]
+    free = [at for at, cell in enumerate(cells) if may_hold_terms(cell)]
+    if len(places := term_columns(cells)) >= 2:
+        free = list(dict.fromkeys(places + free))
+    elif len(free) > 2 and _numbers(head[index + 1 :], free[0]):
+        free.pop(0)  # row numbers
     named = _named_positions(cells, columns, choices)
     # Under a header, an optional column is read only if it is named.
     wanted = [column for column in columns if column.required or column.name in named or column.name in choices]
@@ -113,12 +103,12 @@ def _assign(
 
 
 def _named_positions(cells: Sequence[str], columns: Sequence[Column], choices: dict[str, str]) -> dict[str, int]:
-    keys = [_key(cell) for cell in cells]
+    keys = [heading_key(cell) for cell in cells]
     positions = {}
     for column in columns:
         choice = choices.get(column.name)
         names = (column.name, *column.aliases) if choice is None else () if choice.isdecimal() else (choice,)
-        if found := [keys.index(_key(name)) for name in names if _key(name) in keys]:
+        if found := [keys.index(key) for key in map(heading_key, names) if key in keys]:
             positions[column.name] = found[0]
     return positions
 
@@ -142,38 +132,22 @@ def _set_apart(head: Sequence[Record], index: int) -> bool:
     return index <= 5 and (differ or head[index][0] > head[index - 1][0] + 1)
 
 
-def _looks_like_header(cells: Sequence[str]) -> bool:
-    """Whether two different cells are headings such as `English`, `hi` or `Target term`."""
-    headings = [words.split() for cell in cells if (words := _words(cell)) not in _OTHER_HEADINGS][:2]
-    if len({_key(cell) for cell in cells if cell}) < 2 or len(headings) < 2:
+def _looks_like_header(head: Sequence[Record], index: int, needed: int) -> bool:
+    """Whether two different cells are headings such as `English`, or a heading stands above row numbers."""
+    cells = head[index][1]
+    if len({heading_key(cell) for cell in cells if cell}) < 2:
         return False
-    codes, names = _languages()
-    # Many language codes are also short words, so they count only beside English.
-    allowed = (
-        _TERM_HEADINGS | names | (codes | {"us", "gb", "cn"} if any("en" in words for words in headings) else set())
-    )
-    return all(set(words) <= allowed for words in headings)
+    places = term_columns(cells)
+    if needed == 1:  # in a list of languages, names and codes are the entries
+        first_two = [at for at, cell in enumerate(cells) if may_hold_terms(cell)][:2]
+        return len(set(first_two) & set(places)) == 2
+    numbered = len(cells) > needed and len(head) > index + 2 and _numbers(head[index + 1 :], 0)
+    return len(places) >= 2 or (numbered and not any(map(str.isdecimal, cells[0])))
 
 
-@functools.cache
-def _languages() -> tuple[frozenset[str], frozenset[str]]:
-    from babel import Locale
-
-    english_names = Locale("en").languages
-    words = {
-        word for code, name in english_names.items() if len(code.split("_")[0]) == 2 for word in _words(name).split()
-    }
-    one_word_names = {name.casefold() for name in english_names.values()}
-    return frozenset(english_names), frozenset(words | one_word_names)
+def _numbers(rows: Sequence[Record], at: int) -> bool:
+    return bool(rows) and all(at < len(cells) and cells[at].isdecimal() for _, cells in rows)
 
 
 def _filled(cells: Sequence[str]) -> int:
     return sum(map(bool, cells))
-
-
-def _key(heading: str) -> str:
-    return re.sub(r"[\s_#:-]+", "", heading.casefold())
-
-
-def _words(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", heading.casefold()))

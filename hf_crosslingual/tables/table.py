@@ -11,11 +11,13 @@ from ..text import detect_encoding, read_lines, tidy
 from .delimited import Record, choose_delimiter, split_records
 from .layout import find_layout
 from .options import Column, TableOptions
-from .workbook import workbook_records
+from .workbook import Sheet
 
 logger = logging.getLogger(__name__)
 
 _HEAD_ROWS = 200
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+UNREAD_SUFFIXES = (".xls", ".ods", ".numbers", ".docx", ".pdf", ".parquet", ".json", ".jsonl", ".tmx", ".xlf", ".xliff")
 
 
 class Row(NamedTuple):
@@ -31,6 +33,7 @@ class Table:
         self.path = path
         self._options = options
         self._encoding = options.encoding
+        self._sheet = Sheet(path, options.sheet)
         self.delimiter = self._find_delimiter(needed=sum(column.required for column in columns))
         head = [(line, list(map(tidy, cells))) for line, cells in itertools.islice(self._records(), _HEAD_ROWS)]
         if not head:
@@ -43,11 +46,13 @@ class Table:
         if self._skipped == len(head):
             raise InputError(f"{path} has a header and no rows. If that line is an entry, pass --no-header.")
         self._width = len(self.header) if self.header else min(len(cells) for _, cells in head[self._skipped :])
+        if self.delimiter == " " and not (self.header or options.delimiter or options.columns):
+            self._check_spaces(head[self._skipped][0])
         for line, cells in layout.title:
             logger.warning("%s, line %d: skipped as a title: %.60s", path, line, " ".join(cells).strip())
         if layout.header and layout.guessed:
             line, cells = layout.header
-            chosen = ", ".join(f"{name} = {cells[at]}" for name, at in self.positions.items())
+            chosen = ", ".join(f"{name} = {cells[at]}" for name, at in sorted(self.positions.items()))
             logger.warning("%s, line %d: read as a header (%s). See --columns and --no-header.", path, line, chosen)
 
     def __iter__(self) -> Iterator[Row]:
@@ -70,6 +75,14 @@ class Table:
             )
         return value
 
+    def _check_spaces(self, line: int) -> None:
+        """In `dog - perro` or `ice cream helado`, the first two words are not the entry."""
+        if self._width > max(self.positions.values()) + 1:
+            raise InputError(
+                f"{self.path}, line {line}: only spaces part these {self._width} words, so the columns are unclear. "
+                "Put tabs between them, name the separator with --delimiter, or choose words with --columns."
+            )
+
     def _check_extra_cells(self, line: int, cells: list[str]) -> None:
         """A delimiter inside a term would shift or cut it. Tabs and spreadsheet cells cannot have that fault."""
         if self.delimiter in (None, "\t") or not any(cells[self._width :]):
@@ -83,9 +96,9 @@ class Table:
 
     def _find_delimiter(self, needed: int) -> str | None:
         suffix = plain_suffix(self.path)
-        if suffix in (".xls", ".ods", ".numbers"):
+        if suffix in UNREAD_SUFFIXES:
             raise InputError(f"{self.path}: {suffix} files cannot be read. Save it as xlsx or CSV.")
-        if suffix in (".xlsx", ".xlsm"):
+        if suffix in WORKBOOK_SUFFIXES:
             return None
         self._encoding = self._encoding or detect_encoding(self.path)
         lines = (line for line in read_lines(self.path, self._encoding) if line.strip())
@@ -94,7 +107,7 @@ class Table:
 
     def _records(self) -> Iterator[Record]:
         if self.delimiter is None:
-            records = workbook_records(self.path, self._options.sheet)
+            records = iter(self._sheet)
         else:
             records = split_records(read_lines(self.path, self._encoding), self.delimiter, self.path)
         return (record for record in records if any(map(tidy, record[1])))

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.tables.table import UNREAD_SUFFIXES, WORKBOOK_SUFFIXES
 from hf_crosslingual.text import detect_encoding, plain_suffix, read_lines
 
-COLUMNS = (Column("x", aliases=("term", "headword", "source")), Column("y", aliases=("translation", "target")))
+COLUMNS = (Column("x", aliases=("term", "headword")), Column("y", aliases=("translation",)))
 SCRIPTS = ("simplified", "traditional", "both")
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_NOT_TEXT = WORKBOOK_SUFFIXES + UNREAD_SUFFIXES
 _CEDICT_LINE = re.compile(r"(\S+) +(\S+) +\[\[?([^\]]*)\]\]? +/(.+)/")
 _CEDICT_HEADER_LINES = 200
 _BRACKETED = re.compile(r"\([^()]*\)")
@@ -46,19 +47,18 @@ class CedictEntry(NamedTuple):
 def with_encoding(path: str | Path, options: TableOptions | None) -> TableOptions:
     """Settle the encoding once, since the file is read several times and a guess comes with a warning."""
     options = options or TableOptions()
-    if options.encoding or plain_suffix(path) in _WORKBOOKS:
+    if options.encoding or plain_suffix(path) in _NOT_TEXT:
         return options
     return replace(options, encoding=detect_encoding(path))
 
 
 def is_cedict(path: str | Path, encoding: str | None = None) -> bool:
-    """Whether the first line that is no comment has CC-CEDICT's form."""
-    if plain_suffix(path) in _WORKBOOKS:
+    """Whether half of the first lines, comments aside, have CC-CEDICT's form."""
+    if plain_suffix(path) in _NOT_TEXT:
         return False
-    for line in islice(read_lines(path, encoding), _CEDICT_HEADER_LINES):
-        if line.strip() and not line.startswith("#"):
-            return _CEDICT_LINE.fullmatch(line.strip()) is not None
-    return False
+    head = islice(read_lines(path, encoding), _CEDICT_HEADER_LINES)
+    lines = [line.strip() for line in head if line.strip() and not line.startswith("#")]
+    return bool(lines) and 2 * sum(_CEDICT_LINE.fullmatch(line) is not None for line in lines) >= len(lines)
 
 
 def read_cedict(path: str | Path, encoding: str | None = None) -> Iterator[CedictEntry]:
@@ -70,7 +70,7 @@ def read_cedict(path: str | Path, encoding: str | None = None) -> Iterator[Cedic
         if match is None:
             raise InputError(
                 f"{path}, line {number}: found {line[:60]!r}, but a CC-CEDICT entry has the form "
-                "'traditional simplified [pinyin] /gloss/gloss/'."
+                "'traditional simplified [pinyin] /gloss/gloss/'. Begin a title or a comment with #."
             )
         traditional, simplified, pinyin, glosses = match.groups()
         yield CedictEntry(traditional, simplified, pinyin, [g.strip() for g in glosses.split("/") if g.strip()], number)

@@ -81,7 +81,8 @@ def _choose_two(options: TableOptions, names: list[str], path: str | Path) -> tu
 
 
 def _tbx_glossary(path: str | Path, options: TableOptions) -> Glossary:
-    languages = list(dict.fromkeys(language for concept in read_tbx(path) for language in concept.terms))
+    concepts = partial(read_tbx, path, options.encoding)
+    languages = list(dict.fromkeys(language for concept in concepts() for language in concept.terms))
     if len(languages) < 2:
         raise InputError(f"{path}: found terms in {len(languages)} language(s), but an audit needs two.")
     if len(languages) > 2 and not options.columns:
@@ -92,7 +93,7 @@ def _tbx_glossary(path: str | Path, options: TableOptions) -> Glossary:
     others = [language for language in languages if language not in (x, y)]
 
     def entries() -> Iterator[GlossaryEntry]:
-        for number, concept_id, terms, remarks in read_tbx(path):
+        for number, concept_id, terms, remarks in concepts():
             left, right = terms.get(x) or [""], terms.get(y) or [""]
             if len(left) * len(right) > MAX_SYNONYM_PAIRS:
                 raise InputError(f"{path}, concept {number}: its synonyms make over {MAX_SYNONYM_PAIRS:,} pairs.")
@@ -109,7 +110,7 @@ def _cedict_glossary(path: str | Path, options: TableOptions) -> Glossary:
     remarks = [e.line for e in read_cedict(path, options.encoding) if not any(map(gloss_terms, e.glosses))]
     if remarks:
         logger.warning(
-            "%s: %d entries, the first at line %d, hold only remarks such as 'variant of', and are left out.",
+            "%s: entries left out, since they hold only remarks such as 'variant of': %d, the first at line %d.",
             *(path, len(remarks), remarks[0]),
         )
     return Glossary(path, header, sides, partial(_cedict_entries, path, options, *map(header.index, sides)))

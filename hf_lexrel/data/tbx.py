@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -53,12 +54,14 @@ def language_tag(text: str) -> str:
     return text.strip().lower().replace("_", "-")
 
 
-def read_tbx(path: str | Path) -> Iterator[Concept]:
+def read_tbx(path: str | Path, encoding: str | None = None) -> Iterator[Concept]:
+    """`encoding` overrides the one that the file declares."""
     number = 0
     parents: list[Element] = []
     with open_binary(path) as stream:
         try:
-            for event, element in iterparse(stream, events=("start", "end")):
+            source = io.TextIOWrapper(stream, encoding) if encoding else stream
+            for event, element in iterparse(source, events=("start", "end")):
                 if event == "start":
                     parents.append(element)
                     continue
@@ -72,6 +75,8 @@ def read_tbx(path: str | Path) -> Iterator[Concept]:
         except InputError:
             raise
         except (ParseError, ValueError, LookupError) as error:
-            raise InputError(f"{path} cannot be read as XML: {error}. Export it again, as TBX in UTF-8.") from None
+            raise InputError(
+                f"{path} cannot be read as XML: {error}. Export it again as TBX, or name its encoding with --encoding."
+            ) from None
     if not number:
         raise InputError(f"{path}: found no termEntry or conceptEntry. Expected TBX, version 2 or 3.")

@@ -41,6 +41,12 @@ def test_tbx_2_gives_each_pair_of_synonyms_with_its_remarks(tmp_path, encoding):
     ]
 
 
+def test_a_named_encoding_overrides_the_one_that_tbx_declares(tmp_path):
+    (tmp_path / "terms.tbx").write_bytes(TBX_3.format("犬").encode("shift_jis"))
+    (entry,) = read_glossary(tmp_path / "terms.tbx", TableOptions("shift_jis", columns=("en", "de")))
+    assert entry.x == "犬"
+
+
 def test_tbx_3_with_three_languages_needs_a_choice(audit):
     text = TBX_3.format("dog")
     assert "--columns en-gb,de" in audit(text, name="t.tbx", status=2)[1]
@@ -86,5 +92,5 @@ def test_cedict_gives_an_entry_for_each_gloss_and_reports_those_without_one(audi
     text = "# CC-CEDICT\n馬 马 [ma3] /horse; steed/CL:匹[pi3]/\n傌 傌 [ma4] /variant of 罵|骂[ma4]/\n"
     lines, errors = audit(text, name="cedict_ts.u8")
     assert pairs(lines) == [("horse", "马"), ("steed", "马")]
-    assert "1 entries, the first at line 3, hold only remarks" in errors
+    assert "only remarks such as 'variant of': 1, the first at line 3" in errors
     assert pairs(audit(text, "--columns", "traditional,english")[0])[0] == ("馬", "horse")

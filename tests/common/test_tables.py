@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import unicodedata
+import zipfile
 
 import openpyxl
 import pytest
@@ -49,6 +50,12 @@ FORMS = {
     "columns in another order": "note;y;x\n" + "".join(f"a, b;{y};{x}\n" for x, y in PAIRS),
     "an id column": "ID,English,French\n" + "".join(f"{n},{x},{y}\n" for n, (x, y) in enumerate(PAIRS)),
     "pandas' index": ",x,y\n" + "".join(f"{n},{x},{y}\n" for n, (x, y) in enumerate(PAIRS)),
+    "header of native names": "Anglais,Français\n" + COMMAS,
+    "an unknown first column": "Key,English,French\n" + "".join(f"k{n},{x},{y}\n" for n, (x, y) in enumerate(PAIRS)),
+    "an unknown middle column": "English,Gender,French\n" + COMMAS.replace(",", ",m,"),
+    "a column of citations": "Source,English,French\n" + "".join(f"Larousse,{x},{y}\n" for x, y in PAIRS),
+    "the target first": "Target,Source\n" + "".join(f"{y},{x}\n" for x, y in PAIRS),
+    "unknown headings": "Lfd.,Wort,Begriff\n" + "".join(f"{n},{x},{y}\n" for n, (x, y) in enumerate(PAIRS)),
     "title": "My word list\n\nx,y\n" + COMMAS,
     "title from a spreadsheet": "My word list,\n,\nEnglish,French\n" + COMMAS,
     "title with a comma": "Word list, March\nx,y\n" + COMMAS,
@@ -58,6 +65,8 @@ FORMS = {
     "stray spaces": CLEAN.replace("\t", " \t\u00a0").replace("ice cream", "ice\u00a0 cream"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "a note over two lines": "x,y,note\n" + COMMAS.replace("très", 'très,"first\nsecond"'),
+    "a note with commas": "x,y,note\n" + COMMAS.replace("très", 'très,"one, two\nthree, four, five"'),
+    "a note that ends a line": "x,y,note\n" + COMMAS.replace("très", 'très,"first\n"'),
 }
 
 
@@ -90,6 +99,43 @@ def test_a_workbook_is_read_from_its_first_filled_or_its_named_sheet(tmp_path):
     assert pairs_of(tmp_path / "pairs.xlsx", sheet="numbers") == [("7", "sept")]
 
 
+def workbook_of(tmp_path, rows):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["hidden", "caché"])
+    workbook.active.sheet_state = "hidden"
+    workbook.active = sheet = workbook.create_sheet("Words")
+    for row in rows:
+        sheet.append(row)
+    sheet["C1"].number_format = "@"  # formatted, and empty
+    workbook.save(tmp_path / "pairs.xlsx")
+    return tmp_path / "pairs.xlsx"
+
+
+def test_a_workbook_keeps_formulas_without_results_and_warns_once(tmp_path, caplog):
+    path = workbook_of(tmp_path, [["ice_x000D_\ncream", "glace"], ["=a", "=b"], [], ["very", "très"], ["c", "=d"]])
+    assert pairs_of(path) == [("ice cream", "glace"), ("=a", "=b"), ("very", "très"), ("c", "=d")]
+    assert caplog.text.count("line 2: a formula") == caplog.text.count("Reading Words") == 1
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [("workbook.xml", b'sheetId="1"', b'sheetId="a"'), ("sheet2.xml", b't="n"', b't="s"')],
+    ids=["attribute", "missing text"],
+)
+def test_a_damaged_workbook_is_refused(tmp_path, part, old, new):
+    path = workbook_of(tmp_path, [[700, 800]])
+    with zipfile.ZipFile(path) as whole, zipfile.ZipFile(tmp_path / "damaged.xlsx", "w") as damaged:
+        for name in whole.namelist():
+            damaged.writestr(name, whole.read(name).replace(old, new) if name.endswith(part) else whole.read(name))
+    with pytest.raises(InputError, match="cannot be read as an xlsx"):
+        pairs_of(tmp_path / "damaged.xlsx")
+
+
+def test_json_lines_are_not_taken_for_a_table(tmp_path):
+    with pytest.raises(InputError, match="jsonl files cannot be read"):
+        pairs_of(saved(tmp_path, '{"x": "dog", "y": "perro"}\n', "pairs.jsonl"))
+
+
 def test_columns_are_chosen_by_name_or_position(tmp_path):
     path = saved(tmp_path, "Nr,Deutsch,Englisch\n1,Hund,dog\n")
     assert pairs_of(path, columns=("englisch", "DEUTSCH")) == [("dog", "Hund")]
@@ -105,6 +151,8 @@ def test_entries_that_look_like_headings_are_kept(tmp_path):
 def test_a_stray_quote_in_a_tsv_file_swallows_no_rows(tmp_path):
     path = saved(tmp_path, '"quote\tcita\ndog\tperro\ninch"\tpulgada\n')
     assert pairs_of(path) == [('"quote', "cita"), ("dog", "perro"), ('inch"', "pulgada")]
+    path = saved(tmp_path, 'dog\t"perro\ncat\tgato\nfive\tcinco"\n')
+    assert pairs_of(path) == [("dog", '"perro'), ("cat", "gato"), ("five", 'cinco"')]
 
 
 def test_commas_inside_tab_separated_terms_stay(tmp_path):
@@ -129,6 +177,9 @@ def test_skipped_lines_are_reported(tmp_path, caplog):
         ("dog,perro\ncat,\n", r"line 2: column 2 \(y\) is empty"),
         ('dog,perro\n"cat,gato\ncow,vaca\n', "line 2: a quote"),
         ('dog,perro\ncat,"gato\ncow,vaca\n', "line 2: a quote"),
+        ('x,y\n"dog,perro\nANIMALS\ncat,gato\ninch",pulgada\n', "line 2: a quote"),
+        ('x,y,note\ndog,perro,"\ncat,gato,"\n', "line 2: a quote"),
+        ("ice cream cone cucurucho\nhot dog bun bollo\n", "line 1: only spaces.*--columns"),
         ("dog\t" + "a" * 1001, "line 1.*limit is 1,000"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
     ],

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions
 from hf_lexrel.data.dictionaries import gloss_terms, load_dictionary
 
 CEDICT = (
@@ -36,3 +37,20 @@ def test_gloss_terms_are_tidy_and_never_chinese(parts):
     for term in gloss_terms("".join(parts)):
         assert term == " ".join(term.split()) != ""
         assert not set(term) & set("馬[;")
+
+
+def test_a_broken_first_line_does_not_turn_cedict_into_a_table(write):
+    with pytest.raises(InputError, match=r"line 1: .* CC-CEDICT entry"):
+        load_dictionary(write("cedict.u8", "狗 狗 gou3 /dog/\n" + CEDICT))
+
+
+@pytest.mark.parametrize("header", ["English,French,Source", "Word,Translation,Source", "Source,Target,Book"])
+def test_a_column_of_citations_is_not_the_source_word(write, header):
+    assert load_dictionary(write("en-fr.csv", f"{header}\ndog,chien,Larousse\n")) == {"dog": ["chien"]}
+
+
+def test_a_dash_between_the_words_is_not_the_translation(write):
+    path = write("en-fr.txt", "dog - chien\ncat - chat\n")
+    with pytest.raises(InputError, match="only spaces"):
+        load_dictionary(path)
+    assert load_dictionary(path, TableOptions(delimiter="-")) == {"dog": ["chien"], "cat": ["chat"]}
