@@ -5,9 +5,16 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TextIO
 
 from .errors import InputError
-from .files import StrPath
+from .files import COMPRESSIONS, StrPath
+
+
+def check_not_an_input(output: StrPath | None, *inputs: StrPath | None) -> None:
+    """Refuse an output that would replace one of the files that it is made from."""
+    if output and Path(output).resolve() in {Path(name).resolve() for name in inputs if name}:
+        raise InputError(f"{output} is also an input, and would be replaced. Name another file to write.")
 
 
 @contextlib.contextmanager
@@ -25,6 +32,14 @@ def atomic_file(path: StrPath) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, staging / target.name)
         (staging / target.name).replace(target)
+
+
+@contextlib.contextmanager
+def atomic_text(path: StrPath) -> Iterator[TextIO]:
+    """Like `atomic_file`, but open for UTF-8 text, and compressed if the name says so, as the readers expect."""
+    opener = COMPRESSIONS.get(Path(path).suffix.lower(), open)
+    with atomic_file(path) as temporary, opener(temporary, "wt", encoding="utf-8", newline="\n") as file:
+        yield file
 
 
 @contextlib.contextmanager
@@ -53,6 +68,12 @@ def atomic_directory(path: StrPath) -> Iterator[Path]:
 @contextlib.contextmanager
 def _staging_folder(target: Path) -> Iterator[Path]:
     """A hidden folder on the target's file system, since only there is a rename atomic."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target if target.is_dir() else target.parent) as folder:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        staging = tempfile.TemporaryDirectory(prefix=".partial-", dir=target if target.is_dir() else target.parent)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"{target} cannot be written: a part of its path is a file, not a folder.") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None  # the hidden name would mean nothing
+    with staging as folder:
         yield Path(folder)

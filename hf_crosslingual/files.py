@@ -20,13 +20,13 @@ StrPath = str | os.PathLike[str]
 MIB = 2**20
 MAX_UNPACKED_BYTES = 512 * MIB
 MAX_WHOLE_FILE_BYTES = 128 * MIB
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
 
 
 def plain_suffix(path: StrPath) -> str:
     """The lower-case suffix under any compression: `.tsv` for `Words.TSV.xz`."""
     name = Path(Path(path).name.lower())
-    return Path(name.stem).suffix if name.suffix in _DECOMPRESSORS else name.suffix
+    return Path(name.stem).suffix if name.suffix in COMPRESSIONS else name.suffix
 
 
 def open_binary(path: StrPath) -> IO[bytes]:
@@ -38,7 +38,7 @@ def open_binary(path: StrPath) -> IO[bytes]:
         raise InputError(f"{path} is a folder. Name a file.")
     if not path.exists():
         raise InputError(f"{path}: no such file.")
-    decompress = _DECOMPRESSORS.get(path.suffix.lower())
+    decompress = COMPRESSIONS.get(path.suffix.lower())
     if decompress is None:
         return path.open("rb")
     _check_archive(path, decompress)

@@ -4,6 +4,7 @@ import argparse
 import signal
 import sys
 
+from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.cli import print_json
 
 from .paths import positive
@@ -44,11 +45,13 @@ def run(args: argparse.Namespace) -> None:
 
     if args.action == "parse":
         if args.output:
+            check_not_an_input(args.output, args.text, args.model)
             parse_file(args.text, args.model, args.output, args.language, args.simplify, args.jobs)
         else:
             sys.stdout.writelines(parse_text(args.text, args.model, args.language, args.simplify, args.jobs))
         return
     if args.action == "train":
+        check_not_an_input(args.output, *args.treebanks, args.heldout)
         if args.heldout:
             read_treebank(args.heldout)  # a fault in it should not wait for the end of the training
         # Python's own handler of Ctrl-C would run only once UDPipe had finished.

@@ -2,8 +2,11 @@
 
 import argparse
 import sys
+from contextlib import ExitStack
 
+from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.cli import print_json
+from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, add_table_arguments
 
 from ..paths import ALIGNER_NAMES, MAX_EDGES
@@ -35,16 +38,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from contextlib import ExitStack
-
-    from hf_crosslingual.errors import InputError
-
     from ..data.pairs import read_pairs
     from ..paths.extraction import Corpus, Coverage, extract_paths
     from ..paths.store import PathWriter, open_path_file
 
     if args.target is None and (args.target_parser or args.target_language):
         raise InputError("--target-parser and --target-language describe a second corpus. Name it with --target.")
+    inputs = (args.source, args.target, args.pairs, args.alignments, args.source_parser, args.target_parser)
+    check_not_an_input(args.output, *inputs)
     source = Corpus(args.source, args.source_language, args.source_parser, args.simplify)
     target = Corpus(args.target, args.target_language, args.target_parser, args.simplify) if args.target else None
     pairs = [(pair.x, pair.y) for pair in read_pairs(args.pairs, TableOptions.from_arguments(args))]

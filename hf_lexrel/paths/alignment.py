@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.atomic import atomic_text
 from hf_crosslingual.errors import InputError, require
 from hf_crosslingual.text import read_lines
 
@@ -94,11 +94,7 @@ def align_files(source: str | Path, target: str | Path, output: str | Path, alig
         (_tagged_words(parse_block(left)), _tagged_words(parse_block(right)))
         for left, right in read_block_pairs(source, target)
     )
-    with (
-        atomic_file(output) as temporary,
-        open(temporary, "w", encoding="utf-8", newline="\n") as file,
-        tqdm(desc="Aligning", unit=" sentences", delay=1) as progress,
-    ):
+    with atomic_text(output) as file, tqdm(desc="Aligning", unit=" sentences", delay=1) as progress:
         for chunk in _chunks(pairs, cells):
             if aligner == "eflomal":  # minutes may pass before the bar first moves
                 logger.info("Aligning %d sentence pairs with eflomal.", len(chunk))

@@ -36,14 +36,18 @@ def check_equal_lines(source: str | Path, target: str | Path) -> None:
 
 
 def read_block_pairs(source: str | Path, target: str | Path) -> Iterator[tuple[Block, Block]]:
+    previous: tuple[Block, ...] = ()
     for count, (left, right) in enumerate(zip_longest(read_blocks(source), read_blocks(target))):
         if left is None or right is None:
+            if previous:  # a file without empty lines seems to end early, and parsing names the true fault
+                parse_block(previous[0 if left is None else 1])
             extra, shorter = (right, source) if left is None else (left, target)
             raise InputError(
                 f"{extra.path}, line {extra.first_line}: sentence {count + 1} has no translation, since {shorter} ends "
                 f"after {count}. The two files must hold the same sentences in the same order."
             )
         yield left, right
+        previous = left, right
 
 
 def read_aligned_blocks(source: str | Path, target: str | Path, alignments: str | Path) -> Iterator[AlignedBlocks]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.atomic import atomic_text
 from hf_crosslingual.errors import InputError, require
 from hf_crosslingual.text import read_lines
 
@@ -106,5 +106,5 @@ def parse_file(
     simplify: bool = False,
     jobs: int | None = None,
 ) -> None:
-    with atomic_file(output) as temporary, open(temporary, "w", encoding="utf-8", newline="\n") as file:
+    with atomic_text(output) as file:
         file.writelines(parse_text(text, model, language, simplify, jobs))

@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.atomic import atomic_text
 from hf_crosslingual.errors import InputError, check_format_version
 from hf_crosslingual.text import read_lines
 
@@ -87,7 +87,7 @@ class PathWriter:
 
 @contextmanager
 def open_path_file(file: str | Path) -> Iterator[PathWriter]:
-    with atomic_file(file) as temporary, open(temporary, "w", encoding="utf-8", newline="\n") as output:
+    with atomic_text(file) as output:
         yield PathWriter(output)
 
 
