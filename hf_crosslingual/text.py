@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import IO
@@ -15,7 +16,6 @@ __all__ = [
     "clean_term",
     "detect_encoding",
     "plain_suffix",
-    "read_bytes",
     "read_lines",
     "read_text",
     "tidy",
@@ -33,6 +33,7 @@ _GUESSED_ENCODINGS = (
 )
 # Invisible, and never part of a spelling. The zero-width joiners are, so they stay.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
+_UNDECODED = re.compile("[\ud800-\udfff]")  # Python's stand-ins for the bytes of an argument that it cannot decode
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
@@ -104,8 +105,10 @@ def tidy(text: str) -> str:
 def clean_term(text: str, where: str = "") -> str:
     """Tidy a word or phrase, and refuse one that is too long to be a term."""
     term = tidy(text)
+    place = f"{where}: " if where else ""
+    if _UNDECODED.search(term):
+        raise InputError(f"{place}{term[:30]!a} is not valid UTF-8. Set the terminal to UTF-8, or use a file.")
     if len(term) > MAX_TERM_CHARS:
-        place = f"{where}: " if where else ""
         raise InputError(
             f"{place}the term that starts {term[:30]!r} has {len(term):,} characters; the limit is {MAX_TERM_CHARS:,}."
         )

@@ -2,8 +2,8 @@
 
 import argparse
 import sys
+import tempfile
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from hf_crosslingual.cli import print_json
@@ -48,9 +48,14 @@ def _print_row(result: dict[str, Any]) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    pairs = _pairs(args)
-    first = next(pairs)  # bad input is refused before the seconds that a model takes to load
-    results = pipeline_from_arguments(args)(chain([first], pairs))
-    # On a terminal the results themselves show the progress.
-    for result in tqdm(results, unit=" pairs", delay=2, disable=sys.stdout.isatty()):
-        (print_json if args.json else _print_row)(result)
+    # The whole input is checked first, so that a fault on its last line leaves no partial output.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as checked:
+        total = 0
+        for pair in _pairs(args):
+            print(*pair, sep="\t", file=checked)
+            total += 1
+        checked.seek(0)
+        results = pipeline_from_arguments(args)(tuple(line[:-1].split("\t")) for line in checked)
+        # On a terminal the results themselves show the progress.
+        for result in tqdm(results, total=total, unit=" pairs", delay=2, disable=sys.stdout.isatty()):
+            (print_json if args.json else _print_row)(result)

@@ -1,0 +1,29 @@
+import pytest
+
+from hf_lexrel.cli import main
+
+
+@pytest.fixture(autouse=True)
+def echoing_model(monkeypatch):
+    def classify(pairs):
+        return ({"x": x, "y": y, "relation": "other", "probabilities": {"other": 1.0}} for x, y in pairs)
+
+    monkeypatch.setattr("hf_lexrel.commands.classify.pipeline_from_arguments", lambda args: classify)
+
+
+def test_a_fault_on_the_last_line_leaves_no_partial_output(tmp_path, capsys):
+    (tmp_path / "pairs.tsv").write_text("dog\tperro\n" * 300 + "cat\t\n")
+    assert main(["classify", "--input", str(tmp_path / "pairs.tsv")]) == 2
+    output = capsys.readouterr()
+    assert output.out == ""
+    assert "line 301" in output.err
+
+
+def test_tabs_and_line_breaks_in_a_term_become_spaces(capsys):
+    assert main(["classify", "ice\tcream", "crème\r\nglacée"]) == 0
+    assert capsys.readouterr().out == "ice cream\tcrème glacée\tother\t1.00\n"
+
+
+def test_an_argument_that_is_not_utf_8_is_refused(capsys):
+    assert main(["classify", "caf\udce9", "coffee"]) == 2
+    assert "not valid UTF-8" in capsys.readouterr().err
