@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -76,11 +76,8 @@ class Audit:
         if self.language.message:
             logger.warning(self.language.message)
 
-    def _classify(self, pairs: Any) -> list[dict[str, Any]]:
-        try:
-            results = list(self._pipeline(pairs)) if pairs else []
-        except ValueError as error:  # a term with more tokens than the encoder takes
-            raise InputError(f"{self.survey.glossary.path}: {error}") from error
+    def _classify(self, pairs: Iterable[Pair]) -> list[dict[str, Any]]:
+        results = list(self._pipeline(pairs)) if pairs else []
         if results and results[0]["probabilities"].keys() != PLAIN_WORDS.keys():
             found = ", ".join(results[0]["probabilities"])
             raise InputError(f"This model has the labels {found}, but an audit needs {', '.join(PLAIN_WORDS)}.")

@@ -44,8 +44,9 @@ class LanguageCheck(NamedTuple):
                 f"wrong: {found}. Expect false alarms."
             )
         return (
-            f"The encoder does not seem to know a language of this glossary: {found}. No entry is flagged, and the "
-            "relations mean little. If it should know both languages, check --columns, and that the rows line up."
+            f"The encoder does not seem to know a language of this glossary: {found}. Only entries with an empty "
+            "side are flagged, and the relations mean little. If it should know both languages, check --columns, and "
+            "that the rows line up."
         )
 
 

@@ -56,9 +56,9 @@ def as_text(cell: Any) -> Any:
 
 
 @contextmanager
-def _delimited_rows(path: Path, verbatim: bool) -> Iterator[RowWriter]:
+def _delimited_rows(path: Path, suffix: str, verbatim: bool) -> Iterator[RowWriter]:
     # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
-    delimiter, encoding = (",", "utf-8-sig") if path.suffix.lower() == ".csv" else ("\t", "utf-8")
+    delimiter, encoding = (",", "utf-8-sig") if suffix == ".csv" else ("\t", "utf-8")
     with open(path, "w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
         yield writer.writerow if verbatim else lambda row: writer.writerow(map(as_text, row))
@@ -111,6 +111,7 @@ def open_output(path: str | Path, survey: Survey, verbatim: bool = False) -> Ite
             with open(temporary, "w", encoding="utf-8", newline="\n") as file:
                 yield lambda finding: file.write(json_line(finding))
             return
-        with _workbook_rows(temporary) if suffix == ".xlsx" else _delimited_rows(temporary, verbatim) as write_row:
+        rows = _workbook_rows(temporary) if suffix == ".xlsx" else _delimited_rows(temporary, suffix, verbatim)
+        with rows as write_row:
             write_row(header)
             yield lambda finding: write_row(cells(finding) + _added_cells(finding))
