@@ -1,8 +1,9 @@
 """Peak memory of `lexrel paths` and `lexrel audit` on an input, and on one ten times its size.
 
-    python benchmarks/measurements/streaming_memory.py paths CACHE [--induce ALIGNER]  # CACHE: the cache folder of build_paths.py
+    python benchmarks/measurements/streaming_memory.py paths CACHE [--induce ALIGNER]
     python benchmarks/measurements/streaming_memory.py audit [--entries 100000]
 
+CACHE is the cache folder of dataset_scripts/build_paths.py.
 `paths` reads every tenth sentence of the parsed English-Chinese corpus, then all of it, for the same noun pairs.
 `audit` reads made-up entries, all different, with a tiny untrained model, and writes both an output and a report.
 """
