@@ -1,4 +1,4 @@
-"""Pairs a second: the default relation model against sentence-transformers' `CrossEncoder.predict`.
+"""Pairs a second: a shipped relation model against sentence-transformers' `CrossEncoder.predict`.
 
 Both use the same pretrained encoder, batch size and threads, and both answer for both orders of each pair. The peer
 reads each order in a pass of its own. Ours has one pass give both, and its adapter is merged. `ratio` compares the two
@@ -32,6 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", default=Path(__file__).resolve().parents[2] / "shared" / "data")
     parser.add_argument("--pairs", type=int, help="how many of MultiLexRel's test pairs to use (default: all)")
+    parser.add_argument("--model", default="default", help="default, small, or another cross-encoder")
     parser.add_argument("--batch-size", type=int, default=64)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     parser.add_argument("--cpu-time", action="store_true", help="count CPU seconds, for a busy machine")
@@ -51,7 +52,7 @@ def main() -> None:
 
     measured = {}
     for precision in ("float32", "bfloat16") if supports_bf16() else ("float32",):
-        ours = load_pipeline(batch_size=args.batch_size, precision=precision, device="cpu")
+        ours = load_pipeline(args.model, batch_size=args.batch_size, precision=precision, device="cpu")
         config = ours.model.config
         peer = CrossEncoder(config.encoder_name, revision=config.encoder_revision, num_labels=5, device="cpu")
         peer.to(getattr(torch, precision))

@@ -44,11 +44,10 @@ def _print_scores(name: str, scores: dict[str, Any]) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_lexrel.data.pairs import read_labelled_pairs
+    from hf_lexrel.data.pairs import labelled_pairs, read_labelled_rows
 
-    options = TableOptions.from_arguments(args)
-    if args.input is not None:
-        read_labelled_pairs(args.input, options)  # a bad file is refused before the seconds that a model takes to load
+    # A bad file is refused before the seconds that a model takes to load. Only the labels have to wait for it.
+    rows = [] if args.input is None else read_labelled_rows(args.input, TableOptions.from_arguments(args))
 
     from hf_lexrel.evaluation.evaluate_pairs import evaluate_pairs, named_sets, pipeline_labels
 
@@ -57,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
         sets |= named_sets(name, args.split, args.data_dir)
     pipeline = pipeline_from_arguments(args)
     if args.input is not None:
-        sets[args.input] = read_labelled_pairs(args.input, options, pipeline_labels(pipeline))
+        sets[args.input] = labelled_pairs(rows, args.input, pipeline_labels(pipeline))
     for name, pairs in sets.items():
         scores = evaluate_pairs(pipeline, pairs, args.ignore_label)
         if args.json:

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -56,18 +56,26 @@ class Reserved:
     def other_pairs(self) -> HeldOutPairs:
         """The pairs of all the other measurements. These are taken out of the paper's training rows too."""
         pairs = HeldOutPairs(self.lexicon.readings)
+
+        def lemmas(term: str) -> set[str]:
+            return {term, *self.lexicon.wordnet.base_forms(term.lower())}
+
+        def hold_out(x: str, y: str) -> None:
+            for pair in product(lemmas(x), lemmas(y)):
+                pairs.add(*pair)
+
         known = [Example(x, y, label, english) for x, y, label, english in read_plain_cases()]
         for examples in (*self.development.values(), *self.held_out_languages.values(), known):
             for example in examples:
-                pairs.add(example.x, example.y)
+                hold_out(example.x, example.y)
                 pairs.synsets.update(example.synsets)
                 for y in example.candidates or example.english[1:]:
                     if y != example.english[0]:
-                        pairs.add(example.english[0], y)
+                        hold_out(example.english[0], y)
         for split in ("test", "development"):
             for entry in corrupted_glossary(self.data_dir, split, self.lexicon.wordnet):
                 for partner in {entry.y, entry.original, entry.source} - {entry.x}:
-                    pairs.add(entry.x, partner)
+                    hold_out(entry.x, partner)
         return pairs
 
     @cached_property

@@ -47,6 +47,9 @@ class Supervision:
         return examples
 
     def _is_allowed(self, example: Example, kind: str) -> bool:
+        # A pair with no synsets of its own still must not teach those of the held-out languages' test.
+        main_senses = (self.lexicon.wordnet.main_sense(word) for word in example.english)
+        example = example._replace(synsets=example.synsets or tuple(sense.id for sense in main_senses if sense))
         if example in self.reserved.other_pairs:
             return False
         return kind in PAPER_KINDS or example not in self.reserved.test_pairs
@@ -89,10 +92,7 @@ class Supervision:
                 for word, language, sense in zip(example.english, languages, senses, strict=True)
             )
             if x and y and not self._lost_its_relation(example, x, y):
-                # A pair with no synsets of its own still must not teach those of the held-out languages' test.
-                main_senses = (self.lexicon.wordnet.main_sense(word) for word in example.english)
-                synsets = example.synsets or tuple(sense.id for sense in main_senses if sense)
-                yield example._replace(x=x, y=y, synsets=synsets)
+                yield example._replace(x=x, y=y)
 
     def _lost_its_relation(self, example: Example, x: str, y: str) -> bool:
         """Whether a pair that was no equivalence has become a dictionary entry in translation."""

@@ -23,7 +23,7 @@ from hf_lexrel.cross_encoder.examples import Example
 from hf_lexrel.cross_encoder.fitting import fit
 from hf_lexrel.cross_encoder.lexicon import Lexicon
 from hf_lexrel.cross_encoder.recipe import ModelSettings, Recipe
-from hf_lexrel.cross_encoder.reserved import Reserved
+from hf_lexrel.cross_encoder.reserved import HELD_OUT_LANGUAGES, Reserved
 from hf_lexrel.cross_encoder.supervision import Supervision
 from hf_lexrel.data.pairs import read_labelled_pairs
 from hf_lexrel.evaluation.evaluate_pairs import development_sets, evaluate_pairs, held_out_sets, named_sets
@@ -114,8 +114,11 @@ def _load_data(recipe: Recipe, data_dir: Path | None, seed: int) -> tuple[list[E
         reserved = Reserved(data_dir, Lexicon(data_dir, data.dictionaries))
         examples += Supervision(reserved, data.languages, seed, data.candidates).draw(data.examples)
         development = development or development_sets(reserved)
-        if data.score_tests:
-            tests = named_sets("multilexrel", "test", data_dir) | held_out_sets(reserved) | named_sets("plain")
+        # The user's own pairs are not searched for test pairs, so a score after them would prove nothing.
+        if data.score_tests and not data.train_file:
+            tests = named_sets("multilexrel", "test", data_dir) | named_sets("plain")
+            if HELD_OUT_LANGUAGES.keys().isdisjoint(data.dictionaries):
+                tests |= held_out_sets(reserved)
     return examples, development, tests
 
 

@@ -1,10 +1,10 @@
 """Read files of word pairs, with or without labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.tables import Column, Row, TableOptions, read_table
 from hf_lexrel.data.labels import normalize_label
 
 _WORD_COLUMNS = [Column("x"), Column("y")]
@@ -26,17 +26,25 @@ def read_pairs(path: str | Path, options: TableOptions | None = None) -> Iterato
         yield Pair(row.values["x"], row.values["y"])
 
 
-def read_labelled_pairs(
-    path: str | Path,
-    options: TableOptions | None = None,
-    labels: Sequence[str] | None = None,
-) -> list[Pair]:
-    """Read the columns `x`, `y` and `label`. Each label must spell one of `labels`, if those are given."""
+def read_labelled_rows(path: str | Path, options: TableOptions | None = None) -> list[Row]:
+    return list(read_table(path, [*_WORD_COLUMNS, _LABEL_COLUMN], options))
+
+
+def labelled_pairs(rows: Iterable[Row], path: str | Path, labels: Sequence[str] | None = None) -> list[Pair]:
     return [
         Pair(
             values["x"],
             values["y"],
             normalize_label(values["label"], labels, f"{path}, line {line}") if labels else values["label"],
         )
-        for line, values, _ in read_table(path, [*_WORD_COLUMNS, _LABEL_COLUMN], options)
+        for line, values, _ in rows
     ]
+
+
+def read_labelled_pairs(
+    path: str | Path,
+    options: TableOptions | None = None,
+    labels: Sequence[str] | None = None,
+) -> list[Pair]:
+    """Read the columns `x`, `y` and `label`. Each label must spell one of `labels`, if those are given."""
+    return labelled_pairs(read_labelled_rows(path, options), path, labels)

@@ -10,7 +10,7 @@ model:
   separate_layers: 8
   adapter_rank: 128
 data:
-  size: 160000
+  size: 100000
   mix:
     paper: 12
     paper_english: 4

@@ -12,7 +12,7 @@ model:
   separate_layers: 10
   adapter_rank: 192
 data:
-  size: 360000
+  size: 240000
   mix:
     paper: 12
     paper_english: 4

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from hf_lexrel.cli import main
@@ -27,3 +29,10 @@ def test_tabs_and_line_breaks_in_a_term_become_spaces(capsys):
 def test_an_argument_that_is_not_utf_8_is_refused(capsys):
     assert main(["classify", "caf\udce9", "coffee"]) == 2
     assert "not valid UTF-8" in capsys.readouterr().err
+
+
+def test_evaluate_reports_a_skipped_title_once(tmp_path, capsys):
+    model = Path(__file__).parents[1] / "fixtures" / "format_1" / "cross_encoder" / "whole"
+    (tmp_path / "pairs.csv").write_text("My pairs\nx,y,label\ndog,perro,equivalence\nhot,frío,exclusion\n")
+    assert main(["evaluate", "--input", str(tmp_path / "pairs.csv"), "--model", str(model)]) == 0
+    assert capsys.readouterr().err.count("My pairs") == 1

@@ -115,4 +115,7 @@ def test_training_sees_nothing_that_is_measured(reserved, shared_data):
 
     held_out = {key for example in reserved.held_out_languages["en-it"] for key in example.synsets}
     assert held_out
-    assert not held_out & {key for example in everything for key in example.synsets}
+    main_sense = reserved.lexicon.wordnet.main_sense
+    for example in everything:
+        taught = example.synsets or [sense.id for sense in map(main_sense, example.english) if sense]
+        assert held_out.isdisjoint(taught), example

@@ -72,9 +72,3 @@ def train_tagger(treebank: Path) -> Tagger:
     weights = np.zeros((BUCKETS, len(TAGS)), dtype=np.int8)
     weights[:, model.classes_] = np.round(model.coef_.T * 31 / np.abs(model.coef_).max())  # few levels compress well
     return Tagger(weights, usual_tags, lemmas)
-
-
-def tagging_accuracy(tagger: Tagger, treebank: Path) -> float:
-    rows = _read(treebank)
-    predicted = tagger.tag(*number_tokens([word for word, _, _ in rows]))
-    return 100 * float(np.mean(predicted == [TAGS.index(tag) for _, tag, _ in rows]))
