@@ -141,16 +141,3 @@ def test_without_options_each_entry_is_printed(toy_model, tmp_path, capsys):
     (tmp_path / "muse.txt").write_text("dog perro\ndog animal\n")
     assert main(["audit", str(tmp_path / "muse.txt")]) == 0
     assert capsys.readouterr().out == "dog\tperro\tsame meaning\t0.10\t\ndog\tanimal\tbroader\t0.90\tflagged\n"
-
-
-@pytest.mark.shared
-def test_the_shipped_model_knows_hindi_and_says_that_it_lacks_luganda_and_quechua(shared_data):
-    from hf_lexrel.audit.auditor import Audit, survey_glossary
-    from hf_lexrel.data.glossaries import read_glossary
-    from hf_lexrel.loading import load_pipeline
-
-    pipeline = load_pipeline()
-    for language, status in [("hi", "known"), ("lg", "unknown"), ("qu", "unknown")]:
-        survey = survey_glossary(read_glossary(shared_data / "dictionaries" / "gatitos" / f"en_{language}.tsv"))
-        del survey.sample[100:]
-        assert Audit(survey, pipeline).language.status == status

@@ -38,7 +38,8 @@ def test_training_on_multilexrel_saves_a_model_that_classifies(train, toy, tmp_p
     summary = train("--language", "HIN", "--paths", *(toy / "paths").iterdir())
     assert summary["validation"]["f1"] > 0.7 > summary["majority_f1"]
     assert summary["validation_pairs"] == 30  # less the one that the test set holds
-    assert summary["path_coverage"] == pytest.approx({"train": 1 / 3, "validation": 1 / 3})
+    # Every third pair has a path, and 20 more of the 300 training pairs are the reverse of one that has.
+    assert summary["path_coverage"] == pytest.approx({"train": 120 / 300, "validation": 1 / 3})
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
     pipe = load_pipeline(tmp_path / "model")
     assert pipe("e7", "f3")["relation"] == "exclusion" and len(pipe.model.bags) == 20

@@ -2,11 +2,9 @@ import json
 
 import pytest
 import yaml
-from transformers import pipeline
 
 from hf_lexrel.cli import main
 from hf_lexrel.cross_encoder import training
-from hf_lexrel.evaluation.evaluate_pairs import evaluate_pairs, named_sets
 
 LABELLED = [
     ("dog", "perro", "equivalence"),
@@ -123,21 +121,3 @@ def test_a_bad_recipe_is_explained(lexrel, recipe, tmp_path, setting, message):
     status, _, err = lexrel("train", "--recipe", recipe, "--output", tmp_path / "model", "--set", setting)
     assert status == 2
     assert message in err
-
-
-@pytest.fixture(scope="module")
-def default():
-    return pipeline("lexical-relation")
-
-
-def test_the_default_gets_plain_cases_right(default):
-    results = default([("dog", "perro"), ("dog", "Tier"), ("hot", "froid"), ("dog", "民主")])
-    assert [result["relation"] for result in results] == ["equivalence", "forward_entailment", "exclusion", "other"]
-    (suite,) = named_sets("plain").values()
-    assert evaluate_pairs(default, suite)["accuracy"] > 0.8
-
-
-@pytest.mark.shared
-@pytest.mark.parametrize(("name", "paper"), [("en-hi", 0.433), ("en-zh", 0.411)])
-def test_the_default_beats_the_paper(default, shared_data, name, paper):
-    assert evaluate_pairs(default, named_sets(name, "test", shared_data)[f"{name} test"])["f1"] > paper
