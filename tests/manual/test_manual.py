@@ -1,0 +1,83 @@
+"""The code in the README, the manual and examples/ runs, with a tiny model in place of the shipped ones."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+from transformers.pipelines import PIPELINE_REGISTRY
+
+import hf_langvec.cli
+import hf_lexrel.cli
+from hf_crosslingual.cli import build_parser
+from hf_lexrel import loading
+
+ROOT = Path(__file__).parents[2]
+TINY_MODEL = ROOT / "tests" / "fixtures" / "format_1" / "cross_encoder" / "whole"
+COMMANDS = {"lexrel": hf_lexrel.cli, "langvec": hf_langvec.cli}
+PAGES = sorted(str(path.relative_to(ROOT)) for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+# These take a recipe and data, and the tests of training launch them.
+TRAINING_EXAMPLES = {"train_relations.py", "train_language_vectors.py"}
+
+
+def code_blocks(page, language=r"\w*"):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return [code for name, code in blocks if re.fullmatch(language, name)]
+
+
+def commands(page):
+    lines = "".join(code_blocks(page)).replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True) for line in lines if line.startswith(("lexrel ", "langvec "))]
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(loading, "SHIPPED_MODELS", dict.fromkeys(loading.SHIPPED_MODELS, TINY_MODEL))
+    task = PIPELINE_REGISTRY.supported_tasks["lexical-relation"]
+    monkeypatch.setitem(task, "default", {"model": (str(TINY_MODEL), "main")})
+    return tmp_path
+
+
+def test_the_readmes_commands_run(checkout):
+    for program, *arguments in commands("README.md"):
+        assert COMMANDS[program].main(arguments) == 0, arguments
+    assert {path.name for path in checkout.glob("*.html")} == {"audit.html", "profile.html"}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(f"docs/{name}.md" for name in ("classifying", "auditing", "lookup", "profiles", "coming-from-lang2vec")),
+    ],
+)
+def test_python_that_needs_no_data_of_the_readers_runs(checkout, page):
+    blocks = code_blocks(page, "python")
+    assert blocks
+    exec(compile("\n".join(blocks), page, "exec"), {})
+
+
+@pytest.mark.parametrize("name", sorted({path.name for path in ROOT.glob("examples/*.py")} - TRAINING_EXAMPLES))
+def test_an_example_runs_and_prints_its_answers(checkout, capsys, name):
+    try:
+        runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    except SystemExit as end:
+        assert end.code == 0
+    assert len(capsys.readouterr().out.splitlines()) >= 5
+
+
+def test_every_command_in_the_manual_has_flags_that_exist():
+    shown = [command for page in PAGES for command in commands(page)]
+    assert len(shown) > 30
+    for program, *arguments in shown:
+        cli = COMMANDS[program]
+        build_parser(program, "", cli.__package__, cli.COMMANDS, arguments[:1]).parse_args(arguments)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_to_files_that_exist(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", (ROOT / page).read_text(encoding="utf-8"))
+    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
