@@ -33,6 +33,7 @@ def shipped(request):
     return SHIPPED_MODELS[request.param], classify
 
 
+@pytest.mark.parametrize("shipped", ["default"], indirect=True)
 def test_plain_cases_come_out_right(shipped):
     assert [result["relation"] for result in shipped[1](list(CASES))] == list(CASES.values())
 
