@@ -53,7 +53,7 @@ def read_language_list(path: str, options: TableOptions | None = None) -> list[s
     if not rows:
         raise InputError(f"{path} holds no language. List the languages, one a row.")
     if table.header or options.columns:
-        entries = [(row.line, *row.values.values()) for row in rows]
+        entries = _chosen_cells(rows)
     else:
         entries = _entries_without_header(rows, path)
     codes = []
@@ -86,10 +86,14 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in map(tidy, row.cells) if cell]
 
 
+def _chosen_cells(rows: list[Row]) -> list[tuple[int, str]]:
+    return [(row.line, cell) for row in rows for cell in row.values.values()]
+
+
 def _entries_without_header(rows: list[Row], path: str) -> list[tuple[int, str]]:
     cells = [_filled(row) for row in rows]
     if len({next(at for at, cell in enumerate(row.cells) if tidy(cell)) for row in rows}) > 1:
-        return [(row.line, *row.values.values()) for row in rows]  # a gap is an error, not a cue to read the next cell
+        return _chosen_cells(rows)  # a gap is an error, not a cue to read the next cell
     if all(len(row) > 1 and row[0].isdecimal() for row in cells):
         cells = [row[1:] for row in cells]  # row numbers
     cells = [[", ".join(row)] if find_code(", ".join(row)) else row for row in cells]  # Arabic, Egyptian

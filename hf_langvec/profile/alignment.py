@@ -53,8 +53,8 @@ def _units(translation: Translation) -> tuple[Ngrams, np.ndarray]:
     count = len(translation.words)
     grams = hash_ngrams(translation.spellings, (1, 2) if translation.han_share > 0.2 else (3, 4, 6))
     salts = np.random.default_rng(0).integers(1 << 62, size=count, dtype=np.uint64)
-    whole = (np.arange(count), np.zeros(count, dtype=np.int32), translation.lengths + 2, salts)
-    grams = Ngrams(*map(np.concatenate, zip(grams, whole, strict=True)))
+    whole = Ngrams(np.arange(count), np.zeros(count, dtype=np.int32), translation.lengths + 2, salts)
+    grams = Ngrams(*(np.concatenate(parts) for parts in zip(grams, whole, strict=True)))
     distinct, units = np.unique(grams.hashes, return_inverse=True)
     # Units found in exactly the same words are interchangeable. Keeping the longest of each halves the work.
     fingerprints = np.zeros(len(distinct), dtype=np.uint64)
