@@ -52,10 +52,7 @@ def read_language_list(path: str, options: TableOptions | None = None) -> list[s
         del rows[0]  # under several comments, the header of a single column looks like one more entry
     if not rows:
         raise InputError(f"{path} holds no language. List the languages, one a row.")
-    if table.header or options.columns:
-        entries = _chosen_cells(rows)
-    else:
-        entries = _entries_without_header(rows, path)
+    entries = _chosen_cells(rows) if table.header or options.columns else _entries_without_header(rows, path)
     codes = []
     for line, language in entries:
         if not language:
