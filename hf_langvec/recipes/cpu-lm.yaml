@@ -1,4 +1,4 @@
-# A small language model that trains in a few minutes on one core. The shipped LMVec comes from this recipe.
+# A small language model that trains in ten minutes on one core. The shipped LMVec comes from this recipe.
 task: language_model
 zero_language_vectors: true
 corpus:
