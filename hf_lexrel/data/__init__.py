@@ -1,0 +1,1 @@
+"""Readers of MultiLexRel, word pairs, dictionaries, glossaries and WordNet."""
