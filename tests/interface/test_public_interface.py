@@ -1,148 +1,44 @@
 """Programs written against a release keep working: each line of interface.txt is a fact that must stay true.
 
-Run this file as a script to add the facts about new names and flags. It never removes one.
+Run this file as a script to pin new exports, flags and keys. A class's methods and attributes are pinned only when they
+are named, as in `python test_public_interface.py hf_lexrel.Audit.findings`. The script never removes a fact.
 """
 
-import argparse
-import contextlib
-import dataclasses
-import inspect
-import io
-import json
-import pkgutil
+import importlib
 import re
-import tempfile
+import sys
 from pathlib import Path
 
 import pytest
+from interface_facts import current_facts, public_names
 
-import hf_langvec.cli
-import hf_langvec.lang2vec
-import hf_lexrel.cli
-from hf_crosslingual.cli import build_parser
-
-ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")
-MODEL = ROOT / "tests" / "fixtures" / "format_1" / "cross_encoder" / "whole"
-COMMANDS = {"lexrel": hf_lexrel.cli, "langvec": hf_langvec.cli}
-# Public beside the packages' own exports, since the manual uses them.
-DOCUMENTED = [
-    "hf_crosslingual.errors.HubError",
-    "hf_crosslingual.errors.InputError",
-    "hf_crosslingual.errors.MissingExtraError",
-    "hf_crosslingual.tables.TableOptions",
-    "hf_langvec.loading.open_encoder",
-    "hf_langvec.profile.descriptions.describe_feature",
-    "hf_langvec.profile.report.write_report",
-    "hf_langvec.training.recipe.load_recipe",
-    "hf_langvec.training.run.train",
-    "hf_langvec.vectors.extraction.bibles_of_corpus",
-    "hf_langvec.vectors.samples.VerseSampler",
-    "hf_lexrel.training.recipe.load_recipe",
-    "hf_lexrel.training.run.train",
-]
-SENTENCE = "1\tdog\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tchien\tchien\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
-JSON_COMMANDS = [
-    "lexrel classify dog chien --model {model}",
-    "lexrel audit {pairs} --model {model}",
-    "lexrel evaluate --input {pairs} --model {model}",
-    "lexrel paths --source {trees} --pairs {pairs}",
-    "langvec features hin --feature S_SOV",
-    "langvec nearest hin --among urd",
-    "langvec distance hin urd",
-    "langvec vectors hin",
-    "langvec evaluate --vectors released --folds 2 --c 1 --among hin,urd,deu,fra,spa,jpn,kor,tam",
-    "langvec profile {bible}",
-]
+RELEASED_MODULES = Path(__file__).with_name("modules.txt")
 
 
-def is_ours(value):
-    return getattr(value, "__module__", "").startswith(("hf_lexrel", "hf_langvec", "hf_crosslingual"))
+def required_arguments(facts):
+    matches = (re.fullmatch(r"(.*) requires \((.*)\)", fact) for fact in facts)
+    return {match[1]: set(filter(None, match[2].split(", "))) for match in matches if match}
 
 
-def signature_facts(name, function):
-    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-    named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    yield f"{name} requires ({', '.join(p.name for p in named if p.default is p.empty)})"
-    for place, parameter in enumerate(named, 1):
-        position = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"argument {place}"
-        is_literal = isinstance(parameter.default, (str, int, float, tuple, type(None)))
-        yield f"{name} {position}: {parameter.name}" + (f" = {parameter.default!r}" if is_literal else "")
+def broken(pinned, facts):
+    """The pinned facts that no longer hold. A required argument may become optional, and so gain a default."""
+    required_now = required_arguments(facts)
+    without_defaults = {fact.partition(" = ")[0] for fact in facts}
+
+    def holds(fact):
+        for name, required in required_arguments([fact]).items():
+            return name in required_now and required_now[name] <= required
+        return fact in facts or fact in without_defaults
+
+    return sorted(fact for fact in pinned if not holds(fact))
 
 
-def class_facts(name, cls):
-    own_classes = [base for base in cls.__mro__ if is_ours(base)]
-    members = {key: value for base in reversed(own_classes) for key, value in vars(base).items()}
-    if dataclasses.is_dataclass(cls) and own_classes != list(cls.__mro__[:-1]):
-        members.pop("__init__")  # generated from a library's fields too
-    fields = {key for base in own_classes for key in inspect.get_annotations(base)}
-    for key in sorted(fields | members.keys()):
-        if key.startswith("_") and key not in ("__init__", "__call__"):
-            continue
-        member = getattr(cls, key, None)
-        if not inspect.isroutine(member):
-            yield f"{name}.{key} exists"
-        elif is_ours(member):
-            yield from signature_facts(f"{name}.{key}", member)
-
-
-def python_facts():
-    modules = (hf_lexrel, hf_langvec, hf_langvec.lang2vec)
-    names = [f"{module.__name__}.{name}" for module in modules for name in module.__all__]
-    for name in [*names, *DOCUMENTED]:
-        value = pkgutil.resolve_name(":".join(name.rsplit(".", 1)))
-        yield f"{name} exists"
-        if inspect.isclass(value):
-            yield from class_facts(name, value)
-        elif callable(value):
-            yield from signature_facts(name, value)
-
-
-def parser_facts(name, parser):
-    needed = [action for action in parser._actions if action.required and action.nargs not in ("*", "?")]
-    required = [(action.option_strings or [action.dest])[0] for action in needed]
-    yield f"{name} requires ({', '.join(required)})"
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for command, subparser in action.choices.items():
-                yield from parser_facts(f"{name} {command}", subparser)
-        elif not isinstance(action, argparse._HelpAction):
-            for flag in action.option_strings or [action.dest.upper()]:
-                yield f"{name} {flag} takes {1 if action.nargs is None else action.nargs}"
-                yield from (f"{name} {flag} accepts {choice}" for choice in action.choices or ())
-
-
-def flag_facts():
-    for name, cli in COMMANDS.items():
-        yield from parser_facts(name, build_parser(name, "", cli.__package__, cli.COMMANDS, list(cli.COMMANDS)))
-
-
-def key_paths(value, path=""):
-    if isinstance(value, list) and value:
-        yield from key_paths(value[0], f"{path}[]")
-    elif isinstance(value, dict):
-        for key, inner in value.items():
-            inner_path = f"{path}.{re.sub(r'^(S|P|INV)_.*', 'FEATURE', key)}"
-            yield inner_path
-            yield from key_paths(inner, inner_path)
-
-
-def json_facts():
-    with tempfile.TemporaryDirectory() as folder:
-        files = {"pairs": Path(folder, "pairs.tsv"), "trees": Path(folder, "trees.conllu")}
-        files["pairs"].write_text("x\ty\tlabel\ndog\tchien\tequivalence\n")
-        files["trees"].write_text(SENTENCE)
-        files |= {"model": MODEL, "bible": ROOT / "examples" / "data" / "spanish-gospels.txt.xz"}
-        for line in JSON_COMMANDS:
-            program, *arguments = (word.format(**files) for word in line.split())
-            with contextlib.redirect_stdout(io.StringIO()) as output:
-                assert COMMANDS[program].main([*arguments, "--json"]) == 0
-            for path in key_paths(json.loads(output.getvalue().splitlines()[0])):
-                yield f"{program} {arguments[0]} --json prints {path}"
-
-
-def current_facts():
-    return {*python_facts(), *flag_facts(), *json_facts()}
+def to_pin(facts, chosen_members=()):
+    """All facts but those of a class's members, other than its constructor and the chosen ones."""
+    names = public_names() | set(chosen_members)
+    subjects = {fact: fact.split()[0].removesuffix(".__init__") for fact in facts}
+    return {fact for fact, subject in subjects.items() if subject in names or not subject.startswith("hf_")}
 
 
 @pytest.fixture(scope="module")
@@ -151,12 +47,26 @@ def facts():
 
 
 def test_all_that_was_released_is_still_true(facts):
-    assert sorted(set(PINNED.read_text().splitlines()) - facts) == []
+    assert broken(PINNED.read_text().splitlines(), facts) == []
 
 
-def test_all_that_is_public_is_pinned(facts):
-    assert sorted(facts - set(PINNED.read_text().splitlines())) == [], f"Run: python {__file__}"
+def test_every_export_flag_and_key_is_pinned(facts):
+    assert sorted(to_pin(facts) - set(PINNED.read_text().splitlines())) == [], f"Run: python {__file__}"
+
+
+def test_every_released_module_still_imports():
+    for name in RELEASED_MODULES.read_text().split():
+        importlib.import_module(name)
+
+
+def test_an_argument_may_become_optional_but_not_required_or_differently_defaulted():
+    required = {"f requires (a, b)", "f argument 1: a", "f argument 2: b"}
+    optional = {"f requires (a)", "f argument 1: a", "f argument 2: b = 1"}
+    assert broken(required, optional) == []
+    assert broken(optional, required) == ["f argument 2: b = 1", "f requires (a)"]
+    assert broken(optional, {"f requires (a)", "f argument 1: a", "f argument 2: b = 2"}) == ["f argument 2: b = 1"]
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{fact}\n" for fact in sorted(current_facts().union(PINNED.read_text().splitlines()))))
+    pinned = to_pin(current_facts(), sys.argv[1:]).union(PINNED.read_text().splitlines())
+    PINNED.write_text("".join(f"{fact}\n" for fact in sorted(pinned)))
