@@ -18,10 +18,11 @@ import torch
 from torch.nn import functional
 from transformers import TrainerCallback
 
-from hf_lexrel.training.fitting import build_trainer
-from hf_lexrel.training.recipe import Recipe, load_recipe
-from hf_lexrel.training.task import load_task
-from hf_lexrel.training.vectors import VectorSource
+from hf_lexrel.training.recipe import load_recipe
+from hf_lexrel.training.word_pair.fitting import build_trainer
+from hf_lexrel.training.word_pair.recipe import Recipe
+from hf_lexrel.training.word_pair.task import load_task
+from hf_lexrel.training.word_pair.vectors import VectorSource
 
 # Which part of a training step the profiler's operators belong to, by a piece of their names.
 PARTS = {

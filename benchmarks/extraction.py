@@ -11,13 +11,13 @@ import numpy as np
 import torch
 
 from hf_crosslingual.hardware import supports_bf16
-from hf_langvec.bibles import read_bible
 from hf_langvec.configuration_langvec import LangVecConfig
-from hf_langvec.corpus.prepared import Sentences
-from hf_langvec.corpus.tokenization import ANY_LANGUAGE_ID, END_ID, BulkEncoder, train_source_tokenizer
-from hf_langvec.corpus.translations import find_translations
 from hf_langvec.modeling_langvec import LangVecEncoder
-from hf_langvec.vectors.cells import CellReader
+from hf_langvec.nmt.corpus.prepared import Sentences
+from hf_langvec.nmt.corpus.tokenization import ANY_LANGUAGE_ID, END_ID, BulkEncoder, train_source_tokenizer
+from hf_langvec.nmt.corpus.translations import find_translations
+from hf_langvec.nmt.extraction.cells import CellReader
+from hf_langvec.texts.bibles import read_bible
 
 TOKENIZER_BIBLES = 24
 

@@ -19,12 +19,12 @@ import torch
 from transformers import TrainerCallback, set_seed
 
 from hf_crosslingual.hardware import supports_bf16
-from hf_langvec.corpus.prepared import prepare_corpus
-from hf_langvec.corpus.translations import cache_folder, find_translations, split_english
-from hf_langvec.training.batches import TokenBatches, held_out_batches
-from hf_langvec.training.recipe import load_recipe
-from hf_langvec.training.run import new_model
-from hf_langvec.training.trainer import LangVecTrainer
+from hf_langvec.nmt.corpus.prepared import prepare_corpus
+from hf_langvec.nmt.corpus.translations import cache_folder, find_translations, split_english
+from hf_langvec.nmt.training.batches import TokenBatches, held_out_batches
+from hf_langvec.nmt.training.recipe import load_recipe
+from hf_langvec.nmt.training.run import new_model
+from hf_langvec.nmt.training.trainer import LangVecTrainer
 
 # What their model code imports. Their full requirements would bring a second torch, and clash with each other.
 PEER_PACKAGES = ["eole==0.6.4", "joeynmt==2.3.0", "pyonmttok", "subword-nmt", "importlib-metadata==8.5.0", "zipp"]

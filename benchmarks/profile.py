@@ -35,9 +35,9 @@ def time_profile(path: Path) -> float:
 def time_eflomal(path: Path) -> tuple[float, int]:
     """Seconds, and the number of verses: exactly those that the profile analyses."""
     from hf_crosslingual.errors import require
-    from hf_langvec.bibles import read_bible
-    from hf_langvec.profile.english_data import load_english
-    from hf_langvec.profile.parallel import align_bible
+    from hf_langvec.profile.english.data import load_english
+    from hf_langvec.profile.linking.linked_text import align_bible
+    from hf_langvec.texts.bibles import read_bible
 
     aligner = require("eflomal", "paths").Aligner()
     text = align_bible(read_bible(path), load_english().bible)

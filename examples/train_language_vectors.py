@@ -6,12 +6,12 @@ accelerate launch examples/train_language_vectors.py --recipe cpu --data-dir DAT
 import argparse
 from pathlib import Path
 
-from hf_langvec.loading import open_encoder
-from hf_langvec.training.recipe import load_recipe
-from hf_langvec.training.run import train
-from hf_langvec.vectors.extraction import bibles_of_corpus, extract_vectors, process_state
-from hf_langvec.vectors.samples import VerseSampler
-from hf_langvec.vectors.store import save_vectors
+from hf_langvec.nmt.extraction.samples import VerseSampler
+from hf_langvec.nmt.extraction.vectors import bibles_of_corpus, extract_vectors, process_state
+from hf_langvec.nmt.loading import open_encoder
+from hf_langvec.nmt.training.recipe import load_recipe
+from hf_langvec.nmt.training.run import train
+from hf_langvec.typology.vector_files import save_vectors
 
 
 def main() -> None:

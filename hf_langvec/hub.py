@@ -11,7 +11,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.hub import check_upload, push_folder
 from hf_crosslingual.parquet import write_dataset
-from hf_langvec.corpus.translations import Translation, find_translations, split_english
+from hf_langvec.nmt.corpus.translations import Translation, find_translations, split_english
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def push_to_hub(model: StrPath, repo_id: str, *, private: bool = False, token: s
     """Upload a trained model with its tokenizers, code and card, but no checkpoint, and return its address."""
     check_upload(repo_id, token)
 
-    from hf_langvec.loading import open_encoder
+    from hf_langvec.nmt.loading import open_encoder
 
     folder = resolve_model(model)
     open_encoder(folder)  # nobody could use an upload that does not load here
@@ -38,7 +38,7 @@ def export_vectors(output: StrPath, vectors: StrPath | None = None, licence: str
     from datasets import Dataset
 
     from hf_langvec.lookup.frames import vector_frames
-    from hf_langvec.vectors.store import load_vectors
+    from hf_langvec.typology.vector_files import load_vectors
 
     if vectors is None:
         tables = {kind: Dataset.from_pandas(frame) for kind, frame in vector_frames().items()}
@@ -87,7 +87,7 @@ def may_be_shared(translation: Translation) -> bool:
 
 def export_bibles(output: StrPath, data_dir: StrPath | None = None, languages: Collection[str] | None = None) -> Path:
     """Write the Bibles that may be shared as Parquet, one configuration a language. The card lists the others."""
-    from hf_langvec.corpus.builder import load_bible_dataset
+    from hf_langvec.nmt.corpus.builder import load_bible_dataset
 
     folder = None if data_dir is None else Path(data_dir)
     english, translations = split_english(find_translations(folder, languages), languages=languages)

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from .lookup.lang2vec_sets import (
+from hf_langvec.lookup.lang2vec_sets import (
     MISSING,
     SETS,
     angular_distances,
@@ -21,9 +20,9 @@ from .lookup.lang2vec_sets import (
     stored,
     uriel_code,
 )
-from .typology.languages import load_languages
-from .typology.neighbours import geographic_distances
-from .typology.storage import TABLES, read_arrays
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.neighbours import geographic_distances
+from hf_langvec.typology.storage import TABLES, read_arrays
 
 __all__ = [
     "DISTANCES",

@@ -5,4 +5,7 @@ The public names stand in `__init__.pyi`. Each is imported on first use, so impo
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from hf_crosslingual.old_paths import with_old_paths
+
+_exported, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__ = with_old_paths(__name__, _exported)

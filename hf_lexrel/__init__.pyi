@@ -22,3 +22,5 @@ from .paths.store import read_paths as read_paths
 from .paths.store import write_paths as write_paths
 from .pipeline_lexical_relation import LexicalRelationPipeline as LexicalRelationPipeline
 from .trainer import DistillationTrainer as DistillationTrainer
+from .training.recipe import load_recipe as load_recipe
+from .training.run import train as train

@@ -23,8 +23,8 @@ from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.cli import run_guarded
 from hf_lexrel.audit.auditor import Audit
 from hf_lexrel.commands.model_options import add_model_arguments, pipeline_from_arguments
-from hf_lexrel.cross_encoder.corrupted import corrupted_glossary
 from hf_lexrel.data.glossaries import read_glossary
+from hf_lexrel.evaluation.corrupted import corrupted_glossary
 
 LABSE, LABSE_REVISION = "sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b"
 KINDS = ("random", "hypernym", "co_hyponym", "antonym")

@@ -3,7 +3,7 @@
     python benchmarks/measurements/streaming_memory.py paths CACHE [--induce ALIGNER]
     python benchmarks/measurements/streaming_memory.py audit [--entries 100000]
 
-CACHE is the cache folder of dataset_scripts/build_paths.py.
+CACHE is the cache folder of `python -m hf_lexrel.rebuild.paths`.
 `paths` reads every tenth sentence of the parsed English-Chinese corpus, then all of it, for the same noun pairs.
 `audit` reads made-up entries, all different, with a tiny untrained model, and writes both an output and a report.
 """

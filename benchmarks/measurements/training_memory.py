@@ -13,12 +13,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from hf_langvec.corpus.prepared import INDEX_NAME, PreparedCorpus, prepare_corpus
-from hf_langvec.corpus.translations import find_translations, split_english
-from hf_langvec.training.batches import TokenBatches
-from hf_langvec.training.recipe import load_recipe
-from hf_langvec.training.run import new_model
-from hf_langvec.training.trainer import LangVecTrainer
+from hf_langvec.nmt.corpus.prepared import INDEX_NAME, PreparedCorpus, prepare_corpus
+from hf_langvec.nmt.corpus.translations import find_translations, split_english
+from hf_langvec.nmt.training.batches import TokenBatches
+from hf_langvec.nmt.training.recipe import load_recipe
+from hf_langvec.nmt.training.run import new_model
+from hf_langvec.nmt.training.trainer import LangVecTrainer
 
 
 def measure(source: Path, copies: int, steps: int) -> None:

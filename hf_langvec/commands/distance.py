@@ -5,9 +5,8 @@ import itertools
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
-
-from ..lookup.console import add_distance_arguments, add_language_arguments, format_distance, print_table
-from ..lookup.kinds import DISTANCE_KINDS
+from hf_langvec.commands.console import add_distance_arguments, add_language_arguments, format_distance, print_table
+from hf_langvec.lookup.kinds import DISTANCE_KINDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..lookup.distances import distances_between
-    from ..lookup.language_lists import given_languages
-    from ..typology.resolve import resolve_codes
+    from hf_langvec.commands.language_lists import given_languages
+    from hf_langvec.lookup.distances import distances_between
+    from hf_langvec.typology.resolve import resolve_codes
 
     codes = resolve_codes(given_languages(args.languages, args, args.input))
     kinds = list(dict.fromkeys(args.kind or DISTANCE_KINDS))

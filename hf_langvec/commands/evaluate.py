@@ -5,9 +5,8 @@ import logging
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.tables import add_table_arguments
-
-from ..lookup.console import print_table
-from ..lookup.kinds import LEARNED_KINDS
+from hf_langvec.commands.console import print_table
+from hf_langvec.lookup.kinds import LEARNED_KINDS
 
 logger = logging.getLogger(__name__)
 
@@ -37,10 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..lookup.language_lists import given_languages
-    from ..lookup.vectors import learned_vectors
-    from ..typology.evaluation import METHODS, cross_validate
-    from ..vectors.store import load_vectors
+    from hf_langvec.commands.language_lists import given_languages
+    from hf_langvec.lookup.vectors import learned_vectors
+    from hf_langvec.typology.evaluation import METHODS, cross_validate
+    from hf_langvec.typology.vector_files import load_vectors
 
     codes, vectors = (learned_vectors if args.vectors in LEARNED_KINDS else load_vectors)(args.vectors)
     among = given_languages(args.among or [], args, args.among_file) if args.among or args.among_file else None

@@ -48,11 +48,11 @@ def run(args: argparse.Namespace) -> None:
     import numpy as np
     import torch
 
-    from hf_langvec.corpus.translations import language_code
-    from hf_langvec.loading import open_encoder
-    from hf_langvec.vectors import extraction
-    from hf_langvec.vectors.samples import VerseSampler
-    from hf_langvec.vectors.store import save_vectors
+    from hf_langvec.nmt.corpus.translations import language_code
+    from hf_langvec.nmt.extraction import vectors as extraction
+    from hf_langvec.nmt.extraction.samples import VerseSampler
+    from hf_langvec.nmt.loading import open_encoder
+    from hf_langvec.typology.vector_files import save_vectors
 
     encoder, tokenizer = open_encoder(args.model, args.revision)
     known = ["und", *(encoder.config.languages or [])]

@@ -4,9 +4,8 @@ import argparse
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
-
-from ..lookup.console import add_language_arguments, print_table
-from ..lookup.kinds import FEATURE_GROUPS
+from hf_langvec.commands.console import add_language_arguments, print_table
+from hf_langvec.lookup.kinds import FEATURE_GROUPS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..lookup.features import get_features
-    from ..lookup.language_lists import given_languages
-    from ..typology.languages import load_languages
+    from hf_langvec.commands.language_lists import given_languages
+    from hf_langvec.lookup.features import get_features
+    from hf_langvec.typology.languages import load_languages
 
     languages = given_languages(args.languages, args, args.input)
     if not languages:

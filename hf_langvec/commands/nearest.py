@@ -4,9 +4,8 @@ import argparse
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.tables import add_table_arguments
-
-from ..lookup.console import add_distance_arguments, format_distance, print_table
-from ..lookup.kinds import DISTANCE_KINDS
+from hf_langvec.commands.console import add_distance_arguments, format_distance, print_table
+from hf_langvec.lookup.kinds import DISTANCE_KINDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..lookup.language_lists import given_languages, split_languages
-    from ..lookup.nearest import get_nearest
+    from hf_langvec.commands.language_lists import given_languages, split_languages
+    from hf_langvec.lookup.nearest import get_nearest
 
     among = given_languages(args.among or [], args, args.among_file) if args.among or args.among_file else None
     kinds = args.kind or "syntactic"

@@ -18,10 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_langvec.corpus.translations import language_code
+    from hf_langvec.nmt.corpus.translations import language_code
     from hf_langvec.plots.languages import dendrogram, language_map
     from hf_langvec.plots.style import colour_languages, save_figure
-    from hf_langvec.vectors.store import load_shipped_vectors, load_vectors
+    from hf_langvec.typology.vector_files import load_shipped_vectors, load_vectors
 
     found, vectors = load_vectors(args.vectors) if args.vectors else load_shipped_vectors(args.kind)
     codes = found.tolist()

@@ -9,8 +9,8 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, add_table_arguments
 
 if TYPE_CHECKING:
-    from ..profile.result import Profile
-    from ..typology.languages import Language
+    from hf_langvec.profile.result import Profile
+    from hf_langvec.typology.languages import Language
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _language(args: argparse.Namespace) -> "Language | None":
-    from ..typology.languages import language_at
-    from ..typology.resolve import resolve_language
+    from hf_langvec.typology.languages import language_at
+    from hf_langvec.typology.resolve import resolve_language
 
     described = (args.family, args.latitude, args.longitude) != (None, None, None)
     if described and args.language is not None:
@@ -64,7 +64,7 @@ def _check_paths(args: argparse.Namespace) -> None:
 
 
 def _print_summary(profile: "Profile", everything: bool) -> None:
-    from ..profile.descriptions import describe_feature
+    from hf_langvec.profile.descriptions import describe_feature
 
     evidence = f", with the neighbours of {profile.neighbours}" if profile.neighbours else ""
     print(f"{profile.path}: {profile.segments:,} {profile.unit}{evidence}")
@@ -79,7 +79,7 @@ def _print_summary(profile: "Profile", everything: bool) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..profile.profiler import profile_text
+    from hf_langvec.profile.profiler import profile_text
 
     language, options = _language(args), TableOptions.from_arguments(args)
     _check_paths(args)
@@ -94,6 +94,6 @@ def run(args: argparse.Namespace) -> None:
         if args.report:
             profiles.append(profile)
     if args.report:
-        from ..profile.report import write_report
+        from hf_langvec.profile.report import write_report
 
         write_report(profiles, args.report)

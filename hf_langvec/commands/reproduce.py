@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{args.output} is a file. Name a folder to write.")
 
     from hf_langvec.reproduction.run import write_report
-    from hf_langvec.vectors.store import SHIPPED_FOLDER
+    from hf_langvec.typology.vector_files import SHIPPED_FOLDER
 
     vectors = args.vectors or (args.output / "vectors" if args.model else SHIPPED_FOLDER)
     curve = convergence = None

@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_langvec.training.recipe import load_recipe
-    from hf_langvec.training.run import train
+    from hf_langvec.nmt.training.recipe import load_recipe
+    from hf_langvec.nmt.training.run import train
 
     totals = train(load_recipe(args.recipe, args.set), args.output, args.data_dir)
     if totals is None:

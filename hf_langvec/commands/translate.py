@@ -49,8 +49,8 @@ def _translate(args: argparse.Namespace) -> None:
     if not any(text.strip() for text in args.texts or read_lines(args.input, args.encoding)):
         raise InputError(f"{args.input or 'The input'} holds no text to translate.")
 
-    from hf_langvec.corpus.translations import language_code
-    from hf_langvec.translation.decoding import Translator
+    from hf_langvec.nmt.corpus.translations import language_code
+    from hf_langvec.nmt.decoding import Translator
 
     translator = Translator(args.model, args.revision)
     language = language_code(args.language[0], ["und", *translator.languages]) if args.language else "und"
@@ -67,9 +67,9 @@ def _translate(args: argparse.Namespace) -> None:
 
 
 def _score(args: argparse.Namespace) -> None:
-    from hf_langvec.corpus.translations import find_translations, split_english
-    from hf_langvec.translation.decoding import Translator
-    from hf_langvec.translation.scoring import score_translations
+    from hf_langvec.nmt.corpus.translations import find_translations, split_english
+    from hf_langvec.nmt.decoding import Translator
+    from hf_langvec.nmt.translation_scores import score_translations
 
     translator = Translator(args.model, args.revision)
     english, sources = split_english(find_translations(args.data_dir, args.language), args.english, args.language)

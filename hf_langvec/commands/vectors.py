@@ -4,9 +4,8 @@ import argparse
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
-
-from ..lookup.console import add_language_arguments
-from ..lookup.kinds import VECTOR_KINDS
+from hf_langvec.commands.console import add_language_arguments
+from hf_langvec.lookup.kinds import VECTOR_KINDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import numpy as np
 
-    from ..lookup.language_lists import given_languages
-    from ..lookup.vectors import get_vectors
-    from ..vectors.store import save_vectors
+    from hf_langvec.commands.language_lists import given_languages
+    from hf_langvec.lookup.vectors import get_vectors
+    from hf_langvec.typology.vector_files import save_vectors
 
     if args.output and not args.output.lower().endswith(".npz"):
         raise InputError(f"--output {args.output}: expected a name ending in .npz. For text, redirect the output.")

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from ..typology.languages import load_languages
-from ..typology.neighbours import as_languages, genetic_distances, geographic_distances
-from ..typology.resolve import resolve_codes
-from .features import load_filled
-from .kinds import DISTANCE_KINDS, GROUP_OF_DISTANCE
-from .vectors import learned_vectors
+from hf_langvec.lookup.features import load_filled
+from hf_langvec.lookup.kinds import DISTANCE_KINDS, GROUP_OF_DISTANCE
+from hf_langvec.lookup.vectors import learned_vectors
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.neighbours import as_languages, genetic_distances, geographic_distances
+from hf_langvec.typology.resolve import resolve_codes
 
 if TYPE_CHECKING:
     import pandas as pd

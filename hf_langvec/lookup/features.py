@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..typology.languages import load_languages
-from ..typology.resolve import resolve_codes
-from ..typology.storage import TABLES, read_arrays
-from ..typology.uriel import Uriel, load_uriel
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.resolve import resolve_codes
+from hf_langvec.typology.storage import TABLES, read_arrays
+from hf_langvec.typology.uriel import Uriel, load_uriel
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,12 +5,11 @@ from functools import cache
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from ..typology.languages import load_languages
-from ..typology.released import load_released_vectors
-from ..typology.resolve import resolve_language
-from ..typology.storage import TABLES, read_arrays
-from ..typology.uriel import GROUPS, PREFIXES, SCALE, load_uriel
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.released import load_released_vectors
+from hf_langvec.typology.resolve import resolve_language
+from hf_langvec.typology.storage import TABLES, read_arrays
+from hf_langvec.typology.uriel import GROUPS, PREFIXES, SCALE, load_uriel
 
 MISSING = -1
 _PHOIBLE = ("aa", "gm", "saphon", "spa", "ph", "ra", "upsid")

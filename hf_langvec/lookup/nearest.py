@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from ..typology.languages import load_languages
-from ..typology.resolve import resolve_codes, resolve_language
-from .distances import distances_between
-from .kinds import GROUP_OF_DISTANCE
+from hf_langvec.lookup.distances import distances_between
+from hf_langvec.lookup.kinds import GROUP_OF_DISTANCE
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.resolve import resolve_codes, resolve_language
 
 if TYPE_CHECKING:
     import pandas as pd

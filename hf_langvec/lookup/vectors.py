@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from ..typology.languages import load_languages
-from ..typology.neighbours import neighbour_distances
-from ..typology.released import load_released_vectors
-from ..typology.resolve import resolve_codes
-from .features import load_filled
-from .kinds import LEARNED_KINDS, VECTOR_KINDS
+from hf_langvec.lookup.features import load_filled
+from hf_langvec.lookup.kinds import LEARNED_KINDS, VECTOR_KINDS
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.neighbours import neighbour_distances
+from hf_langvec.typology.released import load_released_vectors
+from hf_langvec.typology.resolve import resolve_codes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,7 +57,7 @@ def learned_vectors(kind: str) -> tuple[dict[str, int], np.ndarray]:
         codes, vectors = load_released_vectors()
         codes = np.where(codes == "alb", "sqi", codes)  # the one code there that is not ISO 639-3
     else:
-        from ..vectors.store import load_shipped_vectors
+        from hf_langvec.typology.vector_files import load_shipped_vectors
 
         codes, vectors = load_shipped_vectors(kind)
     return {str(code): row for row, code in enumerate(codes)}, vectors

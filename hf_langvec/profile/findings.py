@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .parallel import ParallelText
-from .translation import normalise
-from .word_order import Projected, discount_repeats, project
+from hf_langvec.profile.linking.foreign_text import normalise
+from hf_langvec.profile.linking.linked_text import ParallelText
+from hf_langvec.profile.signals.word_order import Projected, discount_repeats, project
 
 # What the two ends of each reported relation are called.
 RELATIONS = {

@@ -10,20 +10,25 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.text import plain_suffix
-
-from ..bibles import Bible, read_bible
-from ..bibles.reading import UnknownFormatError
-from ..typology.languages import Language, load_languages
-from ..typology.resolve import resolve_language
-from ..typology.uriel import load_uriel
-from .english_data import load_english
-from .model import RELIABLE_VERSES, TIERS, Model, load_model
-from .pairs import read_aligned_lines, read_pair_table
-from .parallel import ParallelText, align_bible, align_pairs, take_pairs
-from .relatives import MODES, NEIGHBOUR_EXPERTS, mode_of, neighbour_opinions, neighbour_weights
-from .result import NearLanguage, Prediction, Profile
-from .signals import measure
-from .storage import SHIPPED
+from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.linking.linked_text import ParallelText, align_bible, align_pairs, take_pairs
+from hf_langvec.profile.predictor.model import RELIABLE_VERSES, TIERS, Model, load_model
+from hf_langvec.profile.predictor.neighbour_opinions import (
+    MODES,
+    NEIGHBOUR_EXPERTS,
+    mode_of,
+    neighbour_opinions,
+    neighbour_weights,
+)
+from hf_langvec.profile.result import NearLanguage, Prediction, Profile
+from hf_langvec.profile.signals.measure import measure
+from hf_langvec.profile.storage import SHIPPED
+from hf_langvec.texts.bibles import Bible, read_bible
+from hf_langvec.texts.bibles.reading import UnknownFormatError
+from hf_langvec.texts.sentence_pairs import read_aligned_lines, read_pair_table
+from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.resolve import resolve_language
+from hf_langvec.typology.uriel import load_uriel
 
 logger = logging.getLogger(__name__)
 

@@ -6,10 +6,9 @@ from pathlib import Path
 import jinja2
 
 from hf_crosslingual.atomic import atomic_file
-
-from .descriptions import SECTIONS, describe_feature, section
-from .result import Profile
-from .topics import TOPICS, topic_number
+from hf_langvec.profile.descriptions import SECTIONS, describe_feature, section
+from hf_langvec.profile.predictor.topics import TOPICS, topic_number
+from hf_langvec.profile.result import Profile
 
 
 def render_report(profiles: Sequence[Profile]) -> str:

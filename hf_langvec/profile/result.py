@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .descriptions import SECTIONS, opposite_order, section
-from .findings import Finding, find_word_orders
-from .parallel import ParallelText
+from hf_langvec.profile.descriptions import SECTIONS, opposite_order, section
+from hf_langvec.profile.findings import Finding, find_word_orders
+from hf_langvec.profile.linking.linked_text import ParallelText
 
 MIN_GAIN = 2.0  # points of accuracy over the majority class, below which the evidence says next to nothing
 

@@ -9,17 +9,16 @@ from hf_crosslingual.atomic import atomic_directory
 from hf_crosslingual.cards import Card
 from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.errors import InputError
-from hf_langvec.bibles import read_bible, verse_references
-from hf_langvec.corpus.translations import find_translations, in_languages
-from hf_langvec.loading import load_encoder, load_model, load_tokenizer
 from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling
+from hf_langvec.nmt.corpus.translations import find_translations, in_languages
+from hf_langvec.nmt.extraction.cells import CellReader
+from hf_langvec.nmt.extraction.samples import VerseSampler
+from hf_langvec.nmt.extraction.vectors import bibles_of_corpus, extract_embeddings, extract_vectors, language_token_id
+from hf_langvec.nmt.loading import TOTALS_NAME, load_encoder, load_model, load_tokenizer
+from hf_langvec.nmt.training.card import bible_sources
 from hf_langvec.reproduction import figure
-from hf_langvec.training.card import bible_sources
-from hf_langvec.training.checkpoints import TOTALS_NAME
-from hf_langvec.vectors.cells import CellReader
-from hf_langvec.vectors.extraction import bibles_of_corpus, extract_embeddings, extract_vectors, language_token_id
-from hf_langvec.vectors.samples import VerseSampler
-from hf_langvec.vectors.store import FORMAT_VERSION, save_vectors
+from hf_langvec.texts.bibles import read_bible, verse_references
+from hf_langvec.typology.vector_files import FORMAT_VERSION, save_vectors
 
 SUMMARY = """\
 Language vectors by the method of Malaviya, Neubig and Littell (2017), in format version {version}. Each `.npz` file

@@ -14,7 +14,7 @@ from hf_langvec.typology.evaluation import Evaluation
 from hf_langvec.typology.folds import SPLITS
 from hf_langvec.typology.released import load_released_vectors
 from hf_langvec.typology.uriel import GROUPS
-from hf_langvec.vectors.store import KINDS, load_kind
+from hf_langvec.typology.vector_files import KINDS, load_kind
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from .folds import make_folds, split_units
-from .logistic import Coefficients, fit_logistic, principal_axes, sigmoid
+from hf_langvec.typology.folds import make_folds, split_units
+from hf_langvec.typology.logistic import Coefficients, fit_logistic, principal_axes, sigmoid
 
 C_GRID = np.array([0.05, 1, 5, 30, 300])  # each is divided by the number of dimensions
 INNER_FOLDS = 3

@@ -13,12 +13,11 @@ import numpy as np
 from tqdm import tqdm
 
 from hf_crosslingual.errors import InputError
-
-from .classifiers import Classifiers, TrainingSet
-from .folds import make_folds
-from .neighbours import held_out_neighbours
-from .resolve import find_code, resolve_language
-from .uriel import GROUPS, PREFIXES, load_uriel
+from hf_langvec.typology.classifiers import Classifiers, TrainingSet
+from hf_langvec.typology.folds import make_folds
+from hf_langvec.typology.neighbours import held_out_neighbours
+from hf_langvec.typology.resolve import find_code, resolve_language
+from hf_langvec.typology.uriel import GROUPS, PREFIXES, load_uriel
 
 logger = logging.getLogger(__name__)
 

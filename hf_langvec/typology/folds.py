@@ -6,8 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from .languages import load_languages
+from hf_langvec.typology.languages import load_languages
 
 SPLITS = ("language", "family")
 

@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from .storage import TABLES, read_arrays
+from hf_langvec.typology.storage import TABLES, read_arrays
 
 # Glottolog files these beside the families, but their members are not related to each other.
 NOT_GENEALOGICAL = frozenset(

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from .folds import split_units
-from .languages import Language, load_languages
-from .uriel import load_uriel
+from hf_langvec.typology.folds import split_units
+from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.uriel import load_uriel
 
 Languages = Iterable[str | Language]
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from .storage import TABLES, read_arrays
+from hf_langvec.typology.storage import TABLES, read_arrays
 
 
 @cache

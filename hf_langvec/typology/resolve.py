@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from hf_crosslingual.errors import InputError
-
-from .languages import Language, load_languages
-from .storage import read_arrays
+from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.storage import read_arrays
 
 logger = logging.getLogger(__name__)
 

@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-
-from .languages import load_languages
-from .storage import TABLES, read_arrays
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.storage import TABLES, read_arrays
 
 PREFIXES = {"syntax": "S_", "phonology": "P_", "inventory": "INV_"}
 GROUPS = tuple(PREFIXES)

@@ -16,11 +16,10 @@ from typing import Any
 from tqdm import tqdm
 
 from hf_crosslingual.errors import InputError
-
-from ..data.glossaries import Glossary, GlossaryEntry
-from . import THRESHOLD
-from .findings import PLAIN_WORDS, Finding, is_identical, suspicion
-from .language_check import SAMPLE_SIZE, Classifier, Pair, check_language
+from hf_lexrel.audit import THRESHOLD
+from hf_lexrel.audit.findings import PLAIN_WORDS, Finding, is_identical, suspicion
+from hf_lexrel.audit.language_check import SAMPLE_SIZE, Classifier, Pair, check_language
+from hf_lexrel.data.glossaries import Glossary, GlossaryEntry
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ..data.glossaries import GlossaryEntry
+from hf_lexrel.data.glossaries import GlossaryEntry
 
 # Each says what y, the translation, is beside x.
 PLAIN_WORDS = {

@@ -11,7 +11,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from .findings import suspicion
+from hf_lexrel.audit.findings import suspicion
 
 Pair = tuple[str, str]
 Classifier = Callable[[Iterable[Pair]], Iterable[dict[str, Any]]]

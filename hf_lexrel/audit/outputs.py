@@ -12,9 +12,8 @@ from typing import Any
 
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.errors import InputError
-
-from .auditor import Survey
-from .findings import PLAIN_WORDS, Finding, is_identical
+from hf_lexrel.audit.auditor import Survey
+from hf_lexrel.audit.findings import PLAIN_WORDS, Finding, is_identical
 
 SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl")
 ADDED_COLUMNS = ("verdict", "relation", "suspicion", "flagged", "identical", *(f"p_{name}" for name in PLAIN_WORDS))

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from . import REPORT_SIZE
-from .auditor import Audit
-from .findings import IDENTICAL, INCOMPLETE, PLAIN_WORDS, UNKNOWN_LANGUAGE, Finding
+from hf_lexrel.audit import REPORT_SIZE
+from hf_lexrel.audit.auditor import Audit
+from hf_lexrel.audit.findings import IDENTICAL, INCOMPLETE, PLAIN_WORDS, UNKNOWN_LANGUAGE, Finding
 
 MEANINGS = {
     "same meaning": "most likely a translation",

@@ -9,10 +9,9 @@ from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, add_table_arguments
-
-from ..audit import REPORT_SIZE, THRESHOLD
-from .model_options import add_model_arguments, pipeline_from_arguments
-from .paths import positive
+from hf_lexrel.audit import REPORT_SIZE, THRESHOLD
+from hf_lexrel.commands.model_options import add_model_arguments, pipeline_from_arguments
+from hf_lexrel.commands.paths import positive
 
 
 def fraction(text: str) -> float:
@@ -37,10 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..audit.auditor import Audit, survey_glossary
-    from ..audit.outputs import open_output
-    from ..audit.report import Summary
-    from ..data.glossaries import read_glossary
+    from hf_lexrel.audit.auditor import Audit, survey_glossary
+    from hf_lexrel.audit.outputs import open_output
+    from hf_lexrel.audit.report import Summary
+    from hf_lexrel.data.glossaries import read_glossary
 
     files = [Path(name).resolve() for name in (args.file, args.output, args.report) if name]
     if len(set(files)) < len(files):

@@ -37,7 +37,7 @@ def pipeline_from_arguments(args: argparse.Namespace) -> Any:
         args.model, revision=args.revision, batch_size=args.batch_size, precision=args.precision, device=args.device
     )
     if getattr(args, "paths", None):
-        from hf_lexrel.training.bags import read_bags
+        from hf_lexrel.paths.bags import read_bags
 
         if not hasattr(pipeline.model, "add_paths"):
             raise InputError(

@@ -6,8 +6,7 @@ import sys
 
 from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.cli import print_json
-
-from .paths import positive
+from hf_lexrel.commands.paths import positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,8 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..paths.parser_training import evaluate_parser, read_treebank, train_parser
-    from ..paths.parsing import parse_file, parse_text
+    from hf_lexrel.paths.parser_training import evaluate_parser, read_treebank, train_parser
+    from hf_lexrel.paths.parsing import parse_file, parse_text
 
     if args.action == "parse":
         if args.output:

@@ -8,8 +8,7 @@ from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, add_table_arguments
-
-from ..paths import ALIGNER_NAMES, MAX_EDGES
+from hf_lexrel.paths import ALIGNER_NAMES, MAX_EDGES
 
 
 def positive(text: str) -> int:
@@ -38,9 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..data.pairs import read_pairs
-    from ..paths.extraction import Corpus, Coverage, extract_paths
-    from ..paths.store import PathWriter, open_path_file
+    from hf_lexrel.data.pairs import read_pairs
+    from hf_lexrel.paths.extraction import Corpus, Coverage, extract_paths
+    from hf_lexrel.paths.store import PathWriter, open_path_file
 
     if args.target is None and (args.target_parser or args.target_language):
         raise InputError("--target-parser and --target-language describe a second corpus. Name it with --target.")

@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from hf_lexrel.data.pairs import read_pairs
-    from hf_lexrel.training.recipe import Recipe, load_recipe
+    from hf_lexrel.training.recipe import load_recipe
+    from hf_lexrel.training.word_pair.recipe import Recipe
 
     output = Path(args.output)
     if output.exists() and not output.is_dir():

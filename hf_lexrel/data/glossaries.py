@@ -13,9 +13,8 @@ from typing import NamedTuple
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, read_table
 from hf_crosslingual.text import clean_term, plain_suffix
-
-from .dictionaries import COLUMNS, gloss_terms, is_cedict, read_cedict, with_encoding
-from .tbx import language_tag, read_tbx
+from hf_lexrel.data.dictionaries import COLUMNS, gloss_terms, is_cedict, read_cedict, with_encoding
+from hf_lexrel.data.tbx import language_tag, read_tbx
 
 logger = logging.getLogger(__name__)
 

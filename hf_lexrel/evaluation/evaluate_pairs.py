@@ -8,12 +8,12 @@ from typing import Any
 from tqdm import tqdm
 
 from hf_crosslingual.errors import InputError
-from hf_lexrel.cross_encoder.calibration import split_development
-from hf_lexrel.cross_encoder.reserved import Reserved
 from hf_lexrel.data.labels import normalize_label
 from hf_lexrel.data.multilexrel import CONFIGS, find_files, read_splits
 from hf_lexrel.data.pairs import Pair
+from hf_lexrel.evaluation.calibration import split_development
 from hf_lexrel.evaluation.plain_cases import read_plain_cases
+from hf_lexrel.evaluation.reserved import Reserved
 from hf_lexrel.evaluation.scores import expected_calibration_error, relation_scores
 
 

@@ -19,17 +19,16 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from hf_crosslingual.errors import InputError
-
-from . import MAX_EDGES
-from .alignment import align_files
-from .conllu import Block, parse_block, read_blocks
-from .edges import is_link
-from .parallel import AlignedBlocks, check_equal_lines, parse_aligned_blocks, read_aligned_blocks
-from .parsing import parse_file
-from .search import Found, PathSearch
-from .store import PathRecord
-from .terms import match_key
-from .workers import map_batches
+from hf_lexrel.paths import MAX_EDGES
+from hf_lexrel.paths.alignment import align_files
+from hf_lexrel.paths.conllu import Block, parse_block, read_blocks
+from hf_lexrel.paths.edges import is_link
+from hf_lexrel.paths.parallel import AlignedBlocks, check_equal_lines, parse_aligned_blocks, read_aligned_blocks
+from hf_lexrel.paths.parsing import parse_file
+from hf_lexrel.paths.search import Found, PathSearch
+from hf_lexrel.paths.store import PathRecord
+from hf_lexrel.paths.terms import match_key
+from hf_lexrel.paths.workers import map_batches
 
 _BATCH_SENTENCES = 250
 _CREATE = "CREATE TABLE paths (pair, side, path, count, PRIMARY KEY (pair, side, path)) WITHOUT ROWID"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .search import Link
+from hf_lexrel.paths.search import Link
 
 ITERATIONS = 6
 DIAGONAL = 2.0

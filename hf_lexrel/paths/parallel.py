@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import read_lines
-
-from .conllu import Block, Sentence, parse_block, read_blocks
-from .search import Link
+from hf_lexrel.paths.conllu import Block, Sentence, parse_block, read_blocks
+from hf_lexrel.paths.search import Link
 
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 

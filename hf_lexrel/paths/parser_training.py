@@ -14,10 +14,9 @@ from typing import Any
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.errors import InputError, require
 from hf_crosslingual.text import read_lines
-
-from .chinese import to_simplified
-from .conllu import read_conllu
-from .parsing import Parser
+from hf_lexrel.paths.chinese import to_simplified
+from hf_lexrel.paths.conllu import read_conllu
+from hf_lexrel.paths.parsing import Parser
 
 
 @dataclass(frozen=True)

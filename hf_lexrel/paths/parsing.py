@@ -13,10 +13,9 @@ from tqdm import tqdm
 from hf_crosslingual.atomic import atomic_text
 from hf_crosslingual.errors import InputError, require
 from hf_crosslingual.text import read_lines
-
-from .chinese import is_chinese, looks_chinese, segment, to_simplified
-from .conllu import MAX_SENTENCE_WORDS, ROOT, Sentence, format_sentence
-from .workers import map_batches
+from hf_lexrel.paths.chinese import is_chinese, looks_chinese, segment, to_simplified
+from hf_lexrel.paths.conllu import MAX_SENTENCE_WORDS, ROOT, Sentence, format_sentence
+from hf_lexrel.paths.workers import map_batches
 
 _BATCH_LINES = 200
 # CoNLL-U has no empty sentence, and the two sides of a corpus must keep in step.

@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from .conllu import ROOT, Sentence
-from .edges import DOWN, TOP, UP, Edge, X, Y, format_path, link_path
-from .terms import TermFinder, match_key
+from hf_lexrel.paths.conllu import ROOT, Sentence
+from hf_lexrel.paths.edges import DOWN, TOP, UP, Edge, X, Y, format_path, link_path
+from hf_lexrel.paths.terms import TermFinder, match_key
 
 SOURCE, TARGET = 0, 1
 Link = tuple[int, int]

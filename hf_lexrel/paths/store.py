@@ -20,8 +20,7 @@ from typing import NamedTuple, TextIO
 from hf_crosslingual.atomic import atomic_text
 from hf_crosslingual.errors import InputError, check_format_version
 from hf_crosslingual.text import read_lines
-
-from .edges import parse_path, reverse_path
+from hf_lexrel.paths.edges import parse_path, reverse_path
 
 FORMAT_VERSION = 1
 MAX_PATH_LENGTH = 5_000

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from .conllu import Sentence
-from .store import term_key
+from hf_lexrel.paths.conllu import Sentence
+from hf_lexrel.paths.store import term_key
 
 # No space counts beside a hyphen or an apostrophe, nor in Thai, Lao, Burmese, Khmer, Japanese or Chinese:
 # there the tokeniser's choices would decide whether a term is found.

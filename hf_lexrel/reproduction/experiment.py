@@ -18,8 +18,8 @@ from hf_lexrel.evaluation.scores import relation_scores
 from hf_lexrel.modeling_paths import find_bag, pair_key
 from hf_lexrel.reproduction import paper
 from hf_lexrel.reproduction.runs import FORMAT_VERSION, LanguageRuns
-from hf_lexrel.training.recipe import Recipe
-from hf_lexrel.training.run import path_coverage
+from hf_lexrel.training.word_pair.recipe import Recipe
+from hf_lexrel.training.word_pair.run import path_coverage
 
 logger = logging.getLogger(__name__)
 

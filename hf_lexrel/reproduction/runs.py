@@ -18,12 +18,12 @@ from hf_lexrel.data import multilexrel
 from hf_lexrel.data.labels import RELATIONS
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.evaluation.scores import relation_scores
-from hf_lexrel.training.batches import PairBatches
-from hf_lexrel.training.fitting import build_trainer, predict
-from hf_lexrel.training.recipe import Recipe
-from hf_lexrel.training.task import as_pairs, load_task, path_files
-from hf_lexrel.training.translations import translate_pairs
-from hf_lexrel.training.vectors import VectorSource
+from hf_lexrel.training.word_pair.batches import PairBatches
+from hf_lexrel.training.word_pair.fitting import build_trainer, predict
+from hf_lexrel.training.word_pair.recipe import Recipe
+from hf_lexrel.training.word_pair.task import as_pairs, load_task, path_files
+from hf_lexrel.training.word_pair.translations import translate_pairs
+from hf_lexrel.training.word_pair.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""Train BiLexNet and STM from recipes."""
+"""Train relation models from recipes."""

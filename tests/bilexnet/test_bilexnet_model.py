@@ -13,11 +13,12 @@ from hf_lexrel.modeling_bilexnet import BiLexNetForRelationClassification
 from hf_lexrel.modeling_paths import find_bag
 from hf_lexrel.modeling_stm import StmForRelationClassification
 from hf_lexrel.paths.edges import reverse_path
-from hf_lexrel.training.batches import PairBatches
-from hf_lexrel.training.fitting import build_trainer
-from hf_lexrel.training.recipe import Recipe, VectorSettings, load_recipe
-from hf_lexrel.training.task import load_task
-from hf_lexrel.training.vectors import VectorSource
+from hf_lexrel.training.recipe import load_recipe
+from hf_lexrel.training.word_pair.batches import PairBatches
+from hf_lexrel.training.word_pair.fitting import build_trainer
+from hf_lexrel.training.word_pair.recipe import Recipe, VectorSettings
+from hf_lexrel.training.word_pair.task import load_task
+from hf_lexrel.training.word_pair.vectors import VectorSource
 
 ROOT = Path(__file__).parents[2]
 SHORT, LONG = "X/NOUN/conj/>_Y/NOUN/root/^", "X/NOUN/nsubj/>_be/VERB/root/^_a%2Fb/NOUN/obj/<_Y/NOUN/nmod/<"
@@ -139,8 +140,8 @@ def test_the_batched_loss_equals_a_loop_over_examples_candidates_and_paths(toy, 
 
 
 def test_an_encoder_gives_the_same_vectors_in_training_and_after_reload(tmp_path, monkeypatch):
-    monkeypatch.setattr("hf_lexrel.training.vectors.cached_assets_path", lambda *names: tmp_path / names[-1])
-    monkeypatch.setattr("hf_lexrel.training.vectors.supports_bf16", lambda: False)
+    monkeypatch.setattr("hf_lexrel.training.encoder_cache.cached_assets_path", lambda *names: tmp_path / names[-1])
+    monkeypatch.setattr("hf_lexrel.training.encoder_cache.supports_bf16", lambda: False)
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "dog", "hot", "chien"]
     BertTokenizer({token: number for number, token in enumerate(tokens)}).save_pretrained(tmp_path / "encoder")
     sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
@@ -154,5 +155,5 @@ def test_an_encoder_gives_the_same_vectors_in_training_and_after_reload(tmp_path
     trained = VectorSource(settings).embedder(model)(words, False)
     torch.testing.assert_close(model.word_vectors(words), trained, atol=2e-3, rtol=0)
     assert not any("word_vectors" in name for name, _ in model.named_parameters())
-    monkeypatch.setattr("hf_lexrel.training.vectors.embed_words", None)  # a second training reads the cache
+    monkeypatch.setattr("hf_lexrel.training.encoder_cache.embed_words", None)  # a second training reads the cache
     torch.testing.assert_close(VectorSource(settings).embedder(model)(words, False), trained)

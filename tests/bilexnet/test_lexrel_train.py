@@ -16,11 +16,11 @@ from hf_crosslingual.errors import InputError
 from hf_lexrel.cli import main
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.loading import load_pipeline
-from hf_lexrel.training.fitting import StderrProgress
-from hf_lexrel.training.recipe import DataSettings
-from hf_lexrel.training.task import load_task
-from hf_lexrel.training.translations import add_candidates
-from hf_lexrel.training.vectors import read_vec
+from hf_lexrel.training.word_pair.fitting import StderrProgress
+from hf_lexrel.training.word_pair.recipe import DataSettings
+from hf_lexrel.training.word_pair.task import load_task
+from hf_lexrel.training.word_pair.translations import add_candidates
+from hf_lexrel.training.word_pair.vectors import read_vec
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

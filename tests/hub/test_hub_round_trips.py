@@ -14,9 +14,9 @@ from transformers import AutoModel, AutoModelForSeq2SeqLM, PreTrainedTokenizerFa
 import hf_langvec.auto  # noqa: F401
 from hf_crosslingual.errors import InputError
 from hf_langvec import export_bibles
-from hf_langvec.bibles.references import LINE_COUNT, book_lines
-from hf_langvec.corpus.translations import Translation
 from hf_langvec.hub import may_be_shared
+from hf_langvec.nmt.corpus.translations import Translation
+from hf_langvec.texts.bibles.references import LINE_COUNT, book_lines
 from hf_lexrel import RELATIONS, load_pipeline
 
 ROOT = Path(__file__).parents[2]

@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
+import hf_crosslingual
 import hf_langvec.cli
 import hf_langvec.lang2vec
 import hf_lexrel.cli
@@ -69,10 +70,10 @@ RECIPE_SECTIONS = {
         "training.": "hf_langvec:LangVecTrainingArguments",
     },
     "bilexnet": {
-        "": "hf_lexrel.training.recipe:Recipe",
-        "data.": "hf_lexrel.training.recipe:DataSettings",
-        "vectors.": "hf_lexrel.training.recipe:VectorSettings",
-        "loss.": "hf_lexrel.training.recipe:LossSettings",
+        "": "hf_lexrel.training.word_pair.recipe:Recipe",
+        "data.": "hf_lexrel.training.word_pair.recipe:DataSettings",
+        "vectors.": "hf_lexrel.training.word_pair.recipe:VectorSettings",
+        "loss.": "hf_lexrel.training.word_pair.recipe:LossSettings",
         "model.": "hf_lexrel:BiLexNetConfig",
     },
     "stm": {"model.": "hf_lexrel:StmConfig"},
@@ -129,7 +130,7 @@ def class_facts(name, cls):
 
 
 def public_names():
-    modules = (hf_lexrel, hf_langvec, hf_langvec.lang2vec)
+    modules = (hf_crosslingual, hf_lexrel, hf_langvec, hf_langvec.lang2vec)
     return {*DOCUMENTED, *(f"{module.__name__}.{name}" for module in modules for name in module.__all__)}
 
 

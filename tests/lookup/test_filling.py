@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from hf_langvec.lookup.filling.blocks import feature_blocks
-from hf_langvec.lookup.filling.implications import condition
-from hf_langvec.lookup.filling.measure import calibration_error, cell_folds, measure_filling
-from hf_langvec.lookup.filling.surroundings import Surroundings
-from hf_langvec.lookup.filling.text import text_codes, text_predictions
+from hf_langvec.rebuild.filling.measure import calibration_error, cell_folds, measure_filling
+from hf_langvec.rebuild.filling.text import text_codes, text_predictions
+from hf_langvec.typology.filling.blocks import feature_blocks
+from hf_langvec.typology.filling.implications import condition
+from hf_langvec.typology.filling.surroundings import Surroundings
 from hf_langvec.typology.uriel import load_uriel
 
 URIEL = load_uriel()

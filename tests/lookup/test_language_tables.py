@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.lookup.features import FilledTable
-from hf_langvec.lookup.rebuild.__main__ import build_source_tables
+from hf_langvec.rebuild.tables.__main__ import build_source_tables
 from hf_langvec.typology.languages import LanguageTable, language_at, load_languages
 from hf_langvec.typology.resolve import find_code, resolve_language
 from hf_langvec.typology.storage import TABLES

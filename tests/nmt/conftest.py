@@ -5,8 +5,8 @@ import random
 import pytest
 import yaml
 
-from hf_langvec.bibles.references import LINE_COUNT, book_lines
 from hf_langvec.cli import main
+from hf_langvec.texts.bibles.references import LINE_COUNT, book_lines
 
 NOUNS = ["dog", "cat", "king", "child", "bird", "fish", "woman", "man"]
 VERBS = ["sees", "loves", "finds", "hears"]

@@ -4,12 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hf_crosslingual.errors import HubError, InputError
-from hf_langvec.bibles import Bible, read_bible
-from hf_langvec.corpus import translations
-from hf_langvec.corpus.alignment import SPLITS, align_verses, rows_of_split, sample_order, split_of
-from hf_langvec.corpus.builder import load_bible_dataset
-from hf_langvec.corpus.tokenization import BulkEncoder, train_english_tokenizer, train_source_tokenizer
-from hf_langvec.corpus.translations import find_translations, split_english
+from hf_langvec.nmt.corpus import translations
+from hf_langvec.nmt.corpus.alignment import SPLITS, align_verses, rows_of_split, sample_order, split_of
+from hf_langvec.nmt.corpus.builder import load_bible_dataset
+from hf_langvec.nmt.corpus.tokenization import BulkEncoder, train_english_tokenizer, train_source_tokenizer
+from hf_langvec.nmt.corpus.translations import find_translations, split_english
+from hf_langvec.texts.bibles import Bible, read_bible
 
 TEXTS = ["Der Hund sieht, was er will.", "“Don’t go—stay!” she said.", "개가 본다", "狗看见猫。"] * 2
 

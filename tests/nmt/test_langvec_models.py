@@ -10,12 +10,12 @@ from transformers import AutoModel, AutoModelForSeq2SeqLM, DataCollatorForSeq2Se
 from transformers import Seq2SeqTrainingArguments as Arguments
 
 from hf_langvec.configuration_langvec import LangVecConfig, LangVecLMConfig
-from hf_langvec.corpus.prepared import Sentences
-from hf_langvec.loading import load_tokenizer
 from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling, LangVecForTranslation, WordOrderLoss
 from hf_langvec.modeling_langvec_ops import dropout, linear_cross_entropy
-from hf_langvec.vectors import cells
-from hf_langvec.vectors.store import load_vectors
+from hf_langvec.nmt.corpus.prepared import Sentences
+from hf_langvec.nmt.extraction import cells
+from hf_langvec.nmt.loading import load_tokenizer
+from hf_langvec.typology.vector_files import load_vectors
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format_1"
 SIZES = {"vocab_size": 30, "target_vocab_size": 20, "embedding_size": 6, "hidden_size": 8, "decoder_hidden_size": 7}

@@ -8,7 +8,7 @@ from hf_langvec.cli import main
 from hf_langvec.reproduction import curves, paper, scoring
 from hf_langvec.typology.evaluation import Evaluation, cross_validate
 from hf_langvec.typology.uriel import load_uriel
-from hf_langvec.vectors.store import KINDS, load_shipped_vectors
+from hf_langvec.typology.vector_files import KINDS, load_shipped_vectors
 
 
 def evaluation(ours, baseline):

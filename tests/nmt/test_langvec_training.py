@@ -14,14 +14,14 @@ import torch
 from safetensors.torch import load_file
 
 from hf_langvec.cli import main
-from hf_langvec.corpus.alignment import SPLITS, split_of
-from hf_langvec.corpus.prepared import CorpusSettings, prepare_corpus
-from hf_langvec.corpus.translations import find_translations, split_english
-from hf_langvec.training.batches import BatchSettings, TokenBatches
-from hf_langvec.training.optimizer import AdamWithSparseRows
-from hf_langvec.training.recipe import RECIPE_FOLDER, load_recipe
-from hf_langvec.training.schedule import BudgetSchedule
-from hf_langvec.vectors.store import load_vectors
+from hf_langvec.nmt.corpus.alignment import SPLITS, split_of
+from hf_langvec.nmt.corpus.prepared import CorpusSettings, prepare_corpus
+from hf_langvec.nmt.corpus.translations import find_translations, split_english
+from hf_langvec.nmt.training.batches import BatchSettings, TokenBatches
+from hf_langvec.nmt.training.optimizer import AdamWithSparseRows
+from hf_langvec.nmt.training.recipe import RECIPE_FOLDER, load_recipe
+from hf_langvec.nmt.training.schedule import BudgetSchedule
+from hf_langvec.typology.vector_files import load_vectors
 
 ROOT = Path(__file__).parents[2]
 KILLED_AT_STEP_8 = """

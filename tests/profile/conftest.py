@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from hf_langvec.bibles import read_bible
 from hf_langvec.profile.profiler import profile_bible
+from hf_langvec.texts.bibles import read_bible
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "data" / "spanish-gospels.txt.xz"
 NOUNS = [

@@ -11,7 +11,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from hf_crosslingual.errors import InputError
-from hf_langvec.bibles import FORMATS, read_bible, reading, verse_references
+from hf_langvec.texts.bibles import FORMATS, read_bible, reading, verse_references
 
 MARK = 24_284  # the line of Mark 1:1: 23,213 verses of the Old Testament and 1,071 of Matthew come before it
 VERSES = [

@@ -7,17 +7,17 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 
 from hf_crosslingual.errors import InputError
-from hf_langvec.profile import stacking
-from hf_langvec.profile.building.fitting import Corpus, Sample, fit_model
-from hf_langvec.profile.building.validation import Validation
-from hf_langvec.profile.english_data import load_english
-from hf_langvec.profile.experts import EXPERTS, RIDGE, Probe, fit_experts
-from hf_langvec.profile.kernels import compare, signal_names
-from hf_langvec.profile.model import FULL, TIERS, load_model
-from hf_langvec.profile.parallel import align_pairs, take_pairs
+from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.linking.linked_text import align_pairs, take_pairs
+from hf_langvec.profile.predictor import stacking
+from hf_langvec.profile.predictor.experts import EXPERTS, RIDGE, Probe, fit_experts
+from hf_langvec.profile.predictor.kernels import compare, signal_names
+from hf_langvec.profile.predictor.model import FULL, TIERS, load_model
+from hf_langvec.profile.predictor.neighbour_opinions import neighbour_weights
 from hf_langvec.profile.profiler import predict
-from hf_langvec.profile.relatives import neighbour_weights
 from hf_langvec.profile.storage import SHIPPED
+from hf_langvec.rebuild.profile.fitting import Corpus, Sample, fit_model
+from hf_langvec.rebuild.profile.validation import Validation
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.uriel import Uriel, load_uriel
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from hf_langvec.bibles import Bible
-from hf_langvec.profile.english import EnglishText
-from hf_langvec.profile.english_data import load_english
-from hf_langvec.profile.parallel import align_bible, align_pairs, take_pairs
-from hf_langvec.profile.relations import Grammar
-from hf_langvec.profile.signals import measure
-from hf_langvec.profile.translation import Translation
+from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.english.grammar import Grammar
+from hf_langvec.profile.english.text import EnglishText
+from hf_langvec.profile.linking.foreign_text import Translation
+from hf_langvec.profile.linking.linked_text import align_bible, align_pairs, take_pairs
+from hf_langvec.profile.signals.measure import measure
+from hf_langvec.texts.bibles import Bible
 
 
 def signals_of(pairs, block):

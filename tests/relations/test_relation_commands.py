@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from hf_lexrel.cli import main
-from hf_lexrel.cross_encoder import training
+from hf_lexrel.training.cross_encoder import run as training
 
 LABELLED = [
     ("dog", "perro", "equivalence"),

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import softmax
 
 from hf_crosslingual.errors import InputError
-from hf_lexrel.cross_encoder.calibration import fit_calibration
+from hf_lexrel.evaluation.calibration import fit_calibration
 from hf_lexrel.evaluation.metric import RelationMetric
 from hf_lexrel.evaluation.scores import expected_calibration_error, relation_scores
 

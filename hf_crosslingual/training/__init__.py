@@ -1,0 +1,1 @@
+"""The one training runner: recipes, arguments, checkpoints and resuming."""

@@ -1,1 +1,0 @@
-"""Fill the cells that no database documents, and measure how well that works."""

@@ -1,1 +1,0 @@
-"""Rebuild the shipped tables: `python -m hf_langvec.lookup.rebuild`."""

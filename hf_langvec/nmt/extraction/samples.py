@@ -1,0 +1,63 @@
+"""The verses from which a language's vector is taken: the same ones in every Bible, so that content cancels out."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from transformers import PreTrainedTokenizerFast
+
+from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.downloads import content_hash
+from hf_langvec.nmt.corpus.alignment import sample_order
+from hf_langvec.nmt.corpus.prepared import Sentences
+from hf_langvec.nmt.corpus.tokenization import UNKNOWN_ID, BulkEncoder
+from hf_langvec.nmt.corpus.translations import cache_folder
+from hf_langvec.texts.bibles import read_bible
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_VERSES = 256
+MAX_UNKNOWN_SHARE = 0.05
+
+
+class VerseSampler:
+    """Tokenises a sample of each Bible. Reading costs more than the model does, so samples are cached by content."""
+
+    def __init__(
+        self, tokenizer: PreTrainedTokenizerFast, verses: int | None = DEFAULT_VERSES, encoding: str | None = None
+    ) -> None:
+        """`verses` of None takes the whole Bible."""
+        self.encode, self.verses, self.encoding = BulkEncoder(tokenizer), verses, encoding
+        self._key = hashlib.sha256(f"{verses} {encoding} {tokenizer.backend_tokenizer.to_str()}".encode()).hexdigest()
+
+    def _read(self, path: Path) -> pa.ListArray:
+        bible = read_bible(path, self.encoding)
+        lines = np.fromiter(bible.verses, int)
+        # Joined verses come last: they are longer than the same verse in other Bibles.
+        chosen = sorted(lines[sample_order(lines)].tolist(), key=bible.spans.__contains__)[: self.verses]
+        return self.encode([bible.verses[line] for line in chosen])
+
+    def _cached(self, path: Path) -> pa.ListArray:
+        if not path.is_file():  # a folder of books
+            return self._read(path)
+        file = cache_folder("samples") / f"{self._key[:16]}-{content_hash([path])[:16]}.arrow"
+        if not file.is_file():
+            table = pa.table({"ids": self._read(path)})
+            with atomic_file(file) as partial, pa.ipc.new_file(partial, table.schema) as writer:
+                writer.write_table(table)
+        with pa.memory_map(str(file)) as mapped:
+            return pa.ipc.open_file(mapped).get_batch(0)["ids"]
+
+    def __call__(self, paths: Sequence[Path], first: int | None = None) -> Sentences:
+        """Return the sample of each of a language's Bibles, or only the `first` verses of each sample."""
+        sentences = Sentences.from_arrow(pa.concat_arrays([self._cached(path)[:first] for path in paths]))
+        if (share := np.mean(sentences.ids == UNKNOWN_ID)) > MAX_UNKNOWN_SHARE:
+            logger.warning(
+                "%s: %.0f%% of its tokens are characters that the model has not seen, so its vector says little.",
+                paths[0],
+                100 * share,
+            )
+        return sentences

@@ -1,0 +1,63 @@
+"""Open a saved model from a folder or the Hub. Code inside the folder is never run."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from safetensors import SafetensorError
+from transformers import PreTrainedTokenizerFast
+
+from hf_crosslingual.downloads import resolve_model
+from hf_crosslingual.errors import InputError, check_format_version
+from hf_langvec.configuration_langvec import AUTO_CLASSES, FORMAT_VERSION, LangVecLMConfig
+from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling, LangVecPreTrainedModel
+
+SNAPSHOT_FOLDER = "snapshots"
+TOTALS_NAME = "training.json"
+Model = TypeVar("Model", bound=LangVecPreTrainedModel)
+
+
+def _model_type(folder: Path) -> str:
+    try:
+        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    except (FileNotFoundError, ValueError):
+        config = None
+    if not isinstance(config, dict) or config.get("model_type") not in AUTO_CLASSES:
+        raise InputError(f"{folder} holds no language-vector model. Name the --output of a finished `langvec train`.")
+    check_format_version(config.get("format_version", 1), FORMAT_VERSION, folder)
+    return str(config["model_type"])
+
+
+def load_model(model_class: type[Model], folder: Path) -> Model:
+    """Load onto the GPU if there is one, refusing a checkpoint that lacks some of the class's weights."""
+    if (found := _model_type(folder)) != model_class.config_class.model_type:
+        raise InputError(
+            f"{folder} holds a model of type {found}, but this needs {model_class.config_class.model_type}."
+        )
+    try:
+        model, report = model_class.from_pretrained(folder, use_safetensors=True, output_loading_info=True)
+    except SafetensorError as error:
+        raise InputError(f"{folder}: its weights cannot be read ({error}). Copy or download them again.") from error
+    if report["missing_keys"]:
+        raise InputError(f"{folder} lacks weights such as {min(report['missing_keys'])}. Name a whole model.")
+    return model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+
+
+def load_encoder(folder: Path) -> LangVecEncoder:
+    """Load the encoder of a translation model or of a language model."""
+    if _model_type(folder) == LangVecLMConfig.model_type:
+        return load_model(LangVecForLanguageModeling, folder).encoder
+    return load_model(LangVecEncoder, folder)
+
+
+def load_tokenizer(folder: Path) -> PreTrainedTokenizerFast:
+    if not (folder / "tokenizer.json").is_file():
+        raise InputError(f"{folder} holds no tokenizer.json. Name the --output of a finished `langvec train`.")
+    return PreTrainedTokenizerFast.from_pretrained(folder)
+
+
+def open_encoder(model: str | Path, revision: str | None = None) -> tuple[LangVecEncoder, PreTrainedTokenizerFast]:
+    """Return the encoder and the source tokenizer of a folder or a Hub name."""
+    folder = resolve_model(model, revision)
+    return load_encoder(folder), load_tokenizer(folder)

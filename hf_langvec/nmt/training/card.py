@@ -1,0 +1,47 @@
+"""The model card that every training writes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from hf_crosslingual.cards import Card, Result, Source
+from hf_langvec.nmt.corpus.translations import Translation
+
+
+def bible_sources(translations: Sequence[Translation]) -> list[Source]:
+    """Return one source for each licence, with the number of translations under it."""
+    counts = Counter(translation.licence for translation in translations)
+    return [
+        Source(f"{count} Bible translation(s) under {licence}", licence, credit="their translators and publishers")
+        for licence, count in counts.most_common()
+    ]
+
+
+def model_card(
+    translations: Sequence[Translation], languages: list[str], translates: bool, totals: dict[str, float]
+) -> Card:
+    kind = "translation model into English" if translates else "language model"
+    usage = "langvec extract --model MODEL --output vectors.npz BIBLE"
+    if translates:
+        usage += "\nlangvec translate --model MODEL --language LANGUAGE TEXT"
+    task = "translation" if translates else "text-generation"
+    loss = totals.get("validation_loss")
+    return Card(
+        title=f"LSTM {kind} for {len(languages)} languages",
+        summary=(
+            f"The {kind} of Malaviya, Neubig and Littell (2017), trained on Bibles for {totals['steps']:,} steps "
+            f"({totals['wall_minutes']:g} minutes). `training.json` holds the recipe, and `sources.tsv` the licence "
+            "and copyright holder of each translation."
+        ),
+        licence="other",
+        languages=languages,
+        sources=bible_sources(translations),
+        intended_use="Extracting language vectors for typology prediction and for comparing languages.",
+        limits="It has seen only Bible verses. Its output shows whether it learned, and is not fit for readers.",
+        results=[] if loss is None else [Result("Held-out Bible verses", "loss", loss, task)],
+        usage=f"```\n{usage}\n```",
+    )
+
+
+def sources_table(translations: Sequence[Translation]) -> str:
+    rows = [(item.language, item.name, item.licence, item.copyright_holder) for item in translations]
+    return "".join("\t".join(row) + "\n" for row in [("language", "translation", "licence", "copyright"), *rows])

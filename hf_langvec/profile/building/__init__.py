@@ -1,1 +1,0 @@
-"""Rebuild the shipped profile data, and measure it: `python -m hf_langvec.profile.building --help`."""

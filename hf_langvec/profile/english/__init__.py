@@ -1,0 +1,5 @@
+"""The English side of a text: its tags, its grammatical relations, and the shipped English Bible."""
+
+from hf_langvec.profile.english.text import EnglishText
+
+__all__ = ["EnglishText"]

@@ -1,0 +1,75 @@
+"""The English side of a parallel text: tagged and lemmatised tokens in flat arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from hf_langvec.profile.english.tagger import TAGS, Tagger, tokenize_english
+from hf_langvec.profile.ragged import ranges
+
+
+def number_tokens(tokens: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct words in order of appearance, and each token's index among them."""
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(tokens))}
+    return list(numbers), np.fromiter(map(numbers.__getitem__, tokens), dtype=np.int32, count=len(tokens))
+
+
+@dataclass(frozen=True)
+class EnglishText:
+    """A "form" is a word with one tag. The verses (or sentences) follow each other in `tokens`."""
+
+    form_words: np.ndarray  # (forms,) strings
+    form_tags: np.ndarray  # (forms,) indices into TAGS
+    form_lemmas: np.ndarray  # (forms,) indices into lemma_names
+    lemma_names: np.ndarray
+    tokens: np.ndarray  # (tokens,) forms
+    starts: np.ndarray  # (verses + 1,) where each verse begins in tokens
+
+    @classmethod
+    def from_sentences(cls, sentences: Iterable[str], tagger: Tagger) -> "EnglishText":
+        tokenized = [tokenize_english(sentence) for sentence in sentences]
+        words, tokens = number_tokens(list(chain.from_iterable(tokenized)))
+        forms, tokens = np.unique(tokens * len(TAGS) + tagger.tag(words, tokens), return_inverse=True)
+        form_words, form_tags = [words[form] for form in forms // len(TAGS)], (forms % len(TAGS)).astype(np.uint8)
+        lemmas = [tagger.lemma(word, TAGS[tag]) for word, tag in zip(form_words, form_tags, strict=True)]
+        lemma_names, form_lemmas = number_tokens(lemmas)
+        starts = np.cumsum([0, *map(len, tokenized)])
+        return cls(np.array(form_words), form_tags, form_lemmas, np.array(lemma_names), tokens, starts)
+
+    def select(self, first: np.ndarray, counts: np.ndarray) -> "EnglishText":
+        """A text whose verse i joins the `counts[i]` verses from `first[i]` on."""
+        begin, end = self.starts[first], self.starts[first + counts]
+        starts = np.concatenate([[0], np.cumsum(end - begin)])
+        return replace(self, tokens=self.tokens[ranges(begin, end - begin)], starts=starts)
+
+    @cached_property
+    def lemmas(self) -> np.ndarray:
+        return self.form_lemmas[self.tokens]
+
+    @cached_property
+    def tags(self) -> np.ndarray:
+        return self.form_tags[self.tokens]
+
+    @cached_property
+    def verses(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+    @cached_property
+    def lemma_numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.lemma_names.tolist())}
+
+    def has_tag(self, tags: str) -> np.ndarray:
+        """For each token, whether its tag is one of these letters."""
+        return np.array([tag in tags for tag in TAGS])[self.tags]
+
+    def has_lemma(self, lemmas: str) -> np.ndarray:
+        """For each token, whether its lemma is one of these space-separated ones."""
+        wanted = np.zeros(len(self.lemma_names), dtype=bool)
+        wanted[[self.lemma_numbers[name] for name in lemmas.split() if name in self.lemma_numbers]] = True
+        return wanted[self.lemmas]
+
+    def words(self, verse: int) -> list[str]:
+        return self.form_words[self.tokens[self.starts[verse] : self.starts[verse + 1]]].tolist()

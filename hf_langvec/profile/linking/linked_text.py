@@ -1,0 +1,118 @@
+"""Pair a Bible with the shipped English index, or take sentence pairs, and link their words."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from hf_crosslingual.errors import InputError
+from hf_langvec.profile.english.grammar import Grammar
+from hf_langvec.profile.english.tagger import Tagger
+from hf_langvec.profile.english.text import EnglishText
+from hf_langvec.profile.linking.alignment import Links, link_tokens, match_words
+from hf_langvec.profile.linking.foreign_text import Translation
+from hf_langvec.profile.linking.shifts import Shift, describe_shifts, offsets_by_length, offsets_by_words
+from hf_langvec.texts.bibles import Bible, verse_references
+from hf_langvec.texts.bibles.references import book_lines
+
+# The model learned from the Gospels and Acts, so more text than those would add time and no accuracy.
+MAX_VERSES = 4_800
+MAX_PAIR_CHARACTERS = 1_300_000  # both sides together
+MAX_CHARACTERS = 5_000_000  # of the translation
+_SENTENCE_END = regex.compile(r"(?<=\p{STerm}|;)\s+|(?<=[。；！？])(?=\S)")
+
+
+@dataclass(frozen=True)
+class ParallelText:
+    english: EnglishText
+    translation: Translation
+    links: Links
+    texts: list[str]  # the translation as it was written
+    places: np.ndarray  # for each text, its eBible line, or the number (from 0) of its sentence pair
+    is_bible: bool
+    shifts: list[Shift] = field(default_factory=list)
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return Grammar(self.english)
+
+    @cached_property
+    def evidence(self) -> int:
+        """How many English nouns and verbs found a fairly sure translation: the usable size of the text."""
+        return int(np.sum(self.english.has_tag("NSPVEGK") & (self.links.strengths[:, 0] > 0.25)))
+
+    def reference(self, verse: int) -> str:
+        return verse_references()[self.places[verse]] if self.is_bible else f"pair {self.places[verse] + 1}"
+
+
+def _read_translation(texts: list[str]) -> Translation:
+    if sum(map(len, texts)) > MAX_CHARACTERS:
+        raise InputError(
+            f"the {len(texts):,} verses to analyse hold more than {MAX_CHARACTERS:,} characters, far more than their "
+            "English. Check that the file holds only the translation."
+        )
+    translation = Translation.from_verses(texts)
+    if not len(translation.tokens):
+        raise InputError("the translation holds no words. Check the file and its --encoding.")
+    return translation
+
+
+def align_bible(bible: Bible, index: EnglishText) -> ParallelText:
+    """Use the Gospels and Acts first, then the rest of the New Testament, then the Old. Shifted verses are moved."""
+    lines = np.array(list(bible.verses), dtype=np.int64)
+    lines = lines[lines < book_lines("GEN", "REV").stop]
+    if not len(lines):
+        raise InputError("found no verse of the 66 books from Genesis to Revelation, the only ones that are compared.")
+    lines = np.sort(lines[np.argsort(lines < book_lines("MAT", "REV").start, kind="stable")[:MAX_VERSES]])
+    spans = np.array([bible.spans.get(line, 1) for line in lines.tolist()])
+    texts = [bible.verses[line] for line in lines.tolist()]
+    translation = _read_translation(texts)
+
+    def english_at(offsets: np.ndarray) -> EnglishText:
+        first = np.clip(lines + offsets, 0, len(index.starts) - 2)
+        # A span far longer than translators make is a stray <range>; its English would swamp the rest.
+        return index.select(first, np.minimum(np.minimum(spans, 20), len(index.starts) - 1 - first))
+
+    offsets = offsets_by_length(lines, spans, texts, index)
+    matches = match_words(english_at(offsets), translation)
+    offsets += offsets_by_words(lines + offsets, translation, matches, index)
+    english = english_at(offsets)
+    if not len(english.tokens):
+        raise InputError("the English Bible has none of these verses. Give more of the translation.")
+    links = link_tokens(english, translation, matches)
+    return ParallelText(english, translation, links, texts, lines, True, describe_shifts(lines, offsets))
+
+
+def take_pairs(pairs: Iterable[tuple[str, str]]) -> tuple[dict[tuple[str, str], int], Counter[str]]:
+    """The first distinct pairs, each with its number from 0, and how many were left out, by reason."""
+    rows: dict[tuple[str, str], int] = {}
+    unused: Counter[str] = Counter()
+    characters = 0
+    for number, (first, second) in enumerate(pairs):
+        if not (first.strip() and second.strip()):
+            if first.strip() or second.strip():
+                unused["with an empty side"] += 1
+        elif (first, second) in rows:
+            unused["that repeat an earlier one"] += 1
+        elif characters > MAX_PAIR_CHARACTERS:
+            unused["after the first ones, which are text enough"] += 1
+        else:
+            rows[first, second] = number
+            characters += len(first) + len(second)
+    return rows, unused
+
+
+def align_pairs(pairs: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:
+    """Link numbered (English, translation) pairs. Paragraphs with equally many sentences on both sides are split."""
+    rows: dict[tuple[str, str], int] = {}
+    for pair, number in pairs.items():
+        sides = [_SENTENCE_END.split(side.strip()) for side in pair]
+        rows.update(dict.fromkeys(zip(*sides, strict=True) if len(sides[0]) == len(sides[1]) else [pair], number))
+    english = EnglishText.from_sentences((pair[0] for pair in rows), tagger)
+    texts = [pair[1] for pair in rows]
+    translation = _read_translation(texts)
+    links = link_tokens(english, translation, match_words(english, translation))
+    return ParallelText(english, translation, links, texts, np.array(list(rows.values())), False)

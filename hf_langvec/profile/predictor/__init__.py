@@ -1,0 +1,1 @@
+"""The model that turns a text's signals into the probabilities of features."""

@@ -1,0 +1,115 @@
+"""The fitted model: from the signals of a text, and what is known of its language, to probabilities."""
+
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from hf_langvec.profile.predictor.experts import Experts, Kernels
+from hf_langvec.profile.predictor.kernels import Scaler, Views, compare, signal_names
+from hf_langvec.profile.predictor.neighbour_opinions import MODES
+from hf_langvec.profile.predictor.stacking import design, probabilities
+from hf_langvec.profile.signals.measure import Signals
+from hf_langvec.profile.storage import SHIPPED, load_arrays, save_arrays
+
+FILE_NAME = "model.npz"
+
+
+class Tier(NamedTuple):
+    """A kind and size of text, with a calibration of its own. `verses` names the Bible excerpts that scale it."""
+
+    name: str
+    is_bible: bool
+    verses: int
+
+
+TIERS = (
+    Tier("10 verses", True, 10),
+    Tier("30 verses", True, 30),
+    Tier("100 verses", True, 100),
+    Tier("250 verses", True, 250),
+    Tier("700 verses", True, 700),
+    Tier("Gospels and Acts", True, 4800),
+    Tier("a few pairs", False, 100),
+    Tier("some hundred pairs", False, 250),
+    Tier("thousands of pairs", False, 700),
+)
+FULL = [tier.name for tier in TIERS].index("Gospels and Acts")
+RELIABLE_VERSES = 250  # below it, accuracy falls quickly: see docs/results/profiles.md
+
+
+def quantise(block: np.ndarray) -> tuple[np.ndarray, float]:
+    """Small integers, which are exact enough and compress well, and the step between them."""
+    step = float(np.abs(block).max() + 1e-9) / (127 if block.shape[1] < 1000 else 31)
+    return np.round(block / step).astype(np.int8), step
+
+
+@dataclass(frozen=True)
+class Model:
+    codes: np.ndarray  # the training languages
+    signals: Signals  # theirs, from the Gospels and Acts
+    experts: Experts
+    shares: np.ndarray  # (features,) how common each is
+    scalers: dict[int, Scaler]  # by number of verses
+    evidence: np.ndarray  # (TIERS,) the median of each
+    weights: np.ndarray  # (TIERS, MODES, features, inputs)
+    accuracy: np.ndarray  # (TIERS, MODES, features) cross-validated percentages, NaN if untested
+    majority_accuracy: np.ndarray  # (TIERS, features)
+
+    @cached_property
+    def views(self) -> Views:
+        return self.scalers[TIERS[FULL].verses].views(self.signals)
+
+    def tier_of(self, evidence: int, is_bible: bool) -> int:
+        """The tier whose texts are the nearest in usable size."""
+        # Other text is further from the training Bibles than its links suggest, so it counts for half.
+        distances = np.abs(np.log((evidence * (1 if is_bible else 0.5) + 1) / (self.evidence + 1)))
+        return int(np.where([tier.is_bible == is_bible for tier in TIERS], distances, np.inf).argmin())
+
+    def compare(self, signals: Signals, tier: int) -> tuple[Views, Kernels]:
+        views = self.scalers[TIERS[tier].verses].views(signals)
+        return views, compare(views, self.views, signal_names(signals))
+
+    def combine(self, opinions: np.ndarray, neighbours: np.ndarray, tier: int, mode: str) -> np.ndarray:
+        """(texts, features) probabilities from the opinions of the experts and of the neighbours."""
+        inputs = design(np.concatenate([opinions, neighbours], axis=2), self.shares)
+        return probabilities(inputs, self.weights[tier, MODES.index(mode)])
+
+    def save(self, folder: Path) -> None:
+        arrays = {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        arrays |= {f"experts_{field.name}": getattr(self.experts, field.name) for field in fields(Experts)}
+        for name in ("experts_duals", "weights"):
+            arrays[name] = arrays[name].astype(np.float16)
+        arrays |= {f"names_{name}": np.array(names) for name, names in self.signals.names.items()}
+        arrays |= {"signal_evidence": self.signals.evidence, "scaler_verses": np.array(list(self.scalers))}
+        for name, block in self.signals.blocks.items():
+            arrays[f"block_{name}"], arrays[f"step_{name}"] = quantise(block)
+            scalers = [(scaler.means[name], scaler.spreads[name]) for scaler in self.scalers.values()]
+            arrays[f"scalers_{name}"] = np.array(scalers, dtype=np.float32)
+        save_arrays(folder / FILE_NAME, arrays)
+
+
+_PLAIN_FIELDS = ("codes", "shares", "evidence", "weights", "accuracy", "majority_accuracy")
+
+
+@cache
+def load_model(folder: Path = SHIPPED) -> Model:
+    arrays = load_arrays(folder / FILE_NAME)
+
+    def group(prefix: str) -> dict[str, np.ndarray]:
+        return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+    blocks = {name: block * np.float32(arrays[f"step_{name}"]) for name, block in group("block_").items()}
+    names = {name: array.tolist() for name, array in group("names_").items()}
+    scalers = {
+        verses: Scaler(*({name: array[row, part] for name, array in group("scalers_").items()} for part in (0, 1)))
+        for row, verses in enumerate(arrays["scaler_verses"].tolist())
+    }
+    return Model(
+        signals=Signals(blocks, names, arrays["signal_evidence"]),
+        experts=Experts(**group("experts_")),
+        scalers=scalers,
+        **{name: arrays[name] for name in _PLAIN_FIELDS},
+    )

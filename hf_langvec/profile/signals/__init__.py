@@ -1,0 +1,5 @@
+"""What is measured on a linked text: word order, markers and spelling."""
+
+from hf_langvec.profile.signals.measure import Signals
+
+__all__ = ["Signals"]

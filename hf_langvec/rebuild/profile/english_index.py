@@ -1,0 +1,35 @@
+"""Make the English data from the World English Bible and a treebank."""
+
+from collections import Counter
+
+import numpy as np
+
+from hf_langvec.profile.english.data import EnglishData
+from hf_langvec.profile.english.grammar import Grammar
+from hf_langvec.profile.english.tagger import Tagger
+from hf_langvec.profile.english.text import EnglishText
+from hf_langvec.profile.signals.word_order import neighbouring_pairs
+from hf_langvec.texts.bibles import Bible
+from hf_langvec.texts.bibles.references import LINE_COUNT, book_lines
+
+
+def index_english(bible: Bible, tagger: Tagger, basic: int = 200, common: int = 300, pairs: int = 2000) -> EnglishData:
+    """The word lists hold what is commonest in the Gospels and Acts, which nearly every translation begins with."""
+    index = EnglishText.from_sentences((bible.verses.get(line, "") for line in range(LINE_COUNT)), tagger)
+    lines = np.array(book_lines("MAT", "ACT"))
+    text = index.select(lines, np.ones_like(lines))
+    names = text.lemma_names[text.lemmas]
+    capitalised = np.char.istitle(text.form_words)[text.tokens]
+    is_name = np.bincount(text.lemmas, capitalised) > 0.7 * np.bincount(text.lemmas)
+    is_basic = (text.has_tag("NSVEGKJC") & ~is_name[text.lemmas]) | text.has_tag("OX")
+
+    def commonest(items: list, count: int) -> np.ndarray:
+        return np.array([item for item, _ in Counter(items).most_common(count)])
+
+    # Pairs with an article or an auxiliary would be empty in most languages.
+    first, second = neighbouring_pairs(Grammar(text))
+    telling = ~text.has_lemma("the a an be do have and of to")
+    kept = telling[first] & telling[second] & (text.lemmas[first] != text.lemmas[second])
+    word_pairs = commonest(list(zip(names[first[kept]].tolist(), names[second[kept]].tolist(), strict=True)), pairs)
+    common_words = commonest(names[~text.has_tag(",")].tolist(), common)
+    return EnglishData(tagger, index, commonest(names[is_basic].tolist(), basic), common_words, word_pairs)

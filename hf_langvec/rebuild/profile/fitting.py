@@ -1,0 +1,114 @@
+"""Fit the model on measured texts. Languages that are held out play no part, not even as neighbours."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from hf_langvec.profile.predictor.experts import EXPERTS, Probe, fit_experts
+from hf_langvec.profile.predictor.kernels import BIBLE_KERNELS, SPELLING_KERNELS, Scaler, compare, signal_names
+from hf_langvec.profile.predictor.model import FULL, RELIABLE_VERSES, TIERS, Model, Tier, quantise
+from hf_langvec.profile.predictor.neighbour_opinions import (
+    MODES,
+    NEIGHBOUR_EXPERTS,
+    as_known,
+    neighbour_opinions,
+    neighbour_weights,
+)
+from hf_langvec.profile.predictor.stacking import design, feature_shares, fit_stack
+from hf_langvec.profile.predictor.topics import is_word_order
+from hf_langvec.profile.signals.measure import Signals
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.uriel import load_uriel
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One text for each of some languages."""
+
+    codes: np.ndarray
+    signals: Signals
+
+    def where(self, mask: np.ndarray) -> "Sample":
+        return Sample(self.codes[mask], self.signals.rows(mask))
+
+
+@dataclass(frozen=True)
+class Corpus:
+    samples: list[Sample]  # one for each of TIERS
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        return np.unique(np.concatenate([sample.codes for sample in self.samples]))
+
+    @cached_property
+    def pool(self) -> np.ndarray:
+        return np.array(load_uriel().documented_codes())
+
+    @cached_property
+    def _neighbour_weights(self) -> dict[str, np.ndarray]:
+        table = load_languages()
+        pool = [table[code] for code in self.pool]
+        return {
+            mode: neighbour_weights([as_known(table[code], mode) for code in self.codes], pool) for mode in MODES[1:]
+        }
+
+    def neighbours(self, hidden: Collection[str], shares: np.ndarray, mode: str) -> np.ndarray:
+        """The neighbours' opinions about each of `codes`, without the `hidden` languages."""
+        if mode == "text":
+            return np.zeros((len(self.codes), len(shares), len(NEIGHBOUR_EXPERTS)), dtype=np.float32)
+        labels = np.where(np.isin(self.pool, list(hidden))[:, None], np.nan, load_uriel().labels(self.pool))
+        return neighbour_opinions(self._neighbour_weights[mode], labels, shares)
+
+
+def _barred(tier: Tier, features: np.ndarray) -> np.ndarray:
+    """(features, EXPERTS): the opinions that a tier does without."""
+    barred = np.tile(np.isin(EXPERTS, BIBLE_KERNELS) & (not tier.is_bible), (len(features), 1))
+    if tier.verses >= RELIABLE_VERSES:  # with text enough to see word order, it is not guessed from the look of words
+        barred |= np.outer([is_word_order(feature) for feature in features], np.isin(EXPERTS, SPELLING_KERNELS))
+    return barred
+
+
+def fit_model(
+    corpus: Corpus,
+    hidden: Collection[str] = (),
+    unread: Collection[str] = (),
+    tiers: Collection[int] = range(len(TIERS)),
+    modes: Collection[str] = MODES,
+) -> tuple[Model, dict[str, np.ndarray]]:
+    """Also return `corpus.neighbours` by mode. `unread` languages give no text, but stay neighbours."""
+    uriel = load_uriel()
+    samples = [sample.where(~np.isin(sample.codes, [*hidden, *unread])) for sample in corpus.samples]
+    codes, signals = samples[FULL].codes, samples[FULL].signals
+    stored = {name: quantise(block) for name, block in signals.blocks.items()}
+    signals = replace(signals, blocks={name: block * np.float32(step) for name, (block, step) in stored.items()})
+    scalers = {
+        tier.verses: Scaler.fit(sample.signals) for tier, sample in zip(TIERS, samples, strict=True) if tier.is_bible
+    }
+    views, names, labels = scalers[TIERS[FULL].verses].views(signals), signal_names(signals), uriel.labels(codes)
+    shares = feature_shares(labels)
+
+    rows = {code: row for row, code in enumerate(codes)}
+    probes = []
+    for tier in tiers:
+        probe_views = scalers[TIERS[tier].verses].views(samples[tier].signals)
+        own_rows = np.array([rows.get(code, -1) for code in samples[tier].codes])
+        probes.append(Probe(probe_views, compare(probe_views, views, names), own_rows))
+    experts, opinions = fit_experts(uriel.features, labels, views, compare(views, views, names), probes)
+
+    neighbours = {mode: corpus.neighbours(hidden, shares, mode) for mode in modes}
+    weights = np.zeros(
+        (len(TIERS), len(MODES), len(shares), len(EXPERTS) + len(NEIGHBOUR_EXPERTS) + 2), dtype=np.float32
+    )
+    for tier, tier_opinions in zip(tiers, opinions, strict=True):
+        tier_opinions[:, _barred(TIERS[tier], uriel.features)] = 0  # an input that is always 0 gets no weight
+        for mode in modes:
+            around = neighbours[mode][np.searchsorted(corpus.codes, samples[tier].codes)]
+            inputs = design(np.concatenate([tier_opinions, around], axis=2), shares)
+            weights[tier, MODES.index(mode)] = fit_stack(inputs, uriel.labels(samples[tier].codes), uriel.features)
+
+    evidence = np.array([np.median(sample.signals.evidence) for sample in samples])
+    evidence[~np.isin(np.arange(len(TIERS)), list(tiers))] = 1e12  # no text is sent to a tier that was not fitted
+    untested = np.full(weights.shape[:3], np.nan, dtype=np.float32)
+    return Model(codes, signals, experts, shares, scalers, evidence, weights, untested, untested[:, 0]), neighbours

@@ -1,0 +1,111 @@
+"""Cross-validate the whole model: scaling, experts and calibration are all refitted without each fold."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from tqdm import tqdm
+
+from hf_langvec.profile.predictor.model import TIERS, Model
+from hf_langvec.profile.predictor.neighbour_opinions import MODES
+from hf_langvec.rebuild.profile.fitting import Corpus, Sample, fit_model
+from hf_langvec.typology.folds import make_folds, split_units
+from hf_langvec.typology.neighbours import neighbour_average, neighbour_distances
+from hf_langvec.typology.uriel import GROUPS, load_uriel
+
+FOLDS = 10
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Out-of-fold probabilities (texts, features) for one sample, by mode or baseline."""
+
+    codes: np.ndarray
+    probabilities: dict[str, np.ndarray]
+
+    def among(self, codes: Collection[str]) -> "Validation":
+        rows = np.isin(self.codes, list(codes))
+        return Validation(self.codes[rows], {method: values[rows] for method, values in self.probabilities.items()})
+
+    def feature_accuracy(self, method: str, min_languages: int = 1) -> np.ndarray:
+        labels = load_uriel().labels(self.codes)
+        counts = (~np.isnan(labels)).sum(axis=0)
+        correct = ((self.probabilities[method] > 0.5) == labels).sum(axis=0)
+        return np.where(counts >= min_languages, 100 * correct / np.maximum(counts, 1), np.nan).astype(np.float32)
+
+    def calibration_error(self, method: str, columns: slice = slice(None)) -> float:
+        """The expected calibration error over all documented cells, in ten equal bins of probability."""
+        labels = load_uriel().labels(self.codes)[:, columns]
+        predicted, observed = self.probabilities[method][:, columns][~np.isnan(labels)], labels[~np.isnan(labels)]
+        return float(np.abs(np.bincount((predicted * 10).astype(int), predicted - observed)).sum() / len(observed))
+
+    def scores(self) -> dict[str, dict[str, float]]:
+        """By method: accuracy as the mean over each group's features, and calibration."""
+        uriel, scores = load_uriel(), {}
+        for method in self.probabilities:
+            accuracy = self.feature_accuracy(method)
+            row = {group: round(float(np.nanmean(accuracy[uriel.columns(group)])), 2) for group in GROUPS}
+            row["object_before_verb"] = round(float(accuracy[uriel.column("S_OBJECT_BEFORE_VERB")]), 2)
+            if method in MODES:
+                row["ece"] = round(self.calibration_error(method), 4)
+                row |= {f"ece_{name}": round(self.calibration_error(method, uriel.columns(name)), 4) for name in GROUPS}
+            scores[method] = row
+        return scores
+
+
+def _predict(model: Model, sample: Sample, is_bible: bool, neighbours: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """As the command does: each text goes to the tier of its usable size."""
+    tiers = np.array([model.tier_of(evidence, is_bible) for evidence in sample.signals.evidence])
+    predicted = {mode: np.zeros((len(tiers), len(model.shares))) for mode in neighbours}
+    for tier in set(tiers.tolist()):
+        rows = tiers == tier
+        opinions = model.experts.predict(*model.compare(sample.signals.rows(rows), tier))
+        for mode, around in neighbours.items():
+            predicted[mode][rows] = model.combine(opinions, around[rows], tier, mode)
+    return predicted
+
+
+def cross_validate(
+    corpus: Corpus,
+    tests: dict[str, tuple[Sample, bool]],
+    core: list[str],
+    split: str = "language",
+    seed: int = 0,
+    modes: Collection[str] = MODES,
+    tiers: Collection[int] = range(len(TIERS)),
+    core_only: bool = False,
+) -> dict[str, Validation]:
+    """Score each of `tests` (a sample, and whether it is of Bibles).
+
+    The `core` languages get the folds that `langvec evaluate` gives them, and the other languages join those folds.
+    With `core_only`, no other language's text is trained on.
+    """
+    uriel = load_uriel()
+    everyone = np.union1d(corpus.codes, corpus.pool)
+    units = np.array(split_units(everyone, split))
+    fold_of = dict(zip(split_units(corpus.codes, split), make_folds(corpus.codes, split, FOLDS, seed), strict=True))
+    fold_of |= dict(zip(split_units(core, split), make_folds(core, split, FOLDS, seed), strict=True))
+    folds = np.array([fold_of.get(unit, -1) for unit in units])
+    unread = np.setdiff1d(corpus.codes, core).tolist() if core_only else []
+    distances = neighbour_distances(corpus.codes, corpus.pool).astype(np.float32)
+
+    methods = ("majority", "3 neighbours", *modes)
+    results = {
+        name: Validation(
+            sample.codes, {method: np.zeros((len(sample.codes), len(uriel.features))) for method in methods}
+        )
+        for name, (sample, _) in tests.items()
+    }
+    for fold in tqdm(range(FOLDS), desc=f"{split} folds"):
+        hidden = everyone[folds == fold].tolist()
+        model, neighbours = fit_model(corpus, hidden, unread, tiers, modes)
+        tested, visible = np.flatnonzero(np.isin(corpus.codes, hidden)), ~np.isin(corpus.pool, hidden)
+        nearest = neighbour_average(distances[tested][:, visible], uriel.labels(corpus.pool[visible]))
+        for name, (sample, is_bible) in tests.items():
+            held = np.isin(sample.codes, hidden)
+            rows = np.searchsorted(corpus.codes, sample.codes[held])
+            predicted = _predict(model, sample.where(held), is_bible, {mode: neighbours[mode][rows] for mode in modes})
+            predicted |= {"majority": model.shares, "3 neighbours": nearest[np.searchsorted(tested, rows)]}
+            for method, values in predicted.items():
+                results[name].probabilities[method][held] = values
+    return results

@@ -1,0 +1,1 @@
+"""Rebuild the shipped tables: `python -m hf_langvec.rebuild.tables`."""

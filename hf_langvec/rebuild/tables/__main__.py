@@ -1,0 +1,58 @@
+"""Rebuild the shipped tables from the data files of lang2vec, urielplus and python-iso639, and from Glottolog."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from hf_crosslingual.cli import run_guarded
+from hf_crosslingual.downloads import download, locate
+from hf_crosslingual.errors import InputError
+from hf_langvec.rebuild.tables.language_table import language_arrays
+from hf_langvec.rebuild.tables.predictions import prediction_arrays
+from hf_langvec.rebuild.tables.sources import released_vectors
+from hf_langvec.rebuild.tables.uriel_tables import lang2vec_arrays, uriel_arrays
+from hf_langvec.typology.storage import TABLES, write_arrays
+
+GLOTTOLOG_URL = (
+    "https://raw.githubusercontent.com/glottolog/glottolog-cldf/"
+    "b6d3ea20a1a305a94b1e8a1198943f26b7bd2756/cldf/languages.csv"
+)
+
+
+def glottolog_file(data_dir: Path | None) -> Path:
+    if data_dir is None:
+        return download(GLOTTOLOG_URL)
+    folder = locate(data_dir, "glottolog")
+    found = sorted(folder.glob("languages.csv*"))
+    if not found:
+        raise InputError(f"{folder}: found no languages.csv. Expected that file of Glottolog's CLDF release 5.1.")
+    return found[0]
+
+
+def build_source_tables(glottolog: Path, output: Path) -> None:
+    uriel = uriel_arrays()
+    write_arrays(output / "uriel.npz", uriel)
+    write_arrays(output / "languages.npz", language_arrays(uriel["codes"].tolist(), glottolog))
+    write_arrays(output / "lang2vec.npz", lang2vec_arrays(uriel["features"]))
+    codes, vectors = released_vectors()
+    write_arrays(output / "released-2017.npz", {"codes": codes, "vectors": vectors})
+
+
+def run() -> None:
+    parser = argparse.ArgumentParser(prog="python -m hf_langvec.rebuild.tables", description=__doc__)
+    parser.add_argument("--data-dir", type=Path, help="a folder with glottolog/languages.csv (default: download it)")
+    parser.add_argument(
+        "--predictions-only", action="store_true", help="only fill the gaps again, as after a new profile model"
+    )
+    args = parser.parse_args()
+    if not args.predictions_only:
+        build_source_tables(glottolog_file(args.data_dir), TABLES)
+    write_arrays(TABLES / "predictions.npz", prediction_arrays())
+
+
+def main() -> int:
+    return run_guarded("rebuild", run)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,1 +1,0 @@
-"""Translating into English, and scoring translations of held-out verses."""

@@ -1,0 +1,1 @@
+"""Fill the cells that no database documents."""

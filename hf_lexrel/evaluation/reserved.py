@@ -1,0 +1,161 @@
+"""Everything that a cross-encoder is measured on, and so must not be trained on."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, product
+from pathlib import Path
+from typing import Any
+
+from hf_lexrel.data.multilexrel import CONFIGS, find_files, read_splits
+from hf_lexrel.data.pairs import read_labelled_pairs
+from hf_lexrel.data.wordnet import read_omw
+from hf_lexrel.evaluation.corrupted import corrupted_glossary
+from hf_lexrel.evaluation.examples import Example, HeldOutPairs
+from hf_lexrel.evaluation.plain_cases import read_plain_cases
+from hf_lexrel.evaluation.word_pool import MUSE_LANGUAGES, Lexicon, data_file, muse_entries
+from hf_lexrel.evaluation.wordnet_pairs import WordNetPairs
+
+# English pairs that people checked: the file, its label, ours, and how many to take.
+CHECKED_PAIRS = (
+    ("EVALution/train.tsv", "Synonym", "equivalence", 160),
+    ("EVALution/train.tsv", "IsA", "forward_entailment", 320),
+    ("BLESS/train.tsv", "hyper", "forward_entailment", 80),
+    ("EVALution/train.tsv", "Antonym", "exclusion", 170),
+    ("BLESS/train.tsv", "coord", "exclusion", 80),
+    ("EVALution/train.tsv", "PartOf", "other", 50),
+    ("EVALution/train.tsv", "HasProperty", "other", 50),
+    ("BLESS/train.tsv", "random", "other", 100),
+)
+DEVELOPMENT_ENTRIES = 120
+HELD_OUT_LANGUAGES = {"it": "wordnets/ita/wn-data-ita.tab", "fr": "wordnets/fra/wn-data-fra.tab"}
+HELD_OUT_PAIRS_PER_RELATION = 60
+# Holding out a synset as general as `animal` would cost the model more than the test gains.
+MOST_HYPONYMS_HELD_OUT = 12
+
+
+class Reserved:
+    """The development set, the tests, and the pairs that they take out of training. All are seeded."""
+
+    def __init__(self, data_dir: str | Path, lexicon: Lexicon | None = None) -> None:
+        self.data_dir = data_dir
+        self.lexicon = lexicon or Lexicon(data_dir)
+        self.multilexrel: dict[str, Any] = {name: read_splits(find_files(name, data_dir)) for name in CONFIGS}
+
+    @cached_property
+    def test_pairs(self) -> HeldOutPairs:
+        """MultiLexRel's test pairs. No added example may read as one."""
+        pairs = HeldOutPairs(self.lexicon.readings)
+        for splits in self.multilexrel.values():
+            for row in splits["test"]:
+                pairs.add_translated(row["x"], row["y"], row["candidates"])
+        return pairs
+
+    @cached_property
+    def other_pairs(self) -> HeldOutPairs:
+        """The pairs of all the other measurements. These are taken out of the paper's training rows too."""
+        pairs = HeldOutPairs(self.lexicon.readings)
+
+        def lemmas(term: str) -> set[str]:
+            return {term, *self.lexicon.wordnet.base_forms(term.lower())}
+
+        def hold_out(x: str, y: str) -> None:
+            for pair in product(lemmas(x), lemmas(y)):
+                pairs.add(*pair)
+
+        known = [Example(x, y, label, english) for x, y, label, english in read_plain_cases()]
+        for examples in (*self.development.values(), *self.held_out_languages.values(), known):
+            for example in examples:
+                hold_out(example.x, example.y)
+                pairs.synsets.update(example.synsets)
+                for y in example.candidates or example.english[1:]:
+                    if y != example.english[0]:
+                        hold_out(example.english[0], y)
+        for split in ("test", "development"):
+            for entry in corrupted_glossary(self.data_dir, split, self.lexicon.wordnet):
+                for partner in {entry.y, entry.original, entry.source} - {entry.x}:
+                    hold_out(entry.x, partner)
+        return pairs
+
+    @cached_property
+    def development(self) -> dict[str, list[Example]]:
+        """Three parts, which all use only translations that `Lexicon.safe_translation` vouches for."""
+        rng = random.Random(0)
+        checked = [
+            example for source in CHECKED_PAIRS for example in islice(self._checked(*source[:3], rng), source[3])
+        ]
+        return {
+            "multilexrel": list(self._safe_validation_rows()),
+            "checked": [example.swapped() if rng.random() < 0.5 else example for example in checked],
+            "dictionary": list(islice(self._entries(rng), DEVELOPMENT_ENTRIES)),
+        }
+
+    def _safe_validation_rows(self) -> Iterator[Example]:
+        for name, splits in self.multilexrel.items():
+            for row in splits["validation"]:
+                sources = [word for word in row["candidates"] if word != row["x"]]
+                if any(self.lexicon.safe_translation(word, name[3:]) == row["y"] for word in sources):
+                    example = Example(row["x"], row["y"], row["label"], (row["x"], ""), candidates=tuple(sources))
+                    if example not in self.test_pairs:
+                        yield example
+
+    def _translated(self, x: str, y: str, label: str, rng: random.Random) -> Iterator[Example]:
+        language = rng.choice(["hi", "zh", *MUSE_LANGUAGES])
+        if term := self.lexicon.safe_translation(y, language):
+            example = Example(x, term, label, (x, y))
+            if example not in self.test_pairs:
+                yield example
+
+    def _checked(self, name: str, theirs: str, ours: str, rng: random.Random) -> Iterator[Example]:
+        labels = defaultdict(set)
+        for pair in read_labelled_pairs(data_file(self.data_dir, f"relations/{name}")):
+            labels[pair.x, pair.y].add(pair.label)
+        pairs = [pair for pair in labels if labels[pair] | labels.get(pair[::-1], set()) == {theirs}]
+        for x, y in rng.sample(pairs, len(pairs)):
+            yield from self._translated(x, y, ours, rng)
+
+    def _entries(self, rng: random.Random) -> Iterator[Example]:
+        words = [word for word in islice(self.lexicon.rank, 8000) if self.lexicon.wordnet.senses(word)]
+        for word in rng.sample(words, len(words)):
+            yield from self._translated(word, word, "equivalence", rng)
+
+    @cached_property
+    def held_out_languages(self) -> dict[str, list[Example]]:
+        """The same WordNet pairs in English-Italian, English-French and Italian-French, the relations balanced."""
+        rng, synsets = random.Random(0), self.lexicon.wordnet.synsets
+        italian, french = (read_omw(data_file(self.data_dir, name)) for name in HELD_OUT_LANGUAGES.values())
+        pairs = WordNetPairs(self.lexicon, rng)
+        used: set[str] = set()
+
+        def take(stream: Iterator[Example], count: int) -> list[Example]:
+            taken: list[Example] = []
+            for example in islice(stream, 1000 * count):
+                keys = example.synsets
+                if used.isdisjoint(keys) and all(
+                    key in italian and key in french and len(synsets[key].hyponyms) <= MOST_HYPONYMS_HELD_OUT
+                    for key in keys
+                ):
+                    used.update(keys)
+                    taken.append(example)
+                    if len(taken) == count:
+                        break
+            return taken
+
+        count = HELD_OUT_PAIRS_PER_RELATION
+        examples = take(pairs.synonyms(), count) + take(pairs.hypernyms(), count)
+        examples += [e.swapped()._replace(synsets=e.synsets[::-1]) for e in take(pairs.hypernyms(), count)]
+        for stream in (pairs.antonyms(), pairs.co_hyponyms(), pairs.related(), pairs.unrelated()):
+            examples += take(stream, count // 2)
+        # The French wordnet was built automatically, and in no order. Its lemma that agrees with MUSE is the safer.
+        attested = set(muse_entries(self.data_dir, "fr"))
+
+        def in_french(example: Example) -> str:
+            lemmas = french[example.synsets[1]]
+            return next((lemma for lemma in lemmas if (example.y.lower(), lemma.lower()) in attested), lemmas[0])
+
+        return {
+            "en-it": [e._replace(y=italian[e.synsets[1]][0]) for e in examples],
+            "en-fr": [e._replace(y=in_french(e)) for e in examples],
+            "it-fr": [e._replace(x=italian[e.synsets[0]][0], y=in_french(e)) for e in examples],
+        }

@@ -1,0 +1,79 @@
+"""The card of a trained cross-encoder, with the sources that its recipe drew on."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from hf_crosslingual.cards import Card, Result, Source
+from hf_lexrel.configuration_relation import FORMAT_VERSION
+from hf_lexrel.data.multilexrel import CANDIDATE_SOURCES, SOURCE
+from hf_lexrel.training.cross_encoder.recipe import Recipe
+from hf_lexrel.training.cross_encoder.supervision import PAPER_KINDS
+
+OMW = "https://github.com/omwn/omw-data"
+ADDED_SOURCES = (
+    Source("WordNet 3.0", "WordNet 3.0 licence", "https://wordnet.princeton.edu", "Princeton University"),
+    Source("Chinese Open Wordnet", "WordNet-style licence", OMW, "Wang and Bond (2013)"),
+    Source("Hindi and Mandarin wordnets from Wiktionary", "CC BY-SA 3.0", OMW, "Bond and Foster (2013)"),
+)
+DEVELOPMENT_SOURCES = (
+    Source("EVALution (calibration only)", "not stated", credit="Santus et al. (2015)"),
+    Source("BLESS (calibration only)", "not stated", credit="Baroni and Lenci (2011)"),
+)
+USAGE = """```python
+import hf_lexrel.auto
+from transformers import pipeline
+
+classify = pipeline("lexical-relation", model="FOLDER_OR_REPOSITORY")
+classify("dog", "Tier")
+```
+"""
+REBUILD = """
+Rebuild it with `lexrel train --recipe {name} --data-dir DATA --output FOLDER`.
+"""
+LIMITS = """It sees no context, so a word with several senses is read in its commonest. In a language that the encoder
+does not know, most pairs come out as `other`. Probabilities are calibrated for a mix in which every relation is
+common, so on a list that is nearly all translations they understate `equivalence`."""
+
+
+def _encoder_source(name: str, licence: str, role: str) -> Source:
+    if Path(name).exists():
+        return Source(f"{Path(name).name} ({role})", licence)
+    return Source(f"{name} ({role})", licence, f"https://huggingface.co/{name}")
+
+
+def _sources(recipe: Recipe) -> list[Source]:
+    data = recipe.data
+    sources = [_encoder_source(recipe.model.encoder, recipe.model.licence, "encoder")]
+    if recipe.teacher:
+        sources.append(_encoder_source(recipe.teacher.encoder, recipe.teacher.licence, "teacher"))
+    if data.examples:
+        sources += [SOURCE, *CANDIDATE_SOURCES.values()]
+        sources += ADDED_SOURCES if set(data.examples) - set(PAPER_KINDS) else ()
+        sources += () if data.validation_file else DEVELOPMENT_SOURCES
+    files = (data.train_file, data.validation_file, *data.dictionaries.values())
+    return sources + [Source(Path(file).name, "not stated") for file in files if file]
+
+
+def model_card(recipe: Recipe, examples: int, scores: Mapping[str, Mapping[str, float]]) -> Card:
+    sources, rank = _sources(recipe), recipe.model.adapter_rank
+    form = f"a LoRA adapter of rank {rank} and a classifier" if rank else "a complete model"
+    results = [Result(name, "weighted F1", values["f1"]) for name, values in scores.items()]
+    # On the other development sets the calibration has seen the answers.
+    unfitted = [name for name in scores if not name.startswith("development") or name.endswith("unfitted half")]
+    results += [Result(name, "calibration error", scores[name]["calibration_error"]) for name in unfitted]
+    return Card(
+        title="Cross-encoder for lexical relations",
+        summary=(
+            "Says whether two terms, each in any language that the encoder knows, are equivalent, narrower, broader, "
+            f"mutually exclusive or none of these. It was trained on {examples:,} pairs, and saved as {form} "
+            f"(format version {FORMAT_VERSION})."
+        ),
+        licence="cc-by-nc-4.0" if any(source.non_commercial for source in sources) else "other",
+        languages=recipe.model.languages or ["multilingual"],
+        sources=sources,
+        intended_use="Checking bilingual dictionaries and glossaries, projecting lexicons, and lexical semantics.",
+        limits=LIMITS,
+        results=results,
+        usage=USAGE + (REBUILD.format(name=recipe.name) if recipe.name else ""),
+        metadata={"library_name": "transformers"},
+    )

@@ -1,0 +1,1 @@
+"""Train BiLexNet and STM, the classifiers over frozen word vectors."""
