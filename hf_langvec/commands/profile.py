@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, add_table_arguments
@@ -58,8 +59,8 @@ def _check_paths(args: argparse.Namespace) -> None:
     report = Path(args.report)
     if report.is_dir():
         raise InputError(f"--report {report} is a folder. Name a file, such as profile.html.")
-    is_page = report.suffix.lower() in (".html", ".htm")
-    if report.is_file() and (not is_page or any(map(report.samefile, inputs))):
+    check_not_an_input(report, *inputs)
+    if report.is_file() and report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--report {report} would overwrite a file that is no report. Name a new .html file.")
 
 

@@ -1,5 +1,6 @@
 """Sketch the grammar of a language from a text that is aligned with English. Nothing here imports torch.
 
-A text flows through `parallel` (pair it with English and link the words), `signals` (word order, markers, spelling),
-`model` (regressions, then calibration) and `result`. `profiler` ties these together; `building` makes the shipped data.
+`english` tags the English side, `linking` finds each English word's translation, `signals` measures the linked text,
+and `predictor` turns those numbers into probabilities. `profiler` runs these steps, and `report` writes the page.
+A "verse" is a sentence pair too, and a "token" is an index into a text's flat arrays.
 """

@@ -2,11 +2,8 @@
 
 import re
 
+# For the features whose names `describe_feature` cannot turn into a sentence by rule.
 _PHRASES = """
-S_SUBJECT_BEFORE_VERB The subject comes before the verb
-S_SUBJECT_AFTER_VERB The subject comes after the verb
-S_OBJECT_AFTER_VERB The object comes after the verb
-S_OBJECT_BEFORE_VERB The object comes before the verb
 S_GENDER_MARK Nouns have gender or noun classes
 S_SEX_MARK Gender is based on sex
 S_DEFINITE_AFFIX Definiteness ("the") is marked by an affix

@@ -10,6 +10,10 @@ from hf_langvec.profile.linking.foreign_text import normalise
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.signals.word_order import Projected, discount_repeats, project
 
+MIN_CASES = 3
+SHOWN_PAIRS, SHOWN_EXAMPLES = 6, 3
+MIN_RARER_SHARE = 0.15  # above it, the rarer order gets an example too
+LENGTH_DAMPING = 10  # words added to a verse's length, so that shortness alone does not win
 # What the two ends of each reported relation are called.
 RELATIONS = {
     "subject": ("subject", "verb"),
@@ -67,7 +71,7 @@ class Finding:
 def _marked_english(text: ParallelText, verse: int, roles: dict[int, str]) -> Marked:
     pieces = []
     for token, word in enumerate(text.english.words(verse), start=text.english.starts[verse]):
-        if word not in "\"'":  # their spacing is lost
+        if word not in "\"'":  # quotation marks are left out: the tokens do not say which side they cling to
             pieces += [("" if re.match(r"n't$|'\w|[,.;:?!)]", word) else " ", ""), (word, roles.get(token, ""))]
     return pieces
 
@@ -99,10 +103,10 @@ def _example(text: ParallelText, arcs: Projected, arc: int) -> Example:
 
 def _finding(text: ParallelText, relation: str) -> Finding | None:
     english, translation = text.english, text.translation
-    arcs = project(text.grammar.arcs[relation], text.links, translation)
+    arcs = project(text.grammar.arcs[relation], text)
     weights = discount_repeats(arcs, english.lemmas)
     cases = np.flatnonzero((arcs.gaps != 0) & (weights > 0))
-    if len(cases) < 3:
+    if len(cases) < MIN_CASES:
         return None
     share_before = float(weights[cases] @ (arcs.gaps[cases] < 0) / weights[cases].sum())
 
@@ -110,26 +114,27 @@ def _finding(text: ParallelText, relation: str) -> Finding | None:
     for arc in cases.tolist():
         by_pair[english.lemmas[arcs.dependents[arc]], english.lemmas[arcs.heads[arc]]].append(arc)
     pairs = []
-    for members in sorted(by_pair.values(), key=lambda members: -weights[members].sum())[:6]:
+    for members in sorted(by_pair.values(), key=lambda members: -weights[members].sum())[:SHOWN_PAIRS]:
         words = translation.tokens[np.stack([arcs.dependent_targets[members], arcs.head_targets[members]], axis=1)]
         dependent, head = Counter(map(tuple, words.tolist())).most_common(1)[0][0]
         shown = members[words.tolist().index([dependent, head])]  # so that both sides have the same tense and number
         forms = english.form_words[english.tokens[[arcs.dependents[shown], arcs.heads[shown]]]].tolist()
         before = int(np.sum(arcs.gaps[members] < 0))
         foreign = translation.words[dependent], translation.words[head]
-        pairs.append(WordPair((forms[0], forms[1]), foreign, before, len(members) - before))
+        pairs.append(WordPair(tuple(forms), foreign, before, len(members) - before))
 
-    # Sure links in short verses, each with another word pair; one shows the rarer order, if that is at all common.
-    clarity = arcs.weights / np.sqrt(np.diff(english.starts)[english.verses[arcs.heads]] + 10)
-    best = sorted(
-        (max(members, key=lambda arc: clarity[arc]) for members in by_pair.values()), key=lambda arc: -clarity[arc]
-    )
-    usual = [arc for arc in best if (arcs.gaps[arc] < 0) == (share_before > 0.5)]
-    rarer = [arc for arc in best if (arcs.gaps[arc] < 0) != (share_before > 0.5)] if 0.15 < share_before < 0.85 else []
-    examples = [_example(text, arcs, arc) for arc in usual[:3] + rarer[:1]]
+    # The clearest examples have sure links and short verses. Each shows another word pair.
+    clarity = arcs.weights / np.sqrt(np.diff(english.starts)[english.verses[arcs.heads]] + LENGTH_DAMPING)
+    clearest = [max(members, key=clarity.__getitem__) for members in by_pair.values()]
+    clearest.sort(key=clarity.__getitem__, reverse=True)
+    is_usual = (arcs.gaps < 0) == (share_before > 0.5)
+    chosen = [arc for arc in clearest if is_usual[arc]][:SHOWN_EXAMPLES]
+    if MIN_RARER_SHARE < share_before < 1 - MIN_RARER_SHARE:
+        chosen += [arc for arc in clearest if not is_usual[arc]][:1]
+    examples = [_example(text, arcs, arc) for arc in chosen]
     return Finding(relation, *RELATIONS[relation], len(cases), share_before, pairs, examples)
 
 
 def find_word_orders(text: ParallelText) -> list[Finding]:
-    """A finding for each relation that was seen at least three times."""
+    """A finding for each relation that was seen at least MIN_CASES times."""
     return [finding for relation in RELATIONS if (finding := _finding(text, relation))]

@@ -11,6 +11,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.text import plain_suffix
 from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.english.tagger import NOUNS, VERBS
 from hf_langvec.profile.linking.linked_text import ParallelText, align_bible, align_pairs, take_pairs
 from hf_langvec.profile.predictor.model import RELIABLE_VERSES, TIERS, Model, load_model
 from hf_langvec.profile.predictor.neighbour_opinions import (
@@ -34,7 +35,9 @@ logger = logging.getLogger(__name__)
 
 MIN_SEGMENTS = 20  # follows from the accuracy by size in docs/results/profiles.md
 MIN_WORDS = 20  # different ones; a list of verse references has fewer
-NEAREST = 10
+MIN_ENGLISH_SHARE, ENGLISH_SAMPLE_PAIRS = 0.5, 200  # see Tagger.known_share
+MIN_LINKED_SHARE, MIN_JUDGED_WORDS = 0.1, 1000  # of English nouns and verbs: fewer links suggest misalignment
+NEAREST, SHOWN_SHIFTS = 10, 3
 _TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 
 
@@ -49,7 +52,7 @@ def profile_text(
     """Profile a Bible (a file or a folder), a table of sentence pairs, or a file aligned by line with `english`.
 
     `language` (a code, a name, or the result of `language_at`) adds the evidence of relatives and neighbours.
-    `format` is one of `bibles.FORMATS` or "pairs", where the content does not tell.
+    `format` is one of `texts.bibles.FORMATS` or "pairs", where the content does not tell.
     """
     options = options or TableOptions()
     language = resolve_language(language) if isinstance(language, str) else language
@@ -87,11 +90,12 @@ def profile_pairs(
         logger.warning("%s: left out %d pairs %s.", name, count, reason)
     _check_size(len(rows), "distinct sentence pairs", name)
     tagger = load_english().tagger
-    shares = [tagger.known_share(" ".join(pair[side] for pair in list(rows)[:200])) for side in (0, 1)]
-    if shares[0] < 0.5 <= shares[1]:
+    sides = zip(*list(rows)[:ENGLISH_SAMPLE_PAIRS], strict=True)
+    first_is_english, second_is_english = (tagger.known_share(" ".join(side)) >= MIN_ENGLISH_SHARE for side in sides)
+    if second_is_english and not first_is_english:
         logger.warning("%s: the English is on the second side, and was taken from there.", name)
         rows = {pair[::-1]: number for pair, number in rows.items()}
-    elif shares[0] < 0.5:
+    elif not first_is_english:
         raise InputError(
             f"{name}: neither side looks like English. Pair the text with English; in a table, name the English "
             "column and the other one with --columns."
@@ -129,11 +133,11 @@ def _check_words(text: ParallelText) -> None:
 
 def _warnings(text: ParallelText, model: Model, tier: int, mode: str) -> list[str]:
     warnings = []
-    content_words = int(text.english.has_tag("NSPVEGK").sum())
-    misaligned = content_words > 1000 and text.evidence < 0.1 * content_words
-    if text.shifts and not misaligned:  # a shift that left the words unlinked corrected nothing
-        runs = "; ".join(map(str, sorted(text.shifts, key=lambda shift: -shift.verses)[:3]))
-        more = f"; and {len(text.shifts) - 3} more runs" if len(text.shifts) > 3 else ""
+    content_words = int(text.english.has_tag(NOUNS, VERBS).sum())
+    misaligned = content_words > MIN_JUDGED_WORDS and text.evidence < MIN_LINKED_SHARE * content_words
+    if text.shifts and not misaligned:  # if the words are still unlinked, the shifts were no correction
+        runs = "; ".join(map(str, sorted(text.shifts, key=lambda shift: -shift.verses)[:SHOWN_SHIFTS]))
+        more = f"; and {len(text.shifts) - SHOWN_SHIFTS} more runs" if len(text.shifts) > SHOWN_SHIFTS else ""
         warnings.append(f"The versification is shifted, and was corrected: {runs}{more}.")
     if misaligned:
         warnings.append(
@@ -163,11 +167,9 @@ def _neighbours(language: Language | None, model: Model) -> np.ndarray:
 def _describe(language: Language) -> str:
     if language.code:
         return str(language)
-    family = f"of the group {language.lineage[-1]}" if language.lineage else ""
-    place = (
-        "" if np.isnan(language.latitude) else f"at latitude {language.latitude:g}, longitude {language.longitude:g}"
-    )
-    return " ".join(filter(None, ("a language", family, place)))
+    family = f" of the group {language.lineage[-1]}" if language.lineage else ""
+    place = f" at latitude {language.latitude:g}, longitude {language.longitude:g}"
+    return "a language" + family + ("" if np.isnan(language.latitude) else place)
 
 
 def _number(value: float, digits: int) -> float | None:
@@ -202,6 +204,5 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
         warnings.append(f"No family or location is known for {_describe(language)}, so only the text was used.")
     for warning in warnings:
         logger.warning("%s: %s", name, warning)
-    return Profile(
-        name, features, nearest, code, _describe(language) if language and mode != "text" else None, warnings, text
-    )
+    neighbours = _describe(language) if language and mode != "text" else None
+    return Profile(name, features, nearest, code, neighbours, warnings, text)

@@ -2,11 +2,18 @@
 
 import numpy as np
 
+_SCORE_LEVELS = 1024  # scores are rounded, so that a group and a score fit in one integer sort key
+
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The concatenation of `range(start, start + length)` for each pair."""
     lengths = lengths.astype(np.int64)
     return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+
+
+def members(sizes: np.ndarray, groups: np.ndarray, limit: int | None = None) -> np.ndarray:
+    """The positions of the (first `limit`) items of each of `groups`, where groups of these `sizes` lie end to end."""
+    return ranges((np.cumsum(sizes) - sizes)[groups], sizes[groups].clip(0, limit))
 
 
 def rank_in_group(groups: np.ndarray) -> np.ndarray:
@@ -17,10 +24,16 @@ def rank_in_group(groups: np.ndarray) -> np.ndarray:
     return positions - np.maximum.accumulate(np.where(begins, positions, 0))
 
 
-def sort_by_group(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """The order by group, and within a group by falling score. Scores lie between 0 and 1."""
-    keys = groups.astype(np.int64) * 1024 + ((1 - scores) * 1023).astype(np.int64)
-    return np.argsort(keys * len(keys) + np.arange(len(keys)))  # no ties, so the fast unstable sort is repeatable
+def best_in_group(groups: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
+    """The positions of each group's `count` best scores, by group and falling score. Scores lie between 0 and 1."""
+    keys = groups.astype(np.int64) * _SCORE_LEVELS + ((1 - scores) * (_SCORE_LEVELS - 1)).astype(np.int64)
+    order = np.argsort(keys * len(keys) + np.arange(len(keys)))  # no ties, so the fast unstable sort is repeatable
+    return order[rank_in_group(groups[order]) < count]
+
+
+def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """One integer for each pair of 32-bit numbers, which sorts as the pairs do."""
+    return first.astype(np.int64) << 32 | second
 
 
 def group_maximum(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:

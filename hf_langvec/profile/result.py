@@ -9,6 +9,7 @@ from hf_langvec.profile.findings import Finding, find_word_orders
 from hf_langvec.profile.linking.linked_text import ParallelText
 
 MIN_GAIN = 2.0  # points of accuracy over the majority class, below which the evidence says next to nothing
+LIKELY_PERCENT = 80
 
 
 @dataclass(frozen=True)
@@ -75,13 +76,13 @@ class Profile:
     def sketch(self) -> dict[str, Prediction]:
         """The syntax and phonology features that are likely, and that such a text tells something about.
 
-        A language can have two opposite orders. Each brings the other along if that is more likely than not, since one
-        alone would read as the only order.
+        A language can have two opposite orders, and one listed alone would read as the only one. So the opposite of a
+        likely order is listed too, if it is more likely than not.
         """
         likely = {
             name
             for name, feature in self.features.items()
-            if feature.informative and feature.percent >= 80 and not name.startswith("INV_")
+            if feature.informative and feature.percent >= LIKELY_PERCENT and not name.startswith("INV_")
         }
         shown = [
             name

@@ -1,44 +1,84 @@
 """Find grammatical relations in tagged English, by patterns that favour precision over coverage.
 
-Each relation is a pair of token arrays (dependents, heads). Once both ends are linked to a translation, their order
-there is evidence about that language, whichever words they were.
+Once both ends of a relation are linked to a translation, their order there is evidence about that language.
+The patterns combine two kinds of array with an entry for each token: masks, and pointers to another token (-1: none).
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
+from hf_langvec.profile.english.tagger import COMMON_NOUNS, NOUNS, VERBS, Tag
 from hf_langvec.profile.english.text import EnglishText
 
-NOUNS, VERBS = "NSP", "VEGK"
-Arcs = tuple[np.ndarray, np.ndarray]
+NOUN_MODIFIERS = Tag.DETERMINER + Tag.POSSESSIVE + Tag.ADJECTIVE + Tag.NUMERAL
+VERB_MODIFIERS = Tag.AUXILIARY + Tag.NOT + Tag.ADVERB
+CLAUSE_BREAKS = Tag.PUNCTUATION + Tag.CONJUNCTION + Tag.SUBORDINATOR + Tag.WH_WORD
+
+
+class Arcs(NamedTuple):
+    """The tokens at the two ends of each case of a relation."""
+
+    dependents: np.ndarray
+    heads: np.ndarray
+
+
+def at(mask: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """Whether each of the tokens exists and is in `mask`."""
+    return mask[tokens] & (tokens >= 0)
+
+
+def step(pointers: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """Where `pointers` lead from each of the tokens."""
+    return np.where(tokens >= 0, pointers[tokens], -1)
+
+
+def _only(mask: np.ndarray, pointers: np.ndarray) -> np.ndarray:
+    """The pointers that lead to a token in `mask`."""
+    return np.where(at(mask, pointers), pointers, -1)
+
+
+def _to_heads(is_dependent: np.ndarray, heads: np.ndarray) -> Arcs:
+    tokens = np.flatnonzero(is_dependent & (heads >= 0))
+    return Arcs(tokens, heads[tokens])
+
+
+def _to_dependents(is_head: np.ndarray, dependents: np.ndarray) -> Arcs:
+    tokens = np.flatnonzero(is_head & (dependents >= 0))
+    return Arcs(dependents[tokens], tokens)
+
+
+def _siblings(first: np.ndarray, second: np.ndarray) -> Arcs:
+    """Pair two dependents of the same head."""
+    both = (first >= 0) & (second >= 0)
+    return Arcs(first[both], second[both])
 
 
 class Grammar:
-    """The relations of one English text. Arrays hold a token index for each token; -1 stands for none."""
+    """The relations of one English text, by name in `arcs`. The model reads them in that order."""
 
     def __init__(self, english: EnglishText):
+        tag = english.has_tag
         self.english = english
         self.size = len(english.tokens)
-        self.everything = np.arange(self.size)
-        self.following = self._within_verse(self.everything + 1)
-        self.preceding = self._within_verse(self.everything - 1)
-        self.noun, self.verb = english.has_tag(NOUNS), english.has_tag(VERBS)
+        self.itself = np.arange(self.size)
+        self.following = self._within_verse(self.itself + 1)
+        self.preceding = self._within_verse(self.itself - 1)
+        self.noun, self.verb = tag(NOUNS), tag(VERBS)
 
-        # The noun that heads the phrase which begins at, or runs through, each token.
-        first_noun = self.seek(~english.has_tag("DHJC"))
-        last_noun = self.seek(~(self.noun & self.at(self.noun, self.following)))
-        self.phrase_head = np.where(self.at(self.noun, first_noun), last_noun[first_noun], -1)
-        self.phrase_head[self.at(english.has_tag("Y"), self.step(self.following, self.phrase_head))] = -1
-        self.next_phrase = self.step(self.phrase_head, self.following)
-        self.before_phrase = self.seek(~english.has_tag("DHJCY" + NOUNS), backwards=True)
+        # The noun that heads the phrase which begins at, or runs through, each token. A possessor ("king's") is none.
+        first_noun = _only(self.noun, self.seek(~tag(NOUN_MODIFIERS)))
+        last_noun = self.seek(~(self.noun & at(self.noun, self.following)))
+        self.phrase_head = _only(~at(tag(Tag.GENITIVE_S), self.following), step(last_noun, first_noun))
+        self.next_phrase = step(self.phrase_head, self.following)
+        self.before_phrase = self.seek(~tag(NOUN_MODIFIERS, Tag.GENITIVE_S, NOUNS), backwards=True)
 
         sentence_end = self.seek(english.has_lemma(". ? !"))
-        self.in_question = self.at(english.has_lemma("?"), sentence_end)
-        self.before_verb = self.step(self.seek(~english.has_tag("AXR"), backwards=True), self.preceding)
-        self.next_verb = self.step(self.seek(~english.has_tag("AXRO")), self.following)
-        self.next_verb[~self.at(self.verb, self.next_verb)] = -1
-        self.clause_verb = self.step(self.seek(english.has_tag(VERBS + ",&UW")), self.following)
-        self.clause_verb[~self.at(self.verb, self.clause_verb)] = -1
-        self.arcs = self._noun_phrase_arcs() | self._clause_arcs() | self._linking_arcs()
+        self.in_question = at(english.has_lemma("?"), sentence_end)
+        self.before_verb = step(self.seek(~tag(VERB_MODIFIERS), backwards=True), self.preceding)
+        self.next_verb = _only(self.verb, step(self.seek(~tag(VERB_MODIFIERS, Tag.PRONOUN)), self.following))
+        self.clause_verb = _only(self.verb, step(self.seek(tag(VERBS, CLAUSE_BREAKS)), self.following))
+        self.arcs = self._noun_phrase_arcs() | self._clause_arcs() | self._subordination_arcs()
 
     def _within_verse(self, targets: np.ndarray) -> np.ndarray:
         inside = (targets >= 0) & (targets < self.size)
@@ -48,115 +88,94 @@ class Grammar:
     def seek(self, mask: np.ndarray, backwards: bool = False) -> np.ndarray:
         """The nearest token of the verse in `mask`, the token itself included."""
         if backwards:
-            return self._within_verse(np.maximum.accumulate(np.where(mask, self.everything, -1)))
-        return self._within_verse(np.minimum.accumulate(np.where(mask, self.everything, self.size)[::-1])[::-1])
-
-    @staticmethod
-    def at(mask: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-        return mask[tokens] & (tokens >= 0)
-
-    @staticmethod
-    def step(pointers: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-        return np.where(tokens >= 0, pointers[tokens], -1)
-
-    def _to_heads(self, dependent: np.ndarray, heads: np.ndarray) -> Arcs:
-        tokens = np.flatnonzero(dependent & (heads >= 0))
-        return tokens, heads[tokens]
-
-    def _to_dependents(self, head: np.ndarray, dependents: np.ndarray) -> Arcs:
-        return self._to_heads(head, dependents)[::-1]
+            return self._within_verse(np.maximum.accumulate(np.where(mask, self.itself, -1)))
+        return self._within_verse(np.minimum.accumulate(np.where(mask, self.itself, self.size)[::-1])[::-1])
 
     def _noun_phrase_arcs(self) -> dict[str, Arcs]:
-        tag, lemma, at = self.english.has_tag, self.english.has_lemma, self.at
+        tag, lemma = self.english.has_tag, self.english.has_lemma
         head, following, preceding = self.phrase_head, self.following, self.preceding
         quantifier = lemma("all every each many some other another few any no same own first last such much")
-        of_phrase = np.where(at(lemma("of"), following), self.step(self.next_phrase, following), -1)
-        clitic_head = np.where(at(tag("Y"), following), self.step(self.next_phrase, following), -1)
-        genitives = self._to_dependents(tag("NS"), of_phrase), self._to_heads(self.noun, clitic_head)
-        relative = tag("W") & lemma("who whom which that") & at(tag("NS"), preceding)
-        relative_verb = np.where(at(relative, following), self.step(self.clause_verb, following), -1)
+        of_phrase = step(self.next_phrase, _only(lemma("of"), following))
+        possessed = step(self.next_phrase, _only(tag(Tag.GENITIVE_S), following))
+        genitives = _to_dependents(tag(COMMON_NOUNS), of_phrase), _to_heads(self.noun, possessed)
+        relative = tag(Tag.WH_WORD) & lemma("who whom which that") & at(tag(COMMON_NOUNS), preceding)
+        relative_verb = step(self.clause_verb, _only(relative, following))
+        gradable = _only(tag(Tag.ADJECTIVE, Tag.ADVERB), following)
         return {
-            "adjective": self._to_heads(tag("J") & ~quantifier, head),
-            "numeral": self._to_heads(tag("C") & ~lemma("one"), head),
-            "one": self._to_heads(lemma("one"), head),
-            "demonstrative": self._to_heads(tag("D") & lemma("this that these those"), head),
-            "quantifier": self._to_heads(lemma("all every each many some"), head),
-            "other": self._to_heads(lemma("other another"), head),
-            "definite": self._to_heads(lemma("the"), head),
-            "indefinite": self._to_heads(lemma("a an"), head),
-            "possessive": self._to_heads(tag("H"), head),
-            "genitive": (np.append(genitives[0][0], genitives[1][0]), np.append(genitives[0][1], genitives[1][1])),
-            "compound": self._to_heads(self.noun & at(self.noun, following), following),
-            "adposition": self._to_heads(tag("I") & ~lemma("of"), self.next_phrase),
-            "of": self._to_heads(lemma("of"), self.next_phrase),
-            "adposition_pronoun": self._to_heads(tag("I") & at(tag("O"), following), following),
-            "relative_clause": self._to_dependents(self.noun, relative_verb),
-            "relative_word": self._to_heads(relative, preceding),
-            "degree": self._to_heads(lemma("very exceedingly so too more most") & at(tag("JR"), following), following),
-            "conjunction": self._to_heads(lemma("and or") & at(self.noun, preceding), self.next_phrase),
+            "adjective": _to_heads(tag(Tag.ADJECTIVE) & ~quantifier, head),
+            "numeral": _to_heads(tag(Tag.NUMERAL) & ~lemma("one"), head),
+            "one": _to_heads(lemma("one"), head),
+            "demonstrative": _to_heads(tag(Tag.DETERMINER) & lemma("this that these those"), head),
+            "quantifier": _to_heads(lemma("all every each many some"), head),
+            "other": _to_heads(lemma("other another"), head),
+            "definite": _to_heads(lemma("the"), head),
+            "indefinite": _to_heads(lemma("a an"), head),
+            "possessive": _to_heads(tag(Tag.POSSESSIVE), head),
+            "genitive": Arcs(*np.hstack(genitives)),
+            "compound": _to_heads(self.noun & at(self.noun, following), following),
+            "adposition": _to_heads(tag(Tag.PREPOSITION) & ~lemma("of"), self.next_phrase),
+            "of": _to_heads(lemma("of"), self.next_phrase),
+            "adposition_pronoun": _to_heads(tag(Tag.PREPOSITION) & at(tag(Tag.PRONOUN), following), following),
+            "relative_clause": _to_dependents(self.noun, relative_verb),
+            "relative_word": _to_heads(relative, preceding),
+            "degree": _to_heads(lemma("very exceedingly so too more most"), gradable),
+            "conjunction": _to_heads(lemma("and or") & at(self.noun, preceding), self.next_phrase),
         }
 
     def _clause_arcs(self) -> dict[str, Arcs]:
-        tag, lemma, at, step = self.english.has_tag, self.english.has_lemma, self.at, self.step
+        tag, lemma = self.english.has_tag, self.english.has_lemma
         following, preceding = self.following, self.preceding
         is_be = lemma("be")
-        finite = self.verb & (tag("VE") | at(tag("AX"), preceding)) & ~(tag("K") & at(is_be, preceding))
-        free_noun = self.noun & ~at(tag("I" + VERBS), self.before_phrase)
-        subject = np.where(finite & at(free_noun, self.before_verb), self.before_verb, -1)
-        pronoun_subject = np.where(finite & at(tag("O"), self.before_verb), self.before_verb, -1)
+        tensed = tag(Tag.PRESENT_VERB, Tag.PAST_VERB) | at(tag(Tag.AUXILIARY, Tag.NOT), preceding)
+        finite_active = self.verb & tensed & ~(tag(Tag.PARTICIPLE) & at(is_be, preceding))
+        free_noun = self.noun & ~at(tag(Tag.PREPOSITION, VERBS), self.before_phrase)  # so no object of either
+        subject = np.where(finite_active, _only(free_noun, self.before_verb), -1)
+        pronoun_subject = np.where(finite_active, _only(tag(Tag.PRONOUN), self.before_verb), -1)
         object_ = np.where(self.verb & ~lemma("be say become name") & ~at(is_be, preceding), self.next_phrase, -1)
-        object_[at(tag("AE"), step(following, object_))] = -1  # the subject of the next clause
-        pronoun_object = np.where(self.verb & at(tag("O"), following), following, -1)
-        after_object = step(following, np.maximum(self.everything, np.maximum(object_, pronoun_object)))
-        preposition = step(self.seek(~tag("R")), after_object)
-        oblique = np.where(
-            self.verb & at(tag("I") & ~lemma("of"), preposition), step(self.next_phrase, preposition), -1
-        )
+        object_[at(tag(Tag.AUXILIARY, Tag.PAST_VERB), step(following, object_))] = -1  # the next clause's subject
+        pronoun_object = np.where(self.verb, _only(tag(Tag.PRONOUN), following), -1)
+        after_object = step(following, np.maximum(self.itself, np.maximum(object_, pronoun_object)))
+        preposition = _only(tag(Tag.PREPOSITION) & ~lemma("of"), step(self.seek(~tag(Tag.ADVERB)), after_object))
+        oblique = np.where(self.verb, step(self.next_phrase, preposition), -1)
         negator = np.full(self.size, -1)
-        negations = self._to_heads(tag("X") | lemma("never"), self.next_verb)
-        negator[negations[1]] = negations[0]
+        negations = _to_heads(tag(Tag.NOT) | lemma("never"), self.next_verb)
+        negator[negations.heads] = negations.dependents
         speech = lemma("say answer ask tell")
         intransitive = lemma("come go die arise stand sit fall depart enter arrive appear live remain return walk")
         return {
-            "subject": self._to_dependents(~speech, subject),
-            "speaker": self._to_dependents(speech, subject),
-            "intransitive_subject": self._to_dependents(intransitive, subject),
-            "transitive_subject": self._to_dependents((object_ >= 0) | (pronoun_object >= 0), subject),
-            "pronoun_subject": self._to_dependents(self.verb, pronoun_subject),
-            "object": self._to_dependents(self.verb, object_),
-            "name_object": self._to_dependents(at(tag("P"), object_), object_),
-            "pronoun_object": self._to_dependents(self.verb, pronoun_object),
+            "subject": _to_dependents(~speech, subject),
+            "speaker": _to_dependents(speech, subject),
+            "intransitive_subject": _to_dependents(intransitive, subject),
+            "transitive_subject": _to_dependents((object_ >= 0) | (pronoun_object >= 0), subject),
+            "pronoun_subject": _to_dependents(self.verb, pronoun_subject),
+            "object": _to_dependents(self.verb, object_),
+            "name_object": _to_dependents(at(tag(Tag.NAME), object_), object_),
+            "pronoun_object": _to_dependents(self.verb, pronoun_object),
             "subject_object": _siblings(subject, object_),
             "pronoun_subject_object": _siblings(pronoun_subject, object_),
-            "oblique": self._to_dependents(self.verb, oblique),
+            "oblique": _to_dependents(self.verb, oblique),
             "oblique_object": _siblings(oblique, object_),
             "negation": negations,
             "negation_subject": _siblings(negator, np.maximum(subject, pronoun_subject)),
             "negation_object": _siblings(negator, object_),
-            "future": self._to_heads(lemma("will shall"), self.next_verb),
-            "modal": self._to_heads(lemma("can could must may might"), self.next_verb),
-            "adverb": self._to_heads(tag("R") & at(self.verb, preceding), preceding),
-            "copula": self._to_heads(is_be, np.where(at(tag("J"), following), following, self.next_phrase)),
+            "future": _to_heads(lemma("will shall"), self.next_verb),
+            "modal": _to_heads(lemma("can could must may might"), self.next_verb),
+            "adverb": _to_heads(tag(Tag.ADVERB) & at(self.verb, preceding), preceding),
+            "copula": _to_heads(is_be, np.where(at(tag(Tag.ADJECTIVE), following), following, self.next_phrase)),
         }
 
-    def _linking_arcs(self) -> dict[str, Arcs]:
-        tag, lemma, at, step = self.english.has_tag, self.english.has_lemma, self.at, self.step
+    def _subordination_arcs(self) -> dict[str, Arcs]:
+        tag, lemma = self.english.has_tag, self.english.has_lemma
         following, clause_verb = self.following, self.clause_verb
-        complementizer = tag("U") & lemma("that")
-        complement = np.where(at(complementizer, following), step(clause_verb, following), -1)
-        infinitive = np.where(at(tag("T"), following), step(self.next_verb, following), -1)
+        complementizer = tag(Tag.SUBORDINATOR) & lemma("that")
+        complement = step(clause_verb, _only(complementizer, following))
+        infinitive = step(self.next_verb, _only(tag(Tag.INFINITIVE_TO), following))
         return {
-            "if": self._to_heads(lemma("if unless"), clause_verb),
-            "because": self._to_heads(lemma("because"), clause_verb),
-            "when": self._to_heads(lemma("when while until after before") & ~self.in_question, clause_verb),
-            "complementizer": self._to_heads(complementizer, clause_verb),
-            "complement": self._to_dependents(self.verb, complement),
-            "infinitive": self._to_dependents(self.verb, infinitive),
-            "question_word": self._to_heads(lemma("what where why how whom") & self.in_question, clause_verb),
+            "if": _to_heads(lemma("if unless"), clause_verb),
+            "because": _to_heads(lemma("because"), clause_verb),
+            "when": _to_heads(lemma("when while until after before") & ~self.in_question, clause_verb),
+            "complementizer": _to_heads(complementizer, clause_verb),
+            "complement": _to_dependents(self.verb, complement),
+            "infinitive": _to_dependents(self.verb, infinitive),
+            "question_word": _to_heads(lemma("what where why how whom") & self.in_question, clause_verb),
         }
-
-
-def _siblings(first: np.ndarray, second: np.ndarray) -> Arcs:
-    """Pair two dependents of the same head."""
-    both = (first >= 0) & (second >= 0)
-    return first[both], second[both]

@@ -5,40 +5,55 @@ It is a linear model over hashed features of a five-word window, applied to the 
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
-# One letter a tag, so that a set of tags is a string.
-TAG_NAMES = {
-    "N": "singular noun",
-    "S": "plural noun",
-    "P": "proper name",
-    "O": "personal pronoun",
-    "H": "possessive pronoun",
-    "Q": "other pronoun",
-    "W": "question or relative word",
-    "D": "determiner",
-    "J": "adjective",
-    "C": "numeral",
-    "I": "preposition",
-    "U": "subordinator",
-    "T": "infinitive to",
-    "V": "verb, present or base form",
-    "E": "verb, past",
-    "G": "verb, -ing form",
-    "K": "past participle",
-    "A": "auxiliary or copula",
-    "R": "adverb",
-    "X": "not",
-    "Y": "possessive 's",
-    "&": "conjunction",
-    ",": "punctuation",
-    "Z": "other",
-}
-TAGS = "".join(TAG_NAMES)
+
+class Tag(StrEnum):
+    """A part of speech. The shipped data stores both the letters and the positions, so neither may change."""
+
+    SINGULAR_NOUN = "N"
+    PLURAL_NOUN = "S"
+    NAME = "P"
+    PRONOUN = "O"  # personal
+    POSSESSIVE = "H"  # my, your
+    OTHER_PRONOUN = "Q"
+    WH_WORD = "W"  # interrogative or relative
+    DETERMINER = "D"
+    ADJECTIVE = "J"
+    NUMERAL = "C"
+    PREPOSITION = "I"
+    SUBORDINATOR = "U"
+    INFINITIVE_TO = "T"
+    PRESENT_VERB = "V"  # or the base form
+    PAST_VERB = "E"
+    ING_VERB = "G"
+    PARTICIPLE = "K"
+    AUXILIARY = "A"  # or the copula
+    ADVERB = "R"
+    NOT = "X"
+    GENITIVE_S = "Y"
+    CONJUNCTION = "&"
+    PUNCTUATION = ","
+    OTHER = "Z"
+
+
+# A group of tags is the string of their letters.
+TAGS = "".join(Tag)
+COMMON_NOUNS = Tag.SINGULAR_NOUN + Tag.PLURAL_NOUN
+NOUNS = COMMON_NOUNS + Tag.NAME
+VERBS = Tag.PRESENT_VERB + Tag.PAST_VERB + Tag.ING_VERB + Tag.PARTICIPLE
 BUCKETS = 1 << 16
+_ENDINGS: dict[str, str] = {
+    Tag.PLURAL_NOUN: "s",
+    Tag.PRESENT_VERB: "s",
+    Tag.PAST_VERB: "ed",
+    Tag.PARTICIPLE: "ed",
+    Tag.ING_VERB: "ing",
+}
 _TOKEN = re.compile(r"\w+?(?=n't\b)|n't\b|\bcan(?=not\b)|(?<=\w)'(?:s|re|ve|ll|d|m)\b|\w+|[^\w\s]", re.IGNORECASE)
 
 
@@ -47,27 +62,24 @@ def tokenize_english(sentence: str) -> list[str]:
     return _TOKEN.findall(sentence.replace("’", "'").replace("“", '"').replace("”", '"').replace("‘", "'"))
 
 
-def _hashes(strings: Sequence[str]) -> np.ndarray:
-    return np.array([zlib.crc32(string.encode()) for string in strings], dtype=np.int64)
-
-
 def _shape(word: str) -> str:
     return "9" if word[0].isdigit() else "A" if word[0].isupper() else "a" if word[0].isalpha() else "."
 
 
 def window_features(words: Sequence[str], tokens: np.ndarray, usual_tags: dict[str, str]) -> np.ndarray:
     """The buckets (features, tokens) for a running text, given as indices into `words`."""
-    lower = [word.lower() for word in words]
-    word = _hashes(lower)[tokens]
-    shape = _hashes([_shape(word) for word in words])[tokens]
-    usual = _hashes([usual_tags.get(low, _shape(word) + low[-1]) for word, low in zip(words, lower, strict=True)])[
-        tokens
-    ]
-    columns = [_hashes([word[-length:] for word in lower])[tokens] for length in (1, 2, 3, 4)]
+
+    def hashed(values: Iterable[str]) -> np.ndarray:
+        return np.array([zlib.crc32(value.encode()) for value in values], dtype=np.int64)[tokens]
+
+    word, shape = hashed(map(str.lower, words)), hashed(map(_shape, words))
+    usual = hashed(usual_tags.get(word.lower(), _shape(word) + word.lower()[-1]) for word in words)
+    columns = [hashed(word.lower()[-length:] for word in words) for length in (1, 2, 3, 4)]
     columns += [np.roll(word, shift) for shift in (0, 1, -1, 2)] + [np.roll(usual, shift) for shift in range(-2, 3)]
     before, after = np.roll(usual, 1), np.roll(usual, -1)
     pairs = [(before, usual), (usual, after), (before, after), (np.roll(usual, 2), before), (after, np.roll(usual, -2))]
     pairs += [(word, before), (word, after), (shape, np.roll(shape, 1)), (shape, usual), (np.roll(word, 1), usual)]
+    # The primes only scramble the hashes. The shipped weights depend on them, and on the order of the columns.
     columns += [left * 31 + right for left, right in pairs]
     return np.stack([(column + 7919 * number) % 1_000_003 % BUCKETS for number, column in enumerate(columns)])
 
@@ -76,7 +88,7 @@ def window_features(words: Sequence[str], tokens: np.ndarray, usual_tags: dict[s
 class Tagger:
     weights: np.ndarray  # (BUCKETS, tags), int8
     usual_tags: dict[str, str]  # lower-case word: the tags that it commonly has
-    lemmas: dict[str, str]  # tag and lower-case word, where the rules of `lemma` would be wrong
+    lemmas: dict[str, str]  # by tag letter + lower-case word, only where `strip_inflection` would be wrong
 
     def tag(self, words: Sequence[str], tokens: np.ndarray) -> np.ndarray:
         """The index into TAGS of each token."""
@@ -97,7 +109,7 @@ class Tagger:
 
 def strip_inflection(word: str, tag: str, known: dict[str, str]) -> str:
     """The base form by regular spelling rules; a known word wins among the candidates."""
-    ending = {"S": "s", "V": "s", "E": "ed", "K": "ed", "G": "ing"}.get(tag)
+    ending = _ENDINGS.get(tag)
     if ending is None or not word.endswith(ending) or word.endswith("ss") or len(word) < len(ending) + 2:
         return word
     stem = word.removesuffix(ending)

@@ -39,36 +39,40 @@ class EnglishText:
         starts = np.cumsum([0, *map(len, tokenized)])
         return cls(np.array(form_words), form_tags, form_lemmas, np.array(lemma_names), tokens, starts)
 
-    def select(self, first: np.ndarray, counts: np.ndarray) -> "EnglishText":
+    def select(self, first: np.ndarray, counts: np.ndarray | int = 1) -> "EnglishText":
         """A text whose verse i joins the `counts[i]` verses from `first[i]` on."""
         begin, end = self.starts[first], self.starts[first + counts]
         starts = np.concatenate([[0], np.cumsum(end - begin)])
         return replace(self, tokens=self.tokens[ranges(begin, end - begin)], starts=starts)
+
+    @property
+    def verse_count(self) -> int:
+        return len(self.starts) - 1
 
     @cached_property
     def lemmas(self) -> np.ndarray:
         return self.form_lemmas[self.tokens]
 
     @cached_property
-    def tags(self) -> np.ndarray:
-        return self.form_tags[self.tokens]
-
-    @cached_property
     def verses(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+        return np.repeat(np.arange(self.verse_count), np.diff(self.starts))
 
     @cached_property
-    def lemma_numbers(self) -> dict[str, int]:
+    def _lemma_numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.lemma_names.tolist())}
 
-    def has_tag(self, tags: str) -> np.ndarray:
-        """For each token, whether its tag is one of these letters."""
-        return np.array([tag in tags for tag in TAGS])[self.tags]
+    def lemma_numbers(self, names: np.ndarray) -> np.ndarray:
+        """The index into `lemma_names` of each name, or -1 for a lemma that the text lacks."""
+        return np.reshape([self._lemma_numbers.get(name, -1) for name in names.ravel().tolist()], names.shape)
+
+    def has_tag(self, *tags: str) -> np.ndarray:
+        """For each token, whether its tag is among these tags or groups of tags."""
+        return np.array([tag in "".join(tags) for tag in TAGS])[self.form_tags][self.tokens]
 
     def has_lemma(self, lemmas: str) -> np.ndarray:
         """For each token, whether its lemma is one of these space-separated ones."""
         wanted = np.zeros(len(self.lemma_names), dtype=bool)
-        wanted[[self.lemma_numbers[name] for name in lemmas.split() if name in self.lemma_numbers]] = True
+        wanted[[self._lemma_numbers[name] for name in lemmas.split() if name in self._lemma_numbers]] = True
         return wanted[self.lemmas]
 
     def words(self, verse: int) -> list[str]:

@@ -1,26 +1,38 @@
 """Link English words to foreign ones with no training.
 
-First each English lemma is matched with the foreign words and character n-grams whose occurrence over verses
+First each English lemma is matched with the "units", foreign words and character n-grams, whose occurrence over verses
 correlates with its own; n-grams find a stem whatever its affixes. Then the matches compete inside each verse.
+The shipped model was fitted to links made with the constants below: rebuild it after changing one.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from hf_langvec.profile.english.tagger import Tag
 from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.linking.foreign_text import Translation
-from hf_langvec.profile.linking.ngrams import Ngrams, hash_ngrams
-from hf_langvec.profile.ragged import group_maximum, ranges, rank_in_group, sort_by_group
+from hf_langvec.profile.linking.ngrams import PADDING, Ngrams, hash_ngrams
+from hf_langvec.profile.ragged import best_in_group, group_maximum, members, rank_in_group
 
-MAX_LEMMAS = 1500
-MIN_STRENGTH = 0.12
+GRAM_SIZES, HAN_GRAM_SIZES = (3, 4, 6), (1, 2)
+MAX_ONE_WORD_SHARE = 0.85  # an n-gram adds nothing to a word that holds nearly all its occurrences
+MAX_STEM_RATE, MAX_STEM_COUNT = 0.25, 200  # an n-gram above both, a verse and in all, is too common to be a stem
+UNIT_FLOOR_DIVISOR = 17  # a unit must occur sqrt(verses) // 17 times, and at least twice: 4 times in 4,800 verses
+MAX_LEMMAS, LEMMA_FLOOR_DIVISOR = 1500, 1000  # only the commonest are matched, if they occur once in 1,000 verses
+MIN_COVERAGE = 0.04  # the share of a lemma's verses in which its unit must occur
+CHANCE_DEVIATIONS = 1.5  # taken off a correlation, since the best of thousands of units is high by chance
+MIN_STRENGTH, MIN_SHARE_OF_BEST = 0.12, 0.4  # of a match; the best is that of the same lemma
+MAX_LEMMAS_OF_WORD = 6
+NEAR_TIE = 0.9  # the share of a word's strongest match that lets another lemma keep the same letters
+MIN_SHARE_IN_VERSE = 0.7  # of the lemma's strongest match in that verse
+MAX_RIVALS = 12  # foreign tokens considered for an English one, which bounds the work on repetitive text
 CANDIDATES = 3  # foreign tokens kept for an English one, since words repeat within a verse
+SURE_STRENGTH = 0.25  # a link above it is fairly sure
 
 
-@dataclass(frozen=True)
-class Matches:
+class Matches(NamedTuple):
     """Which English lemmas each foreign word may translate; sorted by word, the strongest first."""
 
     words: np.ndarray
@@ -30,14 +42,26 @@ class Matches:
     ends: np.ndarray
 
 
-@dataclass(frozen=True)
-class Links:
-    """For each English token, (tokens, CANDIDATES): foreign tokens (-1: none), likeliest first, and matches."""
+class Links(NamedTuple):
+    """The candidate translations of each English token, likeliest first. Arrays are (tokens, CANDIDATES)."""
 
-    targets: np.ndarray
-    strengths: np.ndarray
+    targets: np.ndarray  # foreign tokens; -1 is none
+    strengths: np.ndarray  # these three as in Matches
     begins: np.ndarray
     ends: np.ndarray
+
+    def pick(self, tokens: np.ndarray | slice, ranks: np.ndarray | int) -> "Links":
+        """One candidate for each of the tokens, in flat arrays."""
+        return Links(*(column[tokens, ranks] for column in self))
+
+    @property
+    def best(self) -> "Links":
+        return self.pick(slice(None), 0)
+
+
+def disjoint(first: Matches | Links, second: Matches | Links) -> np.ndarray:
+    """Whether two matches in one word cover different parts of it. They may share one letter."""
+    return (first.ends <= second.begins + 1) | (first.begins >= second.ends - 1)
 
 
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
@@ -51,23 +75,22 @@ def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
 def _units(translation: Translation) -> tuple[Ngrams, np.ndarray]:
     """Occurrences of the n-grams and whole words that recur, and the number of each one's unit."""
     count = len(translation.words)
-    grams = hash_ngrams(translation.spellings, (1, 2) if translation.han_share > 0.2 else (3, 4, 6))
-    salts = np.random.default_rng(0).integers(1 << 62, size=count, dtype=np.uint64)
-    whole = Ngrams(np.arange(count), np.zeros(count, dtype=np.int32), translation.lengths + 2, salts)
+    grams = hash_ngrams(translation.spellings, HAN_GRAM_SIZES if translation.is_han else GRAM_SIZES)
+    word_hashes = np.random.default_rng(0).integers(1 << 62, size=count, dtype=np.uint64)
+    whole = Ngrams(np.arange(count), np.zeros(count, dtype=np.int32), translation.lengths + PADDING, word_hashes)
     grams = Ngrams(*(np.concatenate(parts) for parts in zip(grams, whole, strict=True)))
     distinct, units = np.unique(grams.hashes, return_inverse=True)
+    frequencies = np.bincount(units, translation.counts[grams.words])
+    in_commonest_word = group_maximum(units, translation.counts[grams.words], len(distinct))
+    useful = in_commonest_word < MAX_ONE_WORD_SHARE * frequencies
+    useful &= frequencies < max(MAX_STEM_RATE * translation.verse_count, MAX_STEM_COUNT)
+    useful[units[-count:]] = True  # the whole words
+    recurring = np.flatnonzero(useful & (frequencies >= max(2, translation.verse_count**0.5 // UNIT_FLOOR_DIVISOR)))
+
     # Units found in exactly the same words are interchangeable. Keeping the longest of each halves the work.
     fingerprints = np.zeros(len(distinct), dtype=np.uint64)
-    np.add.at(fingerprints, units, salts[grams.words])
-    sizes = np.zeros(len(distinct), dtype=np.int64)
-    sizes[units] = grams.sizes
-    frequencies = np.bincount(units, translation.counts[grams.words])
-    # An n-gram adds nothing to a word that holds nearly all its occurrences, and a very common one is no stem.
-    commonest = group_maximum(units, translation.counts[grams.words], len(distinct))
-    useful = (commonest < 0.85 * frequencies) & (frequencies < max(0.25 * translation.verse_count, 200))
-    useful[units[-count:]] = True
-    recurring = np.flatnonzero(useful & (frequencies >= max(2, translation.verse_count**0.5 // 17)))
-    recurring = recurring[np.argsort(-sizes[recurring], kind="stable")]
+    np.add.at(fingerprints, units, word_hashes[grams.words])
+    recurring = recurring[np.argsort(-group_maximum(units, grams.sizes, len(distinct))[recurring], kind="stable")]
     kept = recurring[np.unique(fingerprints[recurring], return_index=True)[1]]
     numbers = np.full(len(distinct), -1)
     numbers[kept] = np.arange(len(kept))
@@ -82,46 +105,38 @@ def match_words(english: EnglishText, translation: Translation) -> Matches:
     unit_verses = by_verse @ incidence(grams.words, units, (word_count, unit_count))
     unit_verses.data[:] = 1
 
-    is_word = ~english.has_tag(",")
+    is_word = ~english.has_tag(Tag.PUNCTUATION)
     frequencies = np.bincount(english.lemmas[is_word], minlength=len(english.lemma_names))
-    threshold = max(2, verse_count // 1000, np.sort(frequencies)[-MAX_LEMMAS:][0])
+    threshold = max(2, verse_count // LEMMA_FLOOR_DIVISOR, np.sort(frequencies)[-MAX_LEMMAS:][0])
     counted = is_word & (frequencies[english.lemmas] >= threshold)
     lemma_verses = incidence(english.lemmas[counted], english.verses[counted], (len(frequencies), verse_count))
 
-    shared = lemma_verses @ unit_verses
-    floors = np.maximum(0.04 * lemma_verses.sum(axis=1), 2)  # a unit must cover some of the lemma's verses
+    shared = lemma_verses @ unit_verses  # (lemmas, units): the verses that hold both
+    floors = np.maximum(MIN_COVERAGE * lemma_verses.sum(axis=1), 2)
     cells = np.flatnonzero(shared.data >= np.repeat(floors, np.diff(shared.indptr)))
     lemma = np.repeat(np.arange(len(floors)), np.diff(np.searchsorted(cells, shared.indptr)))
     unit, together = shared.indices[cells], shared.data[cells]
     lemma_share = (lemma_verses.sum(axis=1) / (verse_count + 1))[lemma]
     unit_share = (np.bincount(unit_verses.indices, minlength=unit_count) / (verse_count + 1)).astype(np.float32)[unit]
-    # The phi coefficient, less what the best of thousands of units would reach by chance.
+    # The phi coefficient, as if one shared verse fewer had been seen.
     chance = verse_count * lemma_share * unit_share
     spread = verse_count * np.sqrt(lemma_share * (1 - lemma_share) * unit_share * (1 - unit_share))
-    strength = (together - chance - 1) / spread - 1.5 / np.float32(verse_count**0.5)
+    strength = (together - chance - 1) / spread - CHANCE_DEVIATIONS / np.float32(verse_count**0.5)
     best = group_maximum(lemma, strength, len(frequencies))
-    good = strength > np.maximum(MIN_STRENGTH, 0.4 * best)[lemma]
+    good = strength > np.maximum(MIN_STRENGTH, MIN_SHARE_OF_BEST * best)[lemma]
     lemma, unit, strength = lemma[good], unit[good], strength[good]
 
     # From units to the words that hold them, keeping the best unit for each word and lemma.
     by_unit, unit_sizes = np.argsort(units, kind="stable"), np.bincount(units, minlength=unit_count)
-    gram = by_unit[ranges((np.cumsum(unit_sizes) - unit_sizes)[unit], unit_sizes[unit])]
+    gram = by_unit[members(unit_sizes, unit)]
     lemma, strength = np.repeat(lemma, unit_sizes[unit]), np.repeat(strength, unit_sizes[unit])
     pairs = grams.words[gram].astype(np.int64) * len(frequencies) + lemma
-    order = sort_by_group(pairs, strength)
-    order = order[rank_in_group(pairs[order]) == 0]
-    order = order[sort_by_group(grams.words[gram[order]], strength[order])]
-    order = order[rank_in_group(grams.words[gram[order]]) < 6]
+    order = best_in_group(pairs, strength, 1)
+    order = order[best_in_group(grams.words[gram[order]], strength[order], MAX_LEMMAS_OF_WORD)]
     grams = grams.where(gram[order])
+    # Offsets count the space before the word, and a match does not.
     ends = np.minimum(grams.offsets + grams.sizes - 1, translation.lengths[grams.words])
     return Matches(grams.words, lemma[order], strength[order], np.maximum(grams.offsets - 1, 0), ends)
-
-
-def _token_matches(translation: Translation, matches: Matches) -> tuple[np.ndarray, np.ndarray]:
-    """Every (foreign token, match of its word), by token and falling strength."""
-    bounds = np.searchsorted(matches.words, np.arange(len(translation.words) + 1))
-    counts = np.diff(bounds)[translation.tokens]
-    return np.repeat(np.arange(len(counts)), counts), ranges(bounds[translation.tokens], counts)
 
 
 def _relative_positions(verses: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -130,8 +145,11 @@ def _relative_positions(verses: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 def link_tokens(english: EnglishText, translation: Translation, matches: Matches) -> Links:
     lemma_count = len(english.lemma_names)
-    token, match = _token_matches(translation, matches)
-    # A slot is a lemma in a verse.
+    # Every foreign token with every match of its word, by token and falling strength.
+    sizes = np.bincount(matches.words, minlength=len(translation.words))
+    token = np.repeat(np.arange(len(translation.tokens)), sizes[translation.tokens])
+    match = members(sizes, translation.tokens)
+    # Keep the matches whose lemma is in the English verse. A "slot" is one lemma in one verse.
     slots, english_slots = np.unique(english.verses * lemma_count + english.lemmas, return_inverse=True)
     wanted = translation.verses[token] * lemma_count + matches.lemmas[match]
     slot = np.minimum(np.searchsorted(slots, wanted), len(slots) - 1)
@@ -139,31 +157,27 @@ def link_tokens(english: EnglishText, translation: Translation, matches: Matches
     token, match, slot = token[present], match[present], slot[present]
 
     # A foreign word belongs to its strongest lemma. Others may keep another part of it (an affix), or a near tie.
-    strength = matches.strengths[match]
-    winner = match[np.arange(len(token)) - rank_in_group(token)]
-    apart = (matches.ends[match] <= matches.begins[winner] + 1) | (matches.begins[match] >= matches.ends[winner] - 1)
-    keep = apart | (strength >= 0.9 * matches.strengths[winner])
-    keep &= strength >= 0.7 * group_maximum(slot[keep], strength[keep], len(slots))[slot]
+    found = Matches(*(column[match] for column in matches))
+    winners = Matches(*(column[np.arange(len(token)) - rank_in_group(token)] for column in found))
+    keep = disjoint(found, winners) | (found.strengths >= NEAR_TIE * winners.strengths)
+    keep &= found.strengths >= MIN_SHARE_IN_VERSE * group_maximum(slot[keep], found.strengths[keep], len(slots))[slot]
     order = np.flatnonzero(keep)[np.argsort(slot[keep], kind="stable")]
     token, match, slot = token[order], match[order], slot[order]
 
-    # Among repeated words, prefer the one at the same place in the verse. Each looks at a bounded number of rivals.
+    # Among repeated words, prefer the one at the same place in the verse.
     sizes = np.bincount(slot, minlength=len(slots))
-    counts = np.minimum(sizes[english_slots], 12)
-    source = np.repeat(np.arange(len(english_slots)), counts)
-    link = ranges((np.cumsum(sizes) - sizes)[english_slots], counts)
+    source = np.repeat(np.arange(len(english_slots)), np.minimum(sizes[english_slots], MAX_RIVALS))
+    link = members(sizes, english_slots, MAX_RIVALS)
     place = _relative_positions(translation.verses, translation.starts)[token[link]]
     distance = np.abs(place - _relative_positions(english.verses, english.starts)[source])
-    order = sort_by_group(source, matches.strengths[match[link]] * (1 - distance))
+    order = best_in_group(source, matches.strengths[match[link]] * (1 - distance), CANDIDATES)
     source, link = source[order], link[order]
     rank = rank_in_group(source)
-    source, link, rank = (column[rank < CANDIDATES] for column in (source, link, rank))
 
-    def table(values: np.ndarray, missing: int) -> np.ndarray:
+    def table(values: np.ndarray, missing: int = 0) -> np.ndarray:
         filled = np.full((len(english_slots), CANDIDATES), missing, dtype=values.dtype)
         filled[source, rank] = values
         return filled
 
-    chosen = match[link]
-    spans = table(matches.begins[chosen], 0), table(matches.ends[chosen], 0)
-    return Links(table(token[link], -1), table(matches.strengths[chosen], 0), *spans)
+    columns = matches.strengths, matches.begins, matches.ends
+    return Links(table(token[link], missing=-1), *(table(column[match[link]]) for column in columns))

@@ -11,7 +11,7 @@ import regex
 from anyascii import anyascii
 
 from hf_langvec.profile.english.text import number_tokens
-from hf_langvec.profile.ragged import ranges
+from hf_langvec.profile.ragged import members
 
 # Apostrophes, hyphens, colons and digits inside a word spell glottal stops, length and tone in many orthographies.
 _LETTER = r"[\p{L}\p{M}\u200c\u200d]"
@@ -25,6 +25,8 @@ _INHERENT_VOWEL = regex.compile(
 _OTHER_SCRIPT = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}\p{Han}]")
 _APOSTROPHES = "’ʼꞌʻ`´"
 MAX_WORD_LENGTH = 40
+_SCRIPT_SAMPLE = 2000  # characters, spread over the text
+_MIN_SCRIPT_SHARE = 0.2  # from which a text counts as written in a script
 
 
 def normalise(text: str) -> str:
@@ -37,14 +39,14 @@ def normalise(text: str) -> str:
 
 def _segment(text: str) -> str:
     """Put spaces into scripts that write none, by byte-pair merges learned from the text itself."""
-    sample = text[:: len(text) // 2000 + 1]
-    if len(_UNSPACED.sub("", sample)) > 0.8 * len(sample):
+    sample = text[:: len(text) // _SCRIPT_SAMPLE + 1]
+    if len(_UNSPACED.sub("", sample)) > (1 - _MIN_SCRIPT_SHARE) * len(sample):
         return text
     from tokenizers import Tokenizer, models, trainers
 
     runs = _UNSPACED.findall(text)
-    distinct, characters = list(dict.fromkeys(runs)), sum(map(len, runs))
-    size = len(set("".join(distinct))) + int(2 * characters**0.5)
+    distinct, merges = list(dict.fromkeys(runs)), int(2 * sum(map(len, runs)) ** 0.5)
+    size = len(set("".join(distinct))) + merges
     tokenizer = Tokenizer(models.BPE())
     tokenizer.train_from_iterator(runs, trainers.BpeTrainer(vocab_size=size, min_frequency=3, show_progress=False))
     pieces = {run: " ".join(out.tokens) for run, out in zip(distinct, tokenizer.encode_batch(distinct), strict=True)}
@@ -56,8 +58,7 @@ def _tokenize(text: str) -> tuple[list[str], np.ndarray]:
     chunks, chunk_stream = number_tokens(text.replace("\n", " \n ").split(" "))
     pieces = [[chunk] if chunk.isalpha() else _TOKEN.findall(chunk) for chunk in chunks]
     types, piece_types = number_tokens(list(chain.from_iterable(pieces)))
-    sizes = np.array(list(map(len, pieces)))
-    return types, piece_types[ranges((np.cumsum(sizes) - sizes)[chunk_stream], sizes[chunk_stream])]
+    return types, piece_types[members(np.array(list(map(len, pieces))), chunk_stream)]
 
 
 def _romanise(words: list[str]) -> list[str]:
@@ -72,6 +73,8 @@ def _romanise(words: list[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Translation:
+    """A "type" is a distinct word. The verses follow each other in `tokens`."""
+
     words: list[str]  # (types,) as written, in lower case
     spellings: list[str]  # (types,) romanised
     tokens: np.ndarray  # (tokens,) types, without punctuation
@@ -108,10 +111,9 @@ class Translation:
         return np.array([len(spelling) for spelling in self.spellings])
 
     @cached_property
-    def han_share(self) -> float:
-        return float(self.counts @ [word[0] >= "\u3400" and word[0] <= "\u9fff" for word in self.words]) / len(
-            self.tokens
-        )
+    def is_han(self) -> bool:
+        han_tokens = self.counts @ ["\u3400" <= word[0] <= "\u9fff" for word in self.words]
+        return bool(han_tokens / len(self.tokens) > _MIN_SCRIPT_SHARE)
 
     def verse_words(self, verse: int) -> list[str]:
         return [self.words[word] for word in self.tokens[self.starts[verse] : self.starts[verse + 1]]]

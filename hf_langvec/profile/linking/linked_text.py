@@ -1,4 +1,4 @@
-"""Pair a Bible with the shipped English index, or take sentence pairs, and link their words."""
+"""Pair a Bible with the shipped English one, or take sentence pairs, and link their words."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,9 +10,9 @@ import regex
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.profile.english.grammar import Grammar
-from hf_langvec.profile.english.tagger import Tagger
+from hf_langvec.profile.english.tagger import NOUNS, VERBS, Tagger
 from hf_langvec.profile.english.text import EnglishText
-from hf_langvec.profile.linking.alignment import Links, link_tokens, match_words
+from hf_langvec.profile.linking.alignment import SURE_STRENGTH, Links, link_tokens, match_words
 from hf_langvec.profile.linking.foreign_text import Translation
 from hf_langvec.profile.linking.shifts import Shift, describe_shifts, offsets_by_length, offsets_by_words
 from hf_langvec.texts.bibles import Bible, verse_references
@@ -22,6 +22,7 @@ from hf_langvec.texts.bibles.references import book_lines
 MAX_VERSES = 4_800
 MAX_PAIR_CHARACTERS = 1_300_000  # both sides together
 MAX_CHARACTERS = 5_000_000  # of the translation
+MAX_SPAN = 20  # joined verses; a longer span is a stray <range>, whose English would swamp the rest
 _SENTENCE_END = regex.compile(r"(?<=\p{STerm}|;)\s+|(?<=[。；！？])(?=\S)")
 
 
@@ -42,7 +43,7 @@ class ParallelText:
     @cached_property
     def evidence(self) -> int:
         """How many English nouns and verbs found a fairly sure translation: the usable size of the text."""
-        return int(np.sum(self.english.has_tag("NSPVEGK") & (self.links.strengths[:, 0] > 0.25)))
+        return int(np.sum(self.english.has_tag(NOUNS, VERBS) & (self.links.best.strengths > SURE_STRENGTH)))
 
     def reference(self, verse: int) -> str:
         return verse_references()[self.places[verse]] if self.is_bible else f"pair {self.places[verse] + 1}"
@@ -61,7 +62,7 @@ def _read_translation(texts: list[str]) -> Translation:
 
 
 def align_bible(bible: Bible, index: EnglishText) -> ParallelText:
-    """Use the Gospels and Acts first, then the rest of the New Testament, then the Old. Shifted verses are moved."""
+    """Link a Bible to the English one, `index`, correcting shifted verses. The New Testament is used before the Old."""
     lines = np.array(list(bible.verses), dtype=np.int64)
     lines = lines[lines < book_lines("GEN", "REV").stop]
     if not len(lines):
@@ -72,9 +73,8 @@ def align_bible(bible: Bible, index: EnglishText) -> ParallelText:
     translation = _read_translation(texts)
 
     def english_at(offsets: np.ndarray) -> EnglishText:
-        first = np.clip(lines + offsets, 0, len(index.starts) - 2)
-        # A span far longer than translators make is a stray <range>; its English would swamp the rest.
-        return index.select(first, np.minimum(np.minimum(spans, 20), len(index.starts) - 1 - first))
+        first = np.clip(lines + offsets, 0, index.verse_count - 1)
+        return index.select(first, np.minimum(np.minimum(spans, MAX_SPAN), index.verse_count - first))
 
     offsets = offsets_by_length(lines, spans, texts, index)
     matches = match_words(english_at(offsets), translation)
@@ -111,8 +111,8 @@ def align_pairs(pairs: dict[tuple[str, str], int], tagger: Tagger) -> ParallelTe
     for pair, number in pairs.items():
         sides = [_SENTENCE_END.split(side.strip()) for side in pair]
         rows.update(dict.fromkeys(zip(*sides, strict=True) if len(sides[0]) == len(sides[1]) else [pair], number))
-    english = EnglishText.from_sentences((pair[0] for pair in rows), tagger)
-    texts = [pair[1] for pair in rows]
+    english = EnglishText.from_sentences((sentence for sentence, _ in rows), tagger)
+    texts = [text for _, text in rows]
     translation = _read_translation(texts)
     links = link_tokens(english, translation, match_words(english, translation))
-    return ParallelText(english, translation, links, texts, np.array(list(rows.values())), False)
+    return ParallelText(english, translation, links, texts, np.array(list(rows.values())), is_bible=False)

@@ -13,7 +13,9 @@ from hf_langvec.profile.linking.foreign_text import Translation
 from hf_langvec.profile.ragged import rank_in_group
 from hf_langvec.texts.bibles import verse_references
 
-MAX_SHIFT = 10
+MAX_SHIFT, MAX_SHORT_SHIFT = 10, 2  # in verses: found by lengths, and by words
+MAX_RUNS = 200
+MIN_MATCH_STRENGTH = 0.35
 _LENGTH_CORRELATION = 0.7  # typical, between the log lengths of a verse and of its English text
 
 
@@ -31,19 +33,23 @@ class Shift:
         return f"{self.first} to {self.last} ({self.verses:,} verses) match the English {abs(self.offset)} {direction}"
 
 
-def _best_runs(gains: np.ndarray, offsets: np.ndarray, threshold: float) -> np.ndarray:
-    """An offset for each verse: take the run with the greatest summed gain (offsets, verses), while one is large."""
+def _best_runs(fits: np.ndarray, penalty: float, threshold: float, cap: float = np.inf) -> np.ndarray:
+    """An offset for each verse, from its `fits` (offsets, verses) under the offsets -n to n.
+
+    A moved verse gains its change in fit, up to `cap`, less `penalty`. The best run moves while it gains `threshold`.
+    """
+    unshifted = len(fits) // 2
+    gains = np.clip(fits - fits[unshifted], -cap, cap) - penalty
     chosen = np.zeros(gains.shape[1], dtype=np.int64)
-    gains = gains.copy()
-    for _ in range(200):
+    for _ in range(MAX_RUNS):
         totals = np.pad(np.cumsum(gains, axis=1), ((0, 0), (1, 0)))
         rises = totals - np.minimum.accumulate(totals, axis=1)
         row, stop = np.unravel_index(rises.argmax(), rises.shape)
         if rises[row, stop] < threshold:
             break
         start = totals[row, : stop + 1].argmin()
-        chosen[start:stop] = offsets[row]
-        gains[:, start:stop] = -threshold
+        chosen[start:stop] = row - unshifted
+        gains[:, start:stop] = -threshold  # so that these verses are not moved again
     return chosen
 
 
@@ -51,45 +57,43 @@ def _standardise(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return (values - reference.mean()) / (reference.std() + 1e-6)
 
 
-def offsets_by_length(lines: np.ndarray, spans: np.ndarray, texts: list[str], index: EnglishText) -> np.ndarray:
-    offsets = np.arange(-MAX_SHIFT, MAX_SHIFT + 1)
-    first = lines + offsets[:, None]
-    words = index.starts.take(first + spans, mode="clip") - index.starts.take(first, mode="clip")
-    lengths, english = (
-        np.log([len(text) / span for text, span in zip(texts, spans, strict=True)]),
-        np.log1p(words / spans),
-    )
-    x, y, r = _standardise(lengths, lengths), _standardise(english, english[MAX_SHIFT]), _LENGTH_CORRELATION
-    fits = np.clip((2 * r * x * y - r * r * (x * x + y * y)) / (2 - 2 * r * r), -2, 2)  # a log likelihood ratio
-    return _best_runs(fits - fits[MAX_SHIFT] - 0.1, offsets, threshold=25)
+def offsets_by_length(lines: np.ndarray, spans: np.ndarray, texts: list[str], bible: EnglishText) -> np.ndarray:
+    first = lines + np.arange(-MAX_SHIFT, MAX_SHIFT + 1)[:, None]
+    words = bible.starts.take(first + spans, mode="clip") - bible.starts.take(first, mode="clip")
+    foreign, english = np.log(np.array(list(map(len, texts))) / spans), np.log1p(words / spans)
+    x, y, r = _standardise(foreign, foreign), _standardise(english, english[MAX_SHIFT]), _LENGTH_CORRELATION
+    # The log likelihood ratio of correlated against independent normal lengths, up to a constant.
+    fits = (2 * r * x * y - r * r * (x * x + y * y)) / (2 - 2 * r * r)
+    return _best_runs(np.clip(fits, -2, 2), penalty=0.1, threshold=25)
 
 
-def offsets_by_words(lines: np.ndarray, translation: Translation, matches: Matches, index: EnglishText) -> np.ndarray:
-    offsets = np.arange(-2, 3)
-    best = np.flatnonzero((rank_in_group(matches.words) == 0) & (matches.strengths > 0.35))
+def offsets_by_words(lines: np.ndarray, translation: Translation, matches: Matches, bible: EnglishText) -> np.ndarray:
+    """A verse fits an English one by how many of its words have their best match there."""
+    offsets = np.arange(-MAX_SHORT_SHIFT, MAX_SHORT_SHIFT + 1)
+    best = np.flatnonzero((rank_in_group(matches.words) == 0) & (matches.strengths > MIN_MATCH_STRENGTH))
     lemmas, columns = np.unique(matches.lemmas[best], return_inverse=True)
-    lemma_columns = np.full(len(index.lemma_names), len(lemmas))
+    unmatched = len(lemmas)  # the column of all other lemmas and words
+    lemma_columns = np.full(len(bible.lemma_names), unmatched)
     lemma_columns[lemmas] = np.arange(len(lemmas))
-    word_columns = np.full(len(translation.words), len(lemmas))
+    word_columns = np.full(len(translation.words), unmatched)
     word_columns[matches.words[best]] = columns
 
-    nearby, rows = np.unique(np.clip(lines + offsets[:, None], 0, len(index.starts) - 2), return_inverse=True)
-    english = index.select(nearby, np.ones(len(nearby), dtype=np.int64))
+    nearby, rows = np.unique(np.clip(lines + offsets[:, None], 0, bible.verse_count - 1), return_inverse=True)
+    english = bible.select(nearby)
     present = np.zeros((len(nearby), len(lemmas) + 1), dtype=bool)
     present[english.verses, lemma_columns[english.lemmas]] = True
-    present[:, -1] = False
+    present[:, unmatched] = False
     shape = len(lines), len(lemmas) + 1
     verses, columns = incidence(translation.verses, word_columns[translation.tokens], shape).nonzero()
     fits = np.stack([np.bincount(verses, present[row[verses], columns], len(lines)) for row in rows])
     # No single verse counts for much: translators often move a sentence into the next verse.
-    return _best_runs(np.clip(fits - fits[2], -3, 3) - 0.3, offsets, threshold=9)
+    return _best_runs(fits, penalty=0.3, threshold=9, cap=3)
 
 
 def describe_shifts(lines: np.ndarray, offsets: np.ndarray) -> list[Shift]:
-    references = verse_references() if offsets.any() else ()
     runs = np.split(np.arange(len(lines)), np.flatnonzero(np.diff(offsets)) + 1)
     return [
-        Shift(references[lines[run[0]]], references[lines[run[-1]]], int(offsets[run[0]]), len(run))
+        Shift(verse_references()[lines[run[0]]], verse_references()[lines[run[-1]]], int(offsets[run[0]]), len(run))
         for run in runs
         if offsets[run[0]]
     ]

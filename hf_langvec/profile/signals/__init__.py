@@ -1,5 +1,5 @@
 """What is measured on a linked text: word order, markers and spelling."""
 
-from hf_langvec.profile.signals.measure import Signals
+from hf_langvec.profile.signals.measure import Signals, measure
 
-__all__ = ["Signals"]
+__all__ = ["Signals", "measure"]

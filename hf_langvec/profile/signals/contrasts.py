@@ -2,29 +2,25 @@
 
 import numpy as np
 
-from hf_langvec.profile.english.grammar import Grammar
-
-
-def _mask(size: int, tokens: np.ndarray) -> np.ndarray:
-    mask = np.zeros(size, dtype=bool)
-    mask[tokens] = True
-    return mask
+from hf_langvec.profile.english.grammar import Grammar, at
+from hf_langvec.profile.english.tagger import Tag
 
 
 def _heads(grammar: Grammar, relation: str, lemmas: str = "") -> np.ndarray:
-    """The tokens that head this relation, or only those whose dependent is one of `lemmas`."""
+    """A mask of the tokens that head this relation, or only those whose dependent is one of `lemmas`."""
     dependents, heads = grammar.arcs[relation]
-    return _mask(grammar.size, heads[grammar.english.has_lemma(lemmas)[dependents]] if lemmas else heads)
+    chosen = heads[grammar.english.has_lemma(lemmas)[dependents]] if lemmas else heads
+    return np.bincount(chosen, minlength=grammar.size) > 0
 
 
 def _dependents(grammar: Grammar, relation: str) -> np.ndarray:
-    return _mask(grammar.size, grammar.arcs[relation][0])
+    return np.bincount(grammar.arcs[relation].dependents, minlength=grammar.size) > 0
 
 
 def noun_contrasts(grammar: Grammar) -> dict[str, np.ndarray]:
     """Token masks; each is compared with the other tokens of the same noun."""
     return {
-        "plural": grammar.english.has_tag("S"),
+        "plural": grammar.english.has_tag(Tag.PLURAL_NOUN),
         "definite": _heads(grammar, "definite"),
         "indefinite": _heads(grammar, "indefinite"),
         "demonstrative": _heads(grammar, "demonstrative"),
@@ -50,9 +46,9 @@ def verb_contrasts(grammar: Grammar) -> dict[str, np.ndarray]:
     """Token masks; each is compared with the other tokens of the same verb."""
     english = grammar.english
     question_word = grammar.seek(english.has_lemma("what where why how who whom which . ? !"), backwards=True)
-    content_question = grammar.at(english.has_tag("W"), question_word)
+    content_question = at(english.has_tag(Tag.WH_WORD), question_word)
     return {
-        "past": english.has_tag("E"),
+        "past": english.has_tag(Tag.PAST_VERB),
         "future": _heads(grammar, "future"),
         "negated": _heads(grammar, "negation"),
         "yes_no": grammar.in_question & ~content_question,
@@ -69,5 +65,5 @@ def verb_contrasts(grammar: Grammar) -> dict[str, np.ndarray]:
         "because": _heads(grammar, "because"),
         "that": _heads(grammar, "complementizer"),
         "relative": _dependents(grammar, "relative_clause"),
-        "infinitive": grammar.at(english.has_tag("T"), grammar.preceding),
+        "infinitive": at(english.has_tag(Tag.INFINITIVE_TO), grammar.preceding),
     }

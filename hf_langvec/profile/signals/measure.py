@@ -29,25 +29,21 @@ class Signals:
 
 
 def measure(text: ParallelText, data: EnglishData) -> Signals:
-    english, links, translation = text.english, text.links, text.translation
-
-    def numbers(lemmas: np.ndarray) -> np.ndarray:
-        return np.reshape([english.lemma_numbers.get(lemma, -1) for lemma in lemmas.ravel().tolist()], lemmas.shape)
-
-    letters, ngrams = spelling_signals(english, links, translation)
+    english = text.english
+    letters, ngrams = spelling_signals(text)
     named = {
-        "order": order_signals(text.grammar, links, translation),
-        "markers": marker_signals(text.grammar, links, translation),
-        "inflection": inflection_signals(text.grammar, links, translation),
+        "order": order_signals(text),
+        "markers": marker_signals(text),
+        "inflection": inflection_signals(text),
         "letters": letters,
     }
-    size = len(english.lemma_names) + 1  # the spare place serves lemmas that the text lacks
-    strengths = np.bincount(english.lemmas, links.strengths[:, 0], size) / (np.bincount(english.lemmas, None, size) + 1)
+    size = len(english.lemma_names) + 1  # a lemma that the text lacks is numbered -1, and so reads this last, empty bin
+    totals, counts = (np.bincount(english.lemmas, weights, size) for weights in (text.links.best.strengths, None))
     blocks = {name: np.array(list(values.values())) for name, values in named.items()} | {
-        "pairs": pair_orders(text.grammar, links, translation, numbers(data.word_pairs)),
-        "strengths": strengths[numbers(data.common_words)],
+        "pairs": pair_orders(text, english.lemma_numbers(data.word_pairs)),
+        "strengths": (totals / (counts + 1))[english.lemma_numbers(data.common_words)],
         "ngrams": ngrams,
-        "vocabulary": vocabulary_signals(english, links, translation, numbers(data.basic_words)).ravel(),
+        "vocabulary": vocabulary_signals(text, english.lemma_numbers(data.basic_words)).ravel(),
     }
     return Signals(
         {name: block[None].astype(np.float32) for name, block in blocks.items()},

@@ -6,14 +6,17 @@ import unicodedata
 import numpy as np
 from anyascii import anyascii
 
-from hf_langvec.profile.english.text import EnglishText
-from hf_langvec.profile.linking.alignment import Links
-from hf_langvec.profile.linking.foreign_text import Translation
+from hf_langvec.profile.english.tagger import Tag
+from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.linking.ngrams import hash_ngrams
-from hf_langvec.profile.ragged import rank_in_group
+from hf_langvec.profile.ragged import pair_keys, rank_in_group
 
 NGRAM_BUCKETS = 2048
 SOUND_BUCKETS = 32
+MAX_SOUNDS = 7  # compared at the start of a basic word
+MIN_NAME_STRENGTH, MIN_BASIC_WORD_STRENGTH = 0.4, 0.2  # of their links
+MAX_SPELLED_WORDS, SCRIPT_SAMPLE_WORDS = 4000, 200
+RATE_UNIT = 0.001  # rates are counted in a thousand characters
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz'-:ŋɲɛɔəǝɨʉɩɪʋʊɓɗɖƴɣʃʒʔæøʌßłđ"
 _SEQUENCES = """ng ny gn nh ch sh zh th dh kh gh ph bh ts tz dz dj tx tl hl lh ll rr kp gb kw gw qu mb nd nj mw bw pw
@@ -55,45 +58,46 @@ _VOWELS, _CONSONANTS = "[aeiouɛɔəǝɨʉɩɪʊæøʌ]", "[bcdfghjklmnpqrstvxz�
 _SOUND_CLASSES = str.maketrans("bfvdgqcxzjleo", "ppwtkkksssriu", "h'-:`")
 
 
-def _native_words(english: EnglishText, links: Links, translation: Translation) -> np.ndarray:
-    """The words that are no names, since names keep foreign letters; at most the 4,000 commonest."""
-    names = links.targets[english.has_tag("P") & (links.strengths[:, 0] > 0.4), 0]
+def _native_words(text: ParallelText) -> list[str]:
+    """The spellings of the commonest words, without those that mostly translate names, which keep foreign letters."""
+    translation, best = text.translation, text.links.best
+    names = best.targets[text.english.has_tag(Tag.NAME) & (best.strengths > MIN_NAME_STRENGTH)]
     as_name = np.bincount(translation.tokens[names], minlength=len(translation.words))
-    native = np.flatnonzero(as_name <= 0.5 * translation.counts)
-    return native[np.argsort(-translation.counts[native], kind="stable")[:4000]]
+    native = np.flatnonzero(as_name <= translation.counts / 2)
+    commonest = native[np.argsort(-translation.counts[native], kind="stable")[:MAX_SPELLED_WORDS]]
+    return [translation.spellings[word] for word in commonest]
 
 
-def spelling_signals(
-    english: EnglishText, links: Links, translation: Translation
-) -> tuple[dict[str, float], np.ndarray]:
+def spelling_signals(text: ParallelText) -> tuple[dict[str, float], np.ndarray]:
     """The log rates of chosen letters and patterns, and the rates of hashed 2- and 3-grams."""
-    words = [translation.spellings[word] for word in _native_words(english, links, translation)]
-    text = " " + "  ".join(words) + " "
-    plain = text.translate({ord(letter): anyascii(letter).lower().replace(" ", "") for letter in set(text) - {" "}})
-    text = unicodedata.normalize("NFD", plain if translation.han_share > 0.2 else text)
+    words = " " + "  ".join(_native_words(text)) + " "
+    plain = words.translate({ord(letter): anyascii(letter).lower().replace(" ", "") for letter in set(words) - {" "}})
+    words = unicodedata.normalize("NFD", plain if text.translation.is_han else words)
     letters = {}
     for name, pattern in _PATTERNS.items():
-        count = len(re.findall(pattern.replace("V", _VOWELS).replace("C", _CONSONANTS), text))
-        letters[name] = float(np.log1p(count / len(text) / 0.001))
-    letters["romanised"] = float(np.mean(np.array(translation.words[:200]) != translation.spellings[:200]))
+        count = len(re.findall(pattern.replace("V", _VOWELS).replace("C", _CONSONANTS), words))
+        letters[name] = float(np.log1p(count / len(words) / RATE_UNIT))
+    written, spelled = text.translation.words[:SCRIPT_SAMPLE_WORDS], text.translation.spellings[:SCRIPT_SAMPLE_WORDS]
+    letters["romanised"] = float(np.mean(np.array(written) != spelled))
     hashes = hash_ngrams(plain.split(), (2, 3)).hashes
     counts = np.bincount((hashes % np.uint64(NGRAM_BUCKETS)).astype(np.int64), minlength=NGRAM_BUCKETS)
     return letters, np.sqrt(counts / max(len(hashes), 1))
 
 
-def vocabulary_signals(english: EnglishText, links: Links, translation: Translation, lemmas: np.ndarray) -> np.ndarray:
+def vocabulary_signals(text: ParallelText, lemmas: np.ndarray) -> np.ndarray:
     """(lemmas, SOUND_BUCKETS): which sound sequences the usual translation of each lemma number holds."""
-    rows = np.full(len(english.lemma_names) + 1, -1)
-    rows[lemmas] = np.arange(len(lemmas))  # -1, a lemma that the text lacks, lands in the spare last place
-    sources = np.flatnonzero((rows[english.lemmas] >= 0) & (links.strengths[:, 0] > 0.2))
-    pairs = rows[english.lemmas[sources]] << 32 | translation.tokens[links.targets[sources, 0]]
-    pairs, counts = np.unique(pairs, return_counts=True)
-    pairs = pairs[np.lexsort((-counts, pairs >> 32))]
-    pairs = pairs[rank_in_group(pairs >> 32) == 0]
-    sounds = [anyascii(translation.spellings[word]).lower().translate(_SOUND_CLASSES) for word in pairs & 0xFFFFFFFF]
-    grams = hash_ngrams([re.sub(r"(.)\1+", r"\1", word)[:7] for word in sounds], (2, 3))
-    grams = grams.where((grams.sizes == 3) == (grams.offsets == 0))  # the opening three, then pairs
+    translation, best = text.translation, text.links.best
+    row_of = np.full(len(text.english.lemma_names) + 1, -1)
+    row_of[lemmas] = np.arange(len(lemmas))  # a lemma that the text lacks is numbered -1, and lands in the extra place
+    sources = np.flatnonzero((row_of[text.english.lemmas] >= 0) & (best.strengths > MIN_BASIC_WORD_STRENGTH))
+    rows, words = row_of[text.english.lemmas[sources]], translation.tokens[best.targets[sources]]
+    _, first, counts = np.unique(pair_keys(rows, words), return_index=True, return_counts=True)
+    by_count = first[np.lexsort((-counts, rows[first]))]
+    usual = by_count[rank_in_group(rows[by_count]) == 0]
+    sounds = [anyascii(translation.spellings[word]).lower().translate(_SOUND_CLASSES) for word in words[usual]]
+    grams = hash_ngrams([re.sub(r"(.)\1+", r"\1", word)[:MAX_SOUNDS] for word in sounds], (2, 3))
+    grams = grams.where((grams.sizes == 3) == (grams.offsets == 0))  # a 3-gram at the word's start, 2-grams elsewhere
     table = np.zeros((len(lemmas), SOUND_BUCKETS))
-    table[(pairs >> 32)[grams.words], (grams.hashes % np.uint64(SOUND_BUCKETS)).astype(np.int64)] = 1
+    table[rows[usual][grams.words], (grams.hashes % np.uint64(SOUND_BUCKETS)).astype(np.int64)] = 1
     sizes = table.sum(axis=1, keepdims=True)
     return (table - sizes / SOUND_BUCKETS) / np.sqrt(np.maximum(sizes, 1))

@@ -4,11 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hf_langvec.profile.english.grammar import Arcs, Grammar
-from hf_langvec.profile.linking.alignment import Links
-from hf_langvec.profile.linking.foreign_text import Translation
+from hf_langvec.profile.english.grammar import Arcs, Grammar, at
+from hf_langvec.profile.english.tagger import Tag
+from hf_langvec.profile.linking.alignment import CANDIDATES, disjoint
+from hf_langvec.profile.linking.linked_text import ParallelText
+from hf_langvec.profile.ragged import pair_keys
 
 WINDOW = 8  # words; two ends further apart are seldom one phrase
+NO_CANDIDATE_GAP, CROSS_CLAUSE_GAP = 1000, 3  # in words, when choosing the closest candidates
+CROSS_CLAUSE_WEIGHT = 0.2  # of an arc with punctuation between its ends
+REPEAT_DISCOUNT = 0.6  # each of n arcs between the same two lemmas counts n ** -0.6
+PRIOR_WEIGHT = 0.5  # draws the rates of rare relations towards 0
+PAIR_REACH = 3  # English words
 
 
 class Projected(NamedTuple):
@@ -23,49 +30,50 @@ class Projected(NamedTuple):
     weights: np.ndarray
 
 
-def project(arcs: Arcs, links: Links, translation: Translation) -> Projected:
-    linked = (links.targets[arcs[0], 0] >= 0) & (links.targets[arcs[1], 0] >= 0)
-    dependents, heads = arcs[0][linked], arcs[1][linked]
+def project(arcs: Arcs, text: ParallelText) -> Projected:
+    """Carry English arcs over to the translation. Of the candidates for the two ends, the closest pair is taken."""
+    links, clauses = text.links, text.translation.clauses
+    linked = (links.best.targets[arcs.dependents] >= 0) & (links.best.targets[arcs.heads] >= 0)
+    dependents, heads = arcs.dependents[linked], arcs.heads[linked]
     left, right = links.targets[dependents][:, :, None], links.targets[heads][:, None, :]
-    costs = np.where((left < 0) | (right < 0), 1000, np.abs(left - right))  # (arcs, candidates, candidates)
-    costs = costs + 3 * (translation.clauses[left] != translation.clauses[right])
-    first, second = np.divmod(costs.reshape(len(heads), left.shape[1] ** 2).argmin(axis=1), left.shape[1])
-    dependent_targets, head_targets = links.targets[dependents, first], links.targets[heads, second]
-    gaps = dependent_targets - head_targets
-    inside = (links.begins[dependents, first] > links.begins[heads, second]).astype(int)
-    inside -= links.ends[dependents, first] < links.ends[heads, second]
-    inside *= (links.begins[dependents, first] >= links.ends[heads, second] - 1) | (
-        links.ends[dependents, first] <= links.begins[heads, second] + 1
-    )
-    weights = np.sqrt(links.strengths[dependents, first] * links.strengths[heads, second])
-    weights = weights * np.where(translation.clauses[dependent_targets] == translation.clauses[head_targets], 1, 0.2)
+    costs = np.where((left < 0) | (right < 0), NO_CANDIDATE_GAP, np.abs(left - right))  # (arcs, candidates, candidates)
+    costs = costs + CROSS_CLAUSE_GAP * (clauses[left] != clauses[right])
+    dependent_ranks, head_ranks = np.divmod(costs.reshape(len(heads), CANDIDATES**2).argmin(axis=1), CANDIDATES)
+    dependent, head = links.pick(dependents, dependent_ranks), links.pick(heads, head_ranks)
+
+    gaps = dependent.targets - head.targets
+    side_in_word = (dependent.begins > head.begins).astype(int) - (dependent.ends < head.ends)
+    sides = np.where(gaps == 0, side_in_word * disjoint(dependent, head), np.sign(gaps))
+    # Strong links, close ends and few rival candidates make an arc count for more.
+    weights = np.sqrt(dependent.strengths * head.strengths)
+    weights = weights * np.where(clauses[dependent.targets] == clauses[head.targets], 1, CROSS_CLAUSE_WEIGHT)
     weights *= (np.abs(gaps) <= WINDOW) / np.sqrt(np.maximum(np.abs(gaps), 1))
     weights /= np.sqrt((links.targets[dependents] >= 0).sum(axis=1) * (links.targets[heads] >= 0).sum(axis=1))
-    sides = np.where(gaps == 0, inside, np.sign(gaps))
-    return Projected(dependents, heads, dependent_targets, head_targets, gaps, sides, weights)
+    return Projected(dependents, heads, dependent.targets, head.targets, gaps, sides, weights)
 
 
 def discount_repeats(arcs: Projected, lemmas: np.ndarray) -> np.ndarray:
     """Weights under which a fixed phrase ("Holy Spirit") cannot outvote all other pairs."""
-    pairs = lemmas[arcs.dependents].astype(np.int64) << 32 | lemmas[arcs.heads]
+    pairs = pair_keys(lemmas[arcs.dependents], lemmas[arcs.heads])
     _, pair, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-    return arcs.weights / counts[pair] ** 0.6
+    return arcs.weights / counts[pair] ** REPEAT_DISCOUNT
 
 
-def order_signals(grammar: Grammar, links: Links, translation: Translation) -> dict[str, float]:
+def order_signals(text: ParallelText) -> dict[str, float]:
     """For each relation: its order from -1 (dependent first) to 1, and how tightly and how often it is expressed."""
+    best, translation = text.links.best, text.translation
     signals = {}
-    for name, english_arcs in grammar.arcs.items():
-        arcs = project(english_arcs, links, translation)
-        weights = discount_repeats(arcs, grammar.english.lemmas)
-        total = weights.sum() + 0.5  # draws the rates of rare relations towards 0
+    for name, english_arcs in text.grammar.arcs.items():
+        arcs = project(english_arcs, text)
+        weights = discount_repeats(arcs, text.english.lemmas)
+        total = weights.sum() + PRIOR_WEIGHT
         separate, near = weights * (arcs.gaps != 0), weights * (np.abs(arcs.gaps) == 1)
-        strengths = links.strengths[english_arcs[0], 0]
+        strengths = best.strengths[english_arcs.dependents]
         words = translation.tokens[arcs.dependent_targets]
-        matched = links.ends[arcs.dependents, 0] - links.begins[arcs.dependents, 0]
+        matched = best.ends[arcs.dependents] - best.begins[arcs.dependents]
         values = {
-            "order": separate @ arcs.sides / (separate.sum() + 0.5),
-            "near_order": near @ arcs.sides / (near.sum() + 0.5),
+            "order": separate @ arcs.sides / (separate.sum() + PRIOR_WEIGHT),
+            "near_order": near @ arcs.sides / (near.sum() + PRIOR_WEIGHT),
             "just_before": weights @ (arcs.gaps == -1) / total,
             "just_after": weights @ (arcs.gaps == 1) / total,
             "prefix": np.sqrt(weights @ ((arcs.gaps == 0) & (arcs.sides < 0)) / total),
@@ -78,28 +86,24 @@ def order_signals(grammar: Grammar, links: Links, translation: Translation) -> d
 
 
 def neighbouring_pairs(grammar: Grammar) -> Arcs:
-    """All English words within three places of each other, with no punctuation between them."""
-    is_word = ~grammar.english.has_tag(",")
+    """All English words within PAIR_REACH places of each other, with no punctuation between them."""
+    is_word = ~grammar.english.has_tag(Tag.PUNCTUATION)
     first = second = np.flatnonzero(is_word)
     pairs = []
-    for _ in range(3):
+    for _ in range(PAIR_REACH):
         second = grammar.following[second]
-        first, second = first[grammar.at(is_word, second)], second[grammar.at(is_word, second)]
+        first, second = first[at(is_word, second)], second[at(is_word, second)]
         pairs.append((first, second))
-    return np.concatenate([pair[0] for pair in pairs]), np.concatenate([pair[1] for pair in pairs])
+    return Arcs(*np.hstack(pairs))
 
 
-def pair_orders(grammar: Grammar, links: Links, translation: Translation, pairs: np.ndarray) -> np.ndarray:
+def pair_orders(text: ParallelText, pairs: np.ndarray) -> np.ndarray:
     """The order, from -1 (as in English) to 1, of each of the given (pairs, 2) lemma numbers; -1 is no lemma."""
-    lemmas = grammar.english.lemmas.astype(np.int64)
-    keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
-    order = np.argsort(keys)
-    first, second = neighbouring_pairs(grammar)
-    linked = (links.targets[first, 0] >= 0) & (links.targets[second, 0] >= 0)
-    first, second = first[linked], second[linked]
-    found = lemmas[first] << 32 | lemmas[second]
-    listed = keys[order].take(np.searchsorted(keys[order], found), mode="clip") == found
-    arcs = project((first[listed], second[listed]), links, translation)
-    pair = order[np.searchsorted(keys[order], lemmas[arcs.dependents] << 32 | lemmas[arcs.heads])]
+    lemmas, keys = text.english.lemmas, pair_keys(*pairs.T)
+    first, second = neighbouring_pairs(text.grammar)
+    order, found = np.argsort(keys), pair_keys(lemmas[first], lemmas[second])
+    listed = keys[order].take(np.searchsorted(keys[order], found), mode="clip") == found  # faster than np.isin
+    arcs = project(Arcs(first[listed], second[listed]), text)
+    pair = order[np.searchsorted(keys[order], pair_keys(lemmas[arcs.dependents], lemmas[arcs.heads]))]
     weights = arcs.weights * (arcs.sides != 0)
-    return np.bincount(pair, weights * arcs.sides, len(keys)) / (np.bincount(pair, weights, len(keys)) + 0.5)
+    return np.bincount(pair, weights * arcs.sides, len(keys)) / (np.bincount(pair, weights, len(keys)) + PRIOR_WEIGHT)

@@ -6,22 +6,24 @@ import numpy as np
 
 from hf_langvec.profile.english.data import EnglishData
 from hf_langvec.profile.english.grammar import Grammar
-from hf_langvec.profile.english.tagger import Tagger
+from hf_langvec.profile.english.tagger import COMMON_NOUNS, VERBS, Tag, Tagger
 from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.signals.word_order import neighbouring_pairs
 from hf_langvec.texts.bibles import Bible
 from hf_langvec.texts.bibles.references import LINE_COUNT, book_lines
 
+NAME_CAPITAL_SHARE = 0.7  # a lemma that is capitalised more often is a name, whatever its tag
+
 
 def index_english(bible: Bible, tagger: Tagger, basic: int = 200, common: int = 300, pairs: int = 2000) -> EnglishData:
     """The word lists hold what is commonest in the Gospels and Acts, which nearly every translation begins with."""
     index = EnglishText.from_sentences((bible.verses.get(line, "") for line in range(LINE_COUNT)), tagger)
-    lines = np.array(book_lines("MAT", "ACT"))
-    text = index.select(lines, np.ones_like(lines))
+    text = index.select(np.array(book_lines("MAT", "ACT")))
     names = text.lemma_names[text.lemmas]
     capitalised = np.char.istitle(text.form_words)[text.tokens]
-    is_name = np.bincount(text.lemmas, capitalised) > 0.7 * np.bincount(text.lemmas)
-    is_basic = (text.has_tag("NSVEGKJC") & ~is_name[text.lemmas]) | text.has_tag("OX")
+    is_name = np.bincount(text.lemmas, capitalised) > NAME_CAPITAL_SHARE * np.bincount(text.lemmas)
+    is_content = text.has_tag(COMMON_NOUNS, VERBS, Tag.ADJECTIVE, Tag.NUMERAL) & ~is_name[text.lemmas]
+    is_basic = is_content | text.has_tag(Tag.PRONOUN, Tag.NOT)
 
     def commonest(items: list, count: int) -> np.ndarray:
         return np.array([item for item, _ in Counter(items).most_common(count)])
@@ -31,5 +33,5 @@ def index_english(bible: Bible, tagger: Tagger, basic: int = 200, common: int = 
     telling = ~text.has_lemma("the a an be do have and of to")
     kept = telling[first] & telling[second] & (text.lemmas[first] != text.lemmas[second])
     word_pairs = commonest(list(zip(names[first[kept]].tolist(), names[second[kept]].tolist(), strict=True)), pairs)
-    common_words = commonest(names[~text.has_tag(",")].tolist(), common)
+    common_words = commonest(names[~text.has_tag(Tag.PUNCTUATION)].tolist(), common)
     return EnglishData(tagger, index, commonest(names[is_basic].tolist(), basic), common_words, word_pairs)
