@@ -26,8 +26,8 @@ SOURCES = (
 _METHODS = {"majority": "majority class", "text": "text alone", "language": "text and neighbours"}
 
 
-def profile_card(languages: int, tested: int, seed: int, scores: dict[str, dict[str, float]]) -> Card:
-    dataset = f"URIEL, {tested} languages, 10 folds, seed {seed}"
+def profile_card(languages: int, tested: int, folds: int, seed: int, scores: dict[str, dict[str, float]]) -> Card:
+    dataset = f"URIEL, {tested} languages, {folds} folds, seed {seed}"
     return Card(
         title="Typological profiles from text",
         summary=(
