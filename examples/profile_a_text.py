@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from hf_langvec.profile.descriptions import describe_feature
-from hf_langvec.profile.profiler import profile_text
+from hf_langvec import describe_feature, profile_text
 
 profile = profile_text(Path(__file__).parent / "data" / "spanish-gospels.txt.xz")
 
