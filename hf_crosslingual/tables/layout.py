@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..errors import InputError
 from ..files import StrPath
+from ..text import tidy
 from .delimited import Record
 from .headings import heading_key, may_hold_terms, term_columns
 from .options import Column, TableOptions
@@ -33,46 +34,55 @@ def find_layout(head: Sequence[Record], columns: Sequence[Column], options: Tabl
             f"{path}, line {head[0][0]}: found {_filled(head[0][1])} filled column(s), but {names} need {needed}. "
             "If the columns have an unusual separator, name it with --delimiter."
         )
-    if options.header is not False:
-        for index, (_, cells) in enumerate(head[:_MAX_TITLE_ROWS]):
-            named = _named_positions(cells, columns, choices)
-            if _names_the_columns(named, columns, choices) and _could_be_title(head, index):
-                return _layout(head, index, columns, choices, path)
+    header, guessed = None, False
+    if options.header is not False and (header := _header_by_names(head, columns, choices)) is None:
         if unknown := [choice for choice in choices.values() if not choice.isdecimal()]:
             raise InputError(
                 f"{path}: no header holds {' and '.join(unknown)}. Line {head[start][0]} has: "
                 f"{', '.join(head[start][1])}. Give --columns those names, or positions from 1."
             )
-        for index in range(start, min(len(head), _MAX_TITLE_ROWS)):
-            if (index == start or _set_apart(head, index)) and _looks_like_header(head, index, needed):
-                return _layout(head, index, columns, choices, path, guessed=options.header is None)
-        if options.header:
-            return _layout(head, start, columns, choices, path)
-    width = max(len(cells) for _, cells in head[start:])
-    free = [at for at in range(width) if any(at < len(cells) and cells[at] for _, cells in head[start:])]
-    if needed > 1 and len(free) > needed and _numbers(head[start:], free[0]):
-        free.pop(0)  # row numbers
-    return Layout(head[:start], None, _assign({}, free, width, columns, choices, path), guessed=False)
+        rows = (at for at in range(start, min(len(head), _MAX_TITLE_ROWS)) if at == start or _set_apart(head, at))
+        header = next((at for at in rows if _looks_like_header(head, at, needed)), start if options.header else None)
+        guessed = options.header is None
+    if header is None:
+        first = _first_below_comments(head)
+        lone = options.header is None and len(columns) == _filled(head[first][1]) == 1 and first + 1 < len(head)
+        if lone and _named_positions(head[first][1], columns, {}):
+            start = first + 1  # the heading of a list whose column was chosen by position is skipped as a title
+        width = max(len(cells) for _, cells in head[start:])
+        free = [at for at in range(width) if any(at < len(cells) and cells[at] for _, cells in head[start:])]
+        if needed > 1 and len(free) > needed and _numbers(head[start:], free[0]):
+            free.pop(0)  # row numbers
+        return Layout(head[:start], None, _assign({}, free, width, columns, choices, path), guessed=False)
 
-
-def _layout(
-    head: Sequence[Record],
-    index: int,
-    columns: Sequence[Column],
-    choices: dict[str, str],
-    path: StrPath,
-    guessed: bool = False,
-) -> Layout:
-    cells = head[index][1]
+    cells = head[header][1]
     free = [at for at, cell in enumerate(cells) if may_hold_terms(cell)]
     if len(places := term_columns(cells)) >= 2:
         free = list(dict.fromkeys(places + free))
-    elif len(free) > 2 and _numbers(head[index + 1 :], free[0]):
+    elif len(free) > 2 and _numbers(head[header + 1 :], free[0]):
         free.pop(0)  # row numbers
     named = _named_positions(cells, columns, choices)
     # Under a header, an optional column is read only if it is named.
     wanted = [column for column in columns if column.required or column.name in named or column.name in choices]
-    return Layout(head[:index], head[index], _assign(named, free, len(cells), wanted, choices, path), guessed)
+    return Layout(head[:header], head[header], _assign(named, free, len(cells), wanted, choices, path), guessed)
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    return tidy("".join(cells)).startswith("#")
+
+
+def _first_below_comments(head: Sequence[Record]) -> int:
+    return next((index for index, (_, cells) in enumerate(head) if not is_comment(cells)), 0)
+
+
+def _header_by_names(head: Sequence[Record], columns: Sequence[Column], choices: dict[str, str]) -> int | None:
+    """The first row that names the columns, and has only a title or comments above it."""
+    first = _first_below_comments(head)
+    for index, (_, cells) in enumerate(head):
+        may_head = index == first or (index < _MAX_TITLE_ROWS and _could_be_title(head, index))
+        if may_head and _names_the_columns(_named_positions(cells, columns, choices), columns, choices):
+            return index
+    return None
 
 
 def _assign(

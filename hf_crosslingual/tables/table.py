@@ -2,7 +2,8 @@
 
 import itertools
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 _HEAD_ROWS = 200
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 UNREAD_SUFFIXES = (".xls", ".ods", ".numbers", ".docx", ".pdf", ".parquet", ".json", ".jsonl", ".tmx", ".xlf", ".xliff")
+NOT_TEXT_SUFFIXES = WORKBOOK_SUFFIXES + UNREAD_SUFFIXES
+EntryTest = Callable[[list[str]], bool]
 
 
 class Row(NamedTuple):
@@ -29,15 +32,18 @@ class Row(NamedTuple):
 class Table:
     """`header` is the header row, if there is one. `positions` maps each column found to its place, from 0."""
 
-    def __init__(self, path: StrPath, columns: Sequence[Column], options: TableOptions) -> None:
+    def __init__(
+        self, path: StrPath, columns: Sequence[Column], options: TableOptions, is_entry: EntryTest | None = None
+    ) -> None:
         self.path = path
-        self._options = options
-        self._encoding = options.encoding
+        self._options = options = with_encoding(path, options)
         self._sheet = Sheet(path, options.sheet)
         self.delimiter = self._find_delimiter(needed=sum(column.required for column in columns))
         head = [(line, list(map(tidy, cells))) for line, cells in itertools.islice(self._records(), _HEAD_ROWS)]
         if not head:
             raise InputError(f"{path} is empty.")
+        if is_entry and options.header is None and not options.columns and is_entry(head[0][1]):
+            options = replace(options, header=False)
         layout = find_layout(head, columns, options, path)
         self.header = layout.header[1] if layout.header else None
         self.positions = layout.positions
@@ -100,8 +106,7 @@ class Table:
             raise InputError(f"{self.path}: {suffix} files cannot be read. Save it as xlsx or CSV.")
         if suffix in WORKBOOK_SUFFIXES:
             return None
-        self._encoding = self._encoding or detect_encoding(self.path)
-        lines = (line for line in read_lines(self.path, self._encoding) if line.strip())
+        lines = (line for line in read_lines(self.path, self._options.encoding) if line.strip())
         head = list(itertools.islice(lines, _HEAD_ROWS))
         return self._options.delimiter_character or choose_delimiter(head, needed, self.path)
 
@@ -109,10 +114,23 @@ class Table:
         if self.delimiter is None:
             records = iter(self._sheet)
         else:
-            records = split_records(read_lines(self.path, self._encoding), self.delimiter, self.path)
+            records = split_records(read_lines(self.path, self._options.encoding), self.delimiter, self.path)
         return (record for record in records if any(map(tidy, record[1])))
 
 
-def read_table(path: StrPath, columns: Sequence[Column], options: TableOptions | None = None) -> Table:
-    """Open a table and find `columns` in it. Iterating over the result streams its rows, and can be repeated."""
-    return Table(path, columns, options or TableOptions())
+def with_encoding(path: StrPath, options: TableOptions | None) -> TableOptions:
+    """Settle the encoding once, since the file is read several times and a guess comes with a warning."""
+    options = options or TableOptions()
+    if options.encoding or plain_suffix(path) in NOT_TEXT_SUFFIXES:
+        return options
+    return replace(options, encoding=detect_encoding(path))
+
+
+def read_table(
+    path: StrPath, columns: Sequence[Column], options: TableOptions | None = None, is_entry: EntryTest | None = None
+) -> Table:
+    """Open a table and find `columns` in it. Iterating over the result streams its rows, and can be repeated.
+
+    Where the options leave it open, a first row whose cells pass `is_entry` means that there is no header.
+    """
+    return Table(path, columns, options or TableOptions(), is_entry)

@@ -3,11 +3,11 @@
 import argparse
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.tables import Column, Row, Table, TableOptions, read_table
-from hf_crosslingual.text import detect_encoding, plain_suffix, tidy
+from hf_crosslingual.tables import Column, Row, TableOptions, read_table
+from hf_crosslingual.tables.layout import is_comment
+from hf_crosslingual.text import tidy
 from hf_langvec.typology.resolve import find_code, resolve_code
 
 logger = logging.getLogger(__name__)
@@ -40,15 +40,13 @@ def read_language_list(path: str, options: TableOptions | None = None) -> list[s
     A file of one row and no header is a list that runs across, such as `hin, urd, pan`.
     """
     options = options or TableOptions()
-    table = _open(path, options)
+    table = read_table(path, _COLUMNS, options, _is_entry)
     rows = []
     for row in table:
-        if _filled(row)[0].startswith("#"):
+        if is_comment(row.cells):
             logger.warning("%s, line %d: skipped as a comment: %.60s", path, row.line, " ".join(_filled(row)))
         else:
             rows.append(row)
-    if rows and options.header is None and " ".join(_filled(rows[0])).casefold() in _HEADINGS and not table.header:
-        del rows[0]  # under several comments, the header of a single column looks like one more entry
     if not rows:
         raise InputError(f"{path} holds no language. List the languages, one a row.")
     entries = _chosen_cells(rows) if table.header or options.columns else _entries_without_header(rows, path)
@@ -64,18 +62,11 @@ def read_language_list(path: str, options: TableOptions | None = None) -> list[s
     return codes
 
 
-def _open(path: str, options: TableOptions) -> Table:
+def _is_entry(cells: list[str]) -> bool:
     """In other tables a first row such as `English, Hindi` is a header. Here it is an entry."""
-    if options.header is None and not options.columns:
-        if plain_suffix(path) in ("", ".txt", ".csv", ".tsv"):  # so that a guessed encoding is reported once
-            options = replace(options, encoding=options.encoding or detect_encoding(path))
-        table = read_table(path, _COLUMNS, replace(options, header=False))
-        first = _filled(next(iter(table)))
-        if find_code(", ".join(first)) and len(first) > 1:
-            return table
-        if all(find_code(cell) and cell.casefold() not in _HEADINGS for cell in first):
-            return table
-    return read_table(path, _COLUMNS, options)
+    filled = [cell for cell in cells if cell]
+    is_inverted_name = len(filled) > 1 and find_code(", ".join(filled)) is not None  # Arabic, Egyptian
+    return is_inverted_name or all(find_code(cell) and cell.casefold() not in _HEADINGS for cell in filled)
 
 
 def _filled(row: Row) -> list[str]:

@@ -1,23 +1,19 @@
 """Read bilingual dictionaries: MUSE lists, any other two-column table, and CC-CEDICT."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import Column, TableOptions, read_table
-from hf_crosslingual.tables.table import UNREAD_SUFFIXES, WORKBOOK_SUFFIXES
-from hf_crosslingual.text import detect_encoding, plain_suffix, read_lines
+from hf_crosslingual.tables.table import NOT_TEXT_SUFFIXES, with_encoding
+from hf_crosslingual.text import plain_suffix, read_lines
 
 COLUMNS = (Column("x", aliases=("term", "headword")), Column("y", aliases=("translation",)))
 SCRIPTS = ("simplified", "traditional", "both")
 
-_NOT_TEXT = WORKBOOK_SUFFIXES + UNREAD_SUFFIXES
 _CEDICT_LINE = re.compile(r"(\S+) +(\S+) +\[\[?([^\]]*)\]\]? +/(.+)/")
 _CEDICT_HEADER_LINES = 200
 _BRACKETED = re.compile(r"\([^()]*\)")
@@ -44,17 +40,9 @@ class CedictEntry(NamedTuple):
     line: int
 
 
-def with_encoding(path: str | Path, options: TableOptions | None) -> TableOptions:
-    """Settle the encoding once, since the file is read several times and a guess comes with a warning."""
-    options = options or TableOptions()
-    if options.encoding or plain_suffix(path) in _NOT_TEXT:
-        return options
-    return replace(options, encoding=detect_encoding(path))
-
-
 def is_cedict(path: str | Path, encoding: str | None = None) -> bool:
     """Whether half of the first lines, comments aside, have CC-CEDICT's form."""
-    if plain_suffix(path) in _NOT_TEXT:
+    if plain_suffix(path) in NOT_TEXT_SUFFIXES:
         return False
     head = islice(read_lines(path, encoding), _CEDICT_HEADER_LINES)
     lines = [line.strip() for line in head if line.strip() and not line.startswith("#")]

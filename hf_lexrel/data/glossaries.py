@@ -1,7 +1,5 @@
 """Read a glossary with all its columns: a table (TSV, CSV, xlsx, MUSE), TBX or CC-CEDICT."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -12,8 +10,9 @@ from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, read_table
+from hf_crosslingual.tables.table import with_encoding
 from hf_crosslingual.text import clean_term, plain_suffix
-from hf_lexrel.data.dictionaries import COLUMNS, gloss_terms, is_cedict, read_cedict, with_encoding
+from hf_lexrel.data.dictionaries import COLUMNS, gloss_terms, is_cedict, read_cedict
 from hf_lexrel.data.tbx import language_tag, read_tbx
 
 logger = logging.getLogger(__name__)

@@ -199,3 +199,21 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, pairs, delimi
     writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
     writer.writerows([("x", "y"), *pairs])
     assert pairs_of(saved(tmp_path_factory.mktemp("table"), text.getvalue())) == pairs
+
+
+@pytest.mark.parametrize("comments", [2, 60])
+def test_a_header_is_found_under_comments_of_its_own_width(tmp_path, comments):
+    table = read_table(saved(tmp_path, "# a remark\n" * comments + "word\ndog\n"), [Column("word")])
+    assert (table.header, [row.values["word"] for row in table]) == (["word"], ["dog"])
+
+
+def test_a_lone_heading_is_skipped_also_when_its_column_is_chosen_by_position(tmp_path):
+    table = read_table(saved(tmp_path, "word\ndog\n"), [Column("word")], TableOptions(columns=(1,)))
+    assert [row.values["word"] for row in table] == ["dog"]
+
+
+def test_a_first_row_that_the_caller_knows_as_an_entry_is_no_header_unless_the_user_says_so(tmp_path):
+    path = saved(tmp_path, "English\tHindi\nFrench\tGerman\n")
+    assert read_table(path, COLUMNS).header == ["English", "Hindi"]
+    assert read_table(path, COLUMNS, is_entry=lambda cells: "Hindi" in cells).header is None
+    assert read_table(path, COLUMNS, TableOptions(header=True), lambda cells: True).header == ["English", "Hindi"]
