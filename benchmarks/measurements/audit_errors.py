@@ -11,6 +11,7 @@ import csv
 import hashlib
 import sys
 import tempfile
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +48,10 @@ def cosine_distances(pairs: list[tuple[str, str]], name: str, revision: str) -> 
     return 1 - torch.cosine_similarity(x, y).numpy()
 
 
-def cached_distances(pairs: list[tuple[str, str]], name: str, revision: str, cache: Path | None) -> np.ndarray:
-    if cache is None:
+def cached_distances(pairs: list[tuple[str, str]], name: str, revision: str, folder: Path | None) -> np.ndarray:
+    if folder is None:
         return cosine_distances(pairs, name, revision)
-    path = cache / f"{hashlib.sha256(repr((pairs, name, revision)).encode()).hexdigest()}.npy"
+    path = folder / f"{hashlib.sha256(repr((pairs, name, revision)).encode()).hexdigest()}.npy"
     if not path.exists():
         with atomic_file(path) as temporary:
             np.save(temporary, cosine_distances(pairs, name, revision))
@@ -92,10 +93,11 @@ def measure(args: argparse.Namespace) -> None:
             csv.writer(file).writerows([("x", "y"), *pairs])
         findings = list(Audit(read_glossary(file.name), pipeline))
     config = pipeline.model.config
+    distances = cache(partial(cached_distances, pairs, folder=args.cache))  # the model's encoder may be LaBSE
     scores = {
         "suspicion": np.array([finding.suspicion for finding in findings]),
-        "the encoder's cosine": cached_distances(pairs, config.encoder_name, config.encoder_revision, args.cache),
-        "LaBSE's cosine": cached_distances(pairs, LABSE, LABSE_REVISION, args.cache),
+        "the encoder's cosine": distances(config.encoder_name, config.encoder_revision),
+        "LaBSE's cosine": distances(LABSE, LABSE_REVISION),
     }
     print_errors(scores, np.array([f.flagged for f in findings]), np.array([entry.kind for entry in entries]))
 

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 from hf_lexrel.paths.chinese import to_simplified
@@ -40,17 +41,22 @@ class HeldOutPairs:
     """Pairs kept out of training: in either order, inflected, back-translated, and in either Chinese script.
 
     `readings` gives the other forms of a folded term: its English lemmas, or its translations into English.
+    `lemmas` gives the base forms of a term, which `add` holds out along with it.
     """
 
-    def __init__(self, readings: Callable[[str], Iterable[str]]) -> None:
+    def __init__(
+        self, readings: Callable[[str], Iterable[str]], lemmas: Callable[[str], Iterable[str]] = lambda _: ()
+    ) -> None:
+        self._lemmas = lemmas
         self._readings = cache(lambda term: frozenset({fold(term), *readings(fold(term))}))
         self._partners: dict[str, set[str]] = defaultdict(set)
         self.synsets: set[str] = set()
 
     def add(self, x: str, y: str) -> None:
         """Hold out this pair, and the pairs that read as it."""
-        self._partners[fold(x)].add(fold(y))
-        self._partners[fold(y)].add(fold(x))
+        for x_form, y_form in product([x, *self._lemmas(x)], [y, *self._lemmas(y)]):
+            self._partners[fold(x_form)].add(fold(y_form))
+            self._partners[fold(y_form)].add(fold(x_form))
 
     def add_translated(self, x: str, y: str, y_translations: Iterable[str] = ()) -> None:
         """Hold out the pair, and also the English pairs that it may have come from, in every language."""

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -55,27 +55,19 @@ class Reserved:
     @cached_property
     def other_pairs(self) -> HeldOutPairs:
         """The pairs of all the other measurements. These are taken out of the paper's training rows too."""
-        pairs = HeldOutPairs(self.lexicon.readings)
-
-        def lemmas(term: str) -> set[str]:
-            return {term, *self.lexicon.wordnet.base_forms(term.lower())}
-
-        def hold_out(x: str, y: str) -> None:
-            for pair in product(lemmas(x), lemmas(y)):
-                pairs.add(*pair)
-
+        pairs = HeldOutPairs(self.lexicon.readings, self.lexicon.wordnet.base_forms)
         known = [Example(x, y, label, english) for x, y, label, english in read_plain_cases()]
         for examples in (*self.development.values(), *self.held_out_languages.values(), known):
             for example in examples:
-                hold_out(example.x, example.y)
+                pairs.add(example.x, example.y)
                 pairs.synsets.update(example.synsets)
                 for y in example.candidates or example.english[1:]:
                     if y != example.english[0]:
-                        hold_out(example.english[0], y)
+                        pairs.add(example.english[0], y)
         for split in ("test", "development"):
             for entry in corrupted_glossary(self.data_dir, split, self.lexicon.wordnet):
                 for partner in {entry.y, entry.original, entry.source} - {entry.x}:
-                    hold_out(entry.x, partner)
+                    pairs.add(entry.x, partner)
         return pairs
 
     @cached_property

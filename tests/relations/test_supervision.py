@@ -73,6 +73,13 @@ def test_a_test_pair_is_held_out_in_every_guise(x, y, held_out):
     assert (Example(x, y, "other") in pairs) == held_out
 
 
+def test_a_pair_is_held_out_along_with_its_lemmas():
+    pairs = HeldOutPairs(lambda term: [], lemmas=lambda term: [term.removesuffix("s")])
+    pairs.add("dogs", "cats")
+    assert Example("cat", "dog", "other") in pairs
+    assert Example("cat", "cow", "other") not in pairs
+
+
 def test_bucketing_keeps_every_example_once_and_batches_even():
     lengths = [number % 4 for number in range(32)]
     order = order_by_length(lengths, 8, random.Random(0))
