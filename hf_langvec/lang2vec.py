@@ -22,7 +22,6 @@ from hf_langvec.lookup.lang2vec_sets import (
 )
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.neighbours import geographic_distances
-from hf_langvec.typology.storage import TABLES, read_arrays
 
 __all__ = [
     "DISTANCES",
@@ -67,7 +66,7 @@ def available_uriel_languages() -> set[str]:
 
 
 def available_learned_languages() -> set[str]:
-    return set(read_arrays(TABLES / "released-2017.npz", "codes")[0].tolist())
+    return set(stored("codes", "released-2017.npz").tolist())
 
 
 def available_languages() -> set[str]:

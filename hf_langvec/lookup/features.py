@@ -10,7 +10,7 @@ import numpy as np
 
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.resolve import resolve_codes
-from hf_langvec.typology.storage import TABLES, read_arrays
+from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 from hf_langvec.typology.uriel import Uriel, load_uriel
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class FilledTable:
 
     def __init__(self, uriel: Uriel, folder: Path = TABLES) -> None:
         self.uriel = uriel
-        self._steps, self._has_text = read_arrays(folder / "predictions.npz", "steps", "has_text")
+        self._steps, self._has_text = TABLE_FORMAT.read(folder / "predictions.npz", "steps", "has_text").values()
 
     def probabilities(self, rows: np.ndarray) -> np.ndarray:
         values = self.uriel.exact_values(rows)

@@ -8,7 +8,7 @@ from hf_crosslingual.errors import InputError
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.released import load_released_vectors
 from hf_langvec.typology.resolve import resolve_language
-from hf_langvec.typology.storage import TABLES, read_arrays
+from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 from hf_langvec.typology.uriel import GROUPS, PREFIXES, SCALE, load_uriel
 
 MISSING = -1
@@ -30,8 +30,8 @@ SETS = {
 
 
 @cache
-def stored(name: str) -> np.ndarray:
-    return read_arrays(TABLES / "lang2vec.npz", name)[0]
+def stored(name: str, file: str = "lang2vec.npz") -> np.ndarray:
+    return TABLE_FORMAT.read(TABLES / file, name)[name]
 
 
 @cache
@@ -67,14 +67,9 @@ def set_values(codes: list[str], name: str) -> tuple[list[str], np.ndarray]:
     if source == "avg":
         values = np.nan_to_num(uriel.exact_values(rows), nan=MISSING)
     else:
-        values = (stored("knn") if source == "predicted" else _source_values(source))[rows]
+        values = (stored("knn") if source == "predicted" else stored(f"source_{source}", "uriel.npz"))[rows]
     columns = uriel.columns(name.partition("_")[0])
     return uriel.features[columns].tolist(), values[:, columns]
-
-
-@cache
-def _source_values(source: str) -> np.ndarray:
-    return load_uriel().source_values(source)
 
 
 @cache

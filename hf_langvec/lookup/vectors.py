@@ -15,6 +15,7 @@ from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.neighbours import neighbour_distances
 from hf_langvec.typology.released import load_released_vectors
 from hf_langvec.typology.resolve import resolve_codes
+from hf_langvec.typology.vector_files import load_shipped_vectors
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,8 +58,6 @@ def learned_vectors(kind: str) -> tuple[dict[str, int], np.ndarray]:
         codes, vectors = load_released_vectors()
         codes = np.where(codes == "alb", "sqi", codes)  # the one code there that is not ISO 639-3
     else:
-        from hf_langvec.typology.vector_files import load_shipped_vectors
-
         codes, vectors = load_shipped_vectors(kind)
     return {str(code): row for row, code in enumerate(codes)}, vectors
 

@@ -13,7 +13,6 @@ from hf_langvec.reproduction.scoring import evaluate_on, paired_bootstrap
 from hf_langvec.typology.evaluation import Evaluation
 from hf_langvec.typology.folds import SPLITS
 from hf_langvec.typology.released import load_released_vectors
-from hf_langvec.typology.uriel import GROUPS
 from hf_langvec.typology.vector_files import KINDS, load_kind
 
 logger = logging.getLogger(__name__)
@@ -26,13 +25,9 @@ def _row(result: Evaluation, baseline: bool = False) -> Row:
     return {group: [round(scores[method], 2) for method in methods] for group, scores in result.scores().items()}
 
 
-def _scored_languages(result: Evaluation) -> int:
-    return int((~np.isnan(result.labels)).any(axis=1).sum())
-
-
 def _table(results: dict[str, Evaluation]) -> dict[str, Any]:
     rows = {"none": _row(results["mtboth"], baseline=True)} | {kind: _row(result) for kind, result in results.items()}
-    return {"languages": _scored_languages(results["mtboth"]), "rows": rows}
+    return {"languages": int((~np.isnan(results["mtboth"].labels)).any(axis=1).sum()), "rows": rows}
 
 
 def _by_feature(result: Evaluation) -> dict[str, dict[str, float]]:
@@ -48,11 +43,7 @@ def _by_feature(result: Evaluation) -> dict[str, dict[str, float]]:
 def _bootstrap(result: Evaluation) -> dict[str, Any]:
     comparisons = {"with_neighbours": ("vectors+neighbours", "neighbours"), "alone": ("vectors", "majority")}
     return {
-        name: {
-            group: dataclasses.asdict(paired_bootstrap(result, *methods, group))
-            for group in GROUPS
-            if group in result.scores()
-        }
+        name: {group: dataclasses.asdict(paired_bootstrap(result, *methods, group)) for group in result.scores()}
         for name, methods in comparisons.items()
     }
 

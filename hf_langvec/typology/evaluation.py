@@ -17,12 +17,19 @@ from hf_langvec.typology.classifiers import Classifiers, TrainingSet
 from hf_langvec.typology.folds import make_folds
 from hf_langvec.typology.neighbours import held_out_neighbours
 from hf_langvec.typology.resolve import find_code, resolve_language
-from hf_langvec.typology.uriel import GROUPS, PREFIXES, load_uriel
+from hf_langvec.typology.uriel import GROUPS, PREFIXES, feature_shares, load_uriel
+from hf_langvec.typology.vector_files import check_vectors
 
 logger = logging.getLogger(__name__)
 
 METHODS = ("majority", "neighbours", "vectors", "vectors+neighbours")
 NEIGHBOUR_POOLS = ("uriel", "scored")
+
+
+def feature_accuracy(probabilities: np.ndarray, labels: np.ndarray, min_languages: int = 1) -> np.ndarray:
+    """In percent, and NaN for a feature that fewer than `min_languages` document."""
+    counts = (~np.isnan(labels)).sum(axis=0)
+    return 100 * ((probabilities > 0.5) == labels).sum(axis=0) / np.where(counts >= min_languages, counts, np.nan)
 
 
 @dataclass(frozen=True)
@@ -40,27 +47,23 @@ class Evaluation:
         return np.where(np.isnan(self.labels), np.nan, (self.probabilities[method] > 0.5) == self.labels)
 
     def feature_accuracy(self, method: str) -> np.ndarray:
-        """In percent, and NaN for a feature that none of the languages documents."""
-        counts = (~np.isnan(self.labels)).sum(axis=0)
-        return 100 * np.nansum(self.correct(method), axis=0) / np.where(counts > 0, counts, np.nan)
+        return feature_accuracy(self.probabilities[method], self.labels)
 
     def feature_scores(self) -> dict[str, dict[str, float]]:
         """By feature and method, the accuracy in percent. A feature with no label is left out."""
-        accuracy = {method: self.feature_accuracy(method) for method in self.probabilities}
-        return {
-            str(self.features[column]): {method: float(values[column]) for method, values in accuracy.items()}
-            for column in np.flatnonzero(~np.isnan(self.labels).all(axis=0))
-        }
+        return self._mean_accuracy({str(feature): self.features == feature for feature in self.features})
 
     def scores(self) -> dict[str, dict[str, float]]:
         """By group and method, the mean accuracy over features, in percent. A group with no label is left out."""
+        return self._mean_accuracy({group: np.char.startswith(self.features, PREFIXES[group]) for group in GROUPS})
+
+    def _mean_accuracy(self, members: dict[str, np.ndarray]) -> dict[str, dict[str, float]]:
         accuracy = {method: self.feature_accuracy(method) for method in self.probabilities}
         scored = ~np.isnan(self.labels).all(axis=0)
-        members = {group: scored & np.char.startswith(self.features, prefix) for group, prefix in PREFIXES.items()}
         return {
-            group: {method: float(values[columns].mean()) for method, values in accuracy.items()}
-            for group, columns in members.items()
-            if columns.any()
+            name: {method: float(values[columns & scored].mean()) for method, values in accuracy.items()}
+            for name, columns in members.items()
+            if (columns & scored).any()
         }
 
 
@@ -94,14 +97,12 @@ def cross_validate(
     probabilities = {method: np.full(labels.shape, np.nan, dtype=np.float32) for method in METHODS}
     for fold in tqdm(range(n_folds), desc="Folds", disable=None if progress else True, leave=False):
         test = folds == fold
-        # Smoothing gives a tie where the training folds have no label, and never changes the majority.
-        shares = (np.nansum(labels[~test], axis=0) + 0.5) / ((~np.isnan(labels[~test])).sum(axis=0) + 1)
+        shares = feature_shares(labels[~test])
         for predictions in probabilities.values():
             predictions[test] = shares
         if neighbours is not None:
-            probabilities["neighbours"][test] = np.where(
-                np.isnan(neighbours[fold, test]), shares, neighbours[fold, test]
-            )
+            votes = neighbours[fold, test]
+            probabilities["neighbours"][test] = np.where(np.isnan(votes), shares, votes)
         for columns in map(uriel.columns, groups):
             train = ~test & ~np.isnan(labels[:, columns]).all(axis=1)
             learners = [method for method in methods if method.startswith("vectors")]
@@ -145,11 +146,7 @@ def _documented_rows(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The ISO codes and vectors of the wanted languages that have a label, sorted by code."""
     given, vectors = [str(code) for code in codes], np.asarray(vectors)
-    if vectors.ndim != 2 or len(vectors) != len(given) or not vectors.size:
-        raise InputError(f"Found {len(given)} codes and vectors of shape {vectors.shape}. Expected one row a code.")
-    if not np.isfinite(vectors).all():
-        code = given[int(np.isfinite(vectors).all(axis=1).argmin())]
-        raise InputError(f"The vector of {code} holds NaN or infinity. Expected finite numbers.")
+    check_vectors(np.array(given), vectors, "Cannot use these vectors")
     resolved = [find_code(code) for code in given]
     if repeated := [code for code, count in Counter(resolved).items() if code and count > 1]:
         raise InputError(f"Found several vectors for {', '.join(repeated[:10])}. Keep one a language, or their mean.")

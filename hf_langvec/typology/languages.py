@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-from hf_langvec.typology.storage import TABLES, read_arrays
+from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 
 # Glottolog files these beside the families, but their members are not related to each other.
 NOT_GENEALOGICAL = frozenset(
@@ -54,13 +54,13 @@ class LanguageTable:
 
     def __init__(self, folder: Path = TABLES) -> None:
         self.path = folder / "languages.npz"
-        self.codes, self.names, self.glottocodes, self.families, self.macroareas = read_arrays(
+        self.codes, self.names, self.glottocodes, self.families, self.macroareas = TABLE_FORMAT.read(
             self.path, "codes", "names", "glottocodes", "families", "macroareas"
-        )
+        ).values()
         # `lineages` is (languages, depth): positions in `groups`, padded with -1.
-        self.latitudes, self.longitudes, self.groups, self.lineages, self._memberships = read_arrays(
+        self.latitudes, self.longitudes, self.groups, self.lineages, self._memberships = TABLE_FORMAT.read(
             self.path, "latitudes", "longitudes", "groups", "lineages", "memberships"
-        )
+        ).values()
         self._rows = {code: row for row, code in enumerate(self.codes.tolist())}
 
     def __len__(self) -> int:

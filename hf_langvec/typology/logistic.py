@@ -1,7 +1,6 @@
 """Fit one L2-regularised logistic regression for each feature, all at once.
 
-The objective is scikit-learn's: C times the summed log-loss plus half the squared weights, with a free intercept.
-Each feature has its own languages, its own C and, optionally, one input of its own: what its neighbours say.
+Each feature has its own labelled rows and its own penalties. Inputs are shared by all features, or are its own.
 All run conjugate gradients in step, so an iteration costs two matrix products however many features there are.
 """
 
@@ -13,6 +12,10 @@ import numpy as np
 OWN_WEIGHT_PRIOR = 5.0
 OWN_WEIGHT_C = 1.0
 _CERTAIN = 8.0  # the logit of a feature that has only one class in training
+_SUREST = 0.998  # no probability is surer: the databases themselves disagree more often than that
+_OWN_MEAN_SQUARE = np.float32(0.25)  # roughly, for the preconditioner alone
+_MAX_LOGIT_STEP = 2
+_WEIGHTS, _INTERCEPT, _OWN_WEIGHT = slice(-2), -2, -1  # in a row of `fit_logistic`'s parameters
 
 
 class Coefficients(NamedTuple):
@@ -27,7 +30,16 @@ class Coefficients(NamedTuple):
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))  # the clip keeps exp from overflowing
+
+
+def short_of_certain(probabilities: np.ndarray) -> np.ndarray:
+    return np.clip(probabilities, 1 - _SUREST, _SUREST)
+
+
+def logit(probabilities: np.ndarray) -> np.ndarray:
+    clipped = short_of_certain(probabilities)
+    return np.log(clipped / (1 - clipped))
 
 
 def principal_axes(inputs: np.ndarray) -> np.ndarray:
@@ -54,56 +66,65 @@ def fit_logistic(
 ) -> Coefficients:
     """`inputs` is (languages, dimensions). `labels` (0, 1 or NaN) and `own_inputs` are (languages, features).
 
-    A feature is done when a step lowers its penalised log-loss by less than `tolerance`.
+    The objective is scikit-learn's: C times the summed log-loss plus half the squared weights, with a free intercept.
     """
-    known = ~np.isnan(labels.T)  # from here on, features are rows
-    targets = np.nan_to_num(labels.T).astype(np.float32)
-    positives, counts = targets.sum(axis=1), known.sum(axis=1)
+    positives, counts = np.nansum(labels, axis=0, dtype=np.float32), (~np.isnan(labels)).sum(axis=0)
     mixed = (positives > 0) & (positives < counts)
-
-    # A row of parameters is the weights, the intercept and the weight of the own input.
     design = np.column_stack([inputs, np.ones(len(inputs))]).astype(np.float32)
-    parameters = np.zeros((len(targets), design.shape[1] + 1), dtype=np.float32)
-    parameters[:, -2] = np.log((positives + 0.5) / (counts - positives + 0.5))
+    parameters, penalties, prior = np.zeros((3, labels.shape[1], design.shape[1] + 1), dtype=np.float32)
+    parameters[:, _INTERCEPT] = np.log((positives + 0.5) / (counts - positives + 0.5))
     if start is not None:
         parameters[:] = np.column_stack([start.weights, start.intercepts, start.own_weights])
-    penalties = np.zeros_like(parameters)
-    penalties[:, :-2] = 1 / np.reshape(c, (-1, 1))
-    penalties[:, -1] = 1 / OWN_WEIGHT_C
-    prior = np.zeros(parameters.shape[1], dtype=np.float32)
-    prior[-1] = 0 if own_inputs is None else OWN_WEIGHT_PRIOR
-    own = np.zeros_like(targets) if own_inputs is None else own_inputs.T.astype(np.float32)
+    penalties[:, _WEIGHTS] = 1 / np.reshape(c, (-1, 1))
+    penalties[:, _OWN_WEIGHT] = 1 / OWN_WEIGHT_C
+    prior[:, _OWN_WEIGHT] = 0 if own_inputs is None else OWN_WEIGHT_PRIOR
+    own = np.zeros_like(labels) if own_inputs is None else own_inputs
 
-    problem = _Problem(targets[mixed], known[mixed].astype(np.float32), own[mixed], penalties[mixed])
-    parameters[mixed] = _minimise(design, problem, prior, parameters[mixed], tolerance, max_iterations)
+    problem = Problem.of(labels.T, own.T[:, None], penalties, prior).only(mixed)
+    parameters[mixed] = minimise(problem, parameters[mixed], design, tolerance, max_iterations)
     parameters[~mixed] = 0
-    parameters[~mixed, -2] = _CERTAIN * np.sign(2 * positives - counts)[~mixed]
-    return Coefficients(parameters[:, :-2], parameters[:, -1], parameters[:, -2])
+    parameters[~mixed, _INTERCEPT] = _CERTAIN * np.sign(2 * positives - counts)[~mixed]
+    return Coefficients(parameters[:, _WEIGHTS], parameters[:, _OWN_WEIGHT], parameters[:, _INTERCEPT])
 
 
-class _Problem(NamedTuple):
-    targets: np.ndarray  # (features, languages), as are the next two
-    known: np.ndarray
-    own: np.ndarray
-    penalties: np.ndarray  # (features, parameters)
+class Problem(NamedTuple):
+    """Each feature's loss is its summed log-loss, plus half of `penalties` times the squared distances from `prior`."""
+
+    targets: np.ndarray  # (features, rows)
+    known: np.ndarray  # (features, rows)
+    own: np.ndarray  # (features, own inputs, rows)
+    penalties: np.ndarray  # (features, 1 or parameters)
+    prior: np.ndarray  # (features, parameters): the weights of the shared inputs, then those of the own inputs
+
+    @classmethod
+    def of(cls, labels: np.ndarray, own: np.ndarray, penalties: np.ndarray, prior: np.ndarray) -> "Problem":
+        """`labels` are 0, 1 or NaN."""
+        parts = np.nan_to_num(labels), ~np.isnan(labels), own, penalties, prior
+        return cls(*(np.ascontiguousarray(part, dtype=np.float32) for part in parts))
+
+    def only(self, features: np.ndarray) -> "Problem":
+        return Problem(*(array[features] for array in self))
 
 
 def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", first, second)[:, None]
 
 
-def _minimise(
-    design: np.ndarray,
-    problem: _Problem,
-    prior: np.ndarray,
-    parameters: np.ndarray,
-    tolerance: float,
-    max_iterations: int,
+def minimise(
+    problem: Problem, start: np.ndarray, shared: np.ndarray, tolerance: float = 1e-4, max_iterations: int = 300
 ) -> np.ndarray:
-    """Preconditioned Polak-Ribière conjugate gradients. Features leave the batch as they converge."""
+    """Preconditioned Polak-Ribière conjugate gradients. `shared` is (rows, shared inputs), and may have no column.
+
+    A feature leaves the batch when a step lowers its loss by less than `tolerance`.
+    """
+
+    def logits_of(weights: np.ndarray) -> np.ndarray:
+        shared_weights, own_weights = np.hsplit(weights, [shared.shape[1]])
+        return shared_weights @ shared.T + np.einsum("fi,fir->fr", own_weights, problem.own)
+
     tiny = np.float32(1e-20)
-    mean_squares = np.append(np.square(design).mean(axis=0), np.float32(0.25))
-    logits = parameters[:, :-1] @ design.T + parameters[:, -1:] * problem.own
+    mean_squares = np.append(np.square(shared).mean(axis=0), [_OWN_MEAN_SQUARE] * problem.own.shape[1])
+    parameters, logits = start.copy(), logits_of(start)
     direction, last_gradient = np.zeros_like(parameters), np.zeros_like(parameters)
     last_norm = np.ones_like(parameters[:, :1])
     active = np.arange(len(parameters))
@@ -111,19 +132,19 @@ def _minimise(
         probabilities = sigmoid(logits)
         errors = (probabilities - problem.targets) * problem.known
         curvature = probabilities * (1 - probabilities) * problem.known
-        gradient = np.hstack([errors @ design, _dot(errors, problem.own)])
-        gradient += problem.penalties * (parameters[active] - prior)
+        gradient = np.hstack([errors @ shared, np.einsum("fr,fir->fi", errors, problem.own)])
+        gradient += problem.penalties * (parameters[active] - problem.prior)
         scaled = gradient / (curvature.sum(axis=1, keepdims=True) * mean_squares + problem.penalties + 1e-6)
         momentum = np.maximum(_dot(scaled, gradient - last_gradient) / (last_norm + tiny), 0)
         direction = momentum * direction - scaled
         last_gradient, last_norm = gradient, _dot(scaled, gradient)
 
-        change = direction[:, :-1] @ design.T + direction[:, -1:] * problem.own  # of the logits, for a unit step
+        change = logits_of(direction)  # for a unit step
         slope = _dot(gradient, direction)
         step = -slope / (_dot(curvature * change, change) + _dot(problem.penalties * direction, direction) + tiny)
         # The curvature holds only nearby, so a step that would move a logit far is shortened.
         reach = np.abs(change * problem.known).max(axis=1, keepdims=True) * np.abs(step)
-        step /= np.maximum(reach / 2, 1)
+        step /= np.maximum(reach / _MAX_LOGIT_STEP, 1)
         parameters[active] += step * direction
         logits += step * change
 
@@ -131,7 +152,7 @@ def _minimise(
         if not going.any():
             break
         if going.mean() < 0.8:  # copying the batch is worth it only when many have finished
-            problem = _Problem(*(array[going] for array in problem))
+            problem = problem.only(going)
             active, logits, direction = active[going], logits[going], direction[going]
             last_gradient, last_norm = last_gradient[going], last_norm[going]
     return parameters

@@ -1,4 +1,4 @@
-"""Genetic and geographic distances, and the nearest-neighbour baseline of Littell et al. (2017) that rests on them."""
+"""Genetic and geographic distances, votes weighted by them, and the 3-neighbour baseline of Littell et al. (2017)."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,6 +8,7 @@ from hf_langvec.typology.folds import split_units
 from hf_langvec.typology.languages import Language, load_languages
 from hf_langvec.typology.uriel import load_uriel
 
+HALF_CIRCUMFERENCE_KM = 20_015
 Languages = Iterable[str | Language]
 
 
@@ -18,13 +19,15 @@ def as_languages(items: Languages) -> list[Language]:
 
 def geographic_distances(first: Languages, second: Languages) -> np.ndarray:
     """The great-circle distance as a share of half the Earth's circumference. NaN without coordinates."""
-    cosines = _unit_vectors(as_languages(first)) @ _unit_vectors(as_languages(second)).T
-    return np.arccos(np.clip(cosines, -1, 1)) / np.pi
+    rows, columns = (
+        unit_vectors([language.latitude for language in side], [language.longitude for language in side])
+        for side in map(as_languages, (first, second))
+    )
+    return np.arccos(np.clip(rows @ columns.T, -1, 1)) / np.pi
 
 
-def _unit_vectors(languages: list[Language]) -> np.ndarray:
-    latitude = np.radians([language.latitude for language in languages])
-    longitude = np.radians([language.longitude for language in languages])
+def unit_vectors(latitudes: Sequence[float], longitudes: Sequence[float]) -> np.ndarray:
+    latitude, longitude = np.radians(latitudes), np.radians(longitudes)
     return np.column_stack(
         [np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)]
     )
@@ -59,17 +62,35 @@ def _paths(languages: list[Language], nodes: dict[tuple[str, ...], int]) -> np.n
 
 
 def neighbour_distances(first: Languages, second: Languages) -> np.ndarray:
-    """The mean of both distances, and infinity from a language to itself, so that it is never its own neighbour.
+    """The mean of both distances, and infinity from a language to itself, so that it is never its own neighbour."""
+    genetic, geographic, same = assumed_distances(first, second)
+    return np.where(same, np.inf, (genetic + geographic) / 2)
 
-    An unclassified language counts as unrelated to all, and one without coordinates as a quarter of the globe away.
+
+def assumed_distances(first: Languages, second: Languages, unplaced: float = 0.5) -> tuple[np.ndarray, ...]:
+    """The genetic and geographic distances without NaN, and whether the two languages are one.
+
+    An unclassified language counts as unrelated to all, and one without coordinates as `unplaced` from all.
     """
     rows, columns = as_languages(first), as_languages(second)
-    genetic = np.nan_to_num(genetic_distances(rows, columns), nan=1.0)
-    geographic = np.nan_to_num(geographic_distances(rows, columns), nan=0.5)
-    distances = (genetic + geographic) / 2
     row_codes, column_codes = (np.array([language.code for language in side], dtype=str) for side in (rows, columns))
-    distances[(row_codes[:, None] == column_codes) & (column_codes != "")] = np.inf
-    return distances
+    return (
+        np.nan_to_num(genetic_distances(rows, columns), nan=1.0),
+        np.nan_to_num(geographic_distances(rows, columns), nan=unplaced),
+        (row_codes[:, None] == column_codes) & (column_codes != ""),
+    )
+
+
+def weighted_vote(
+    weights: np.ndarray, labels: np.ndarray, shares: np.ndarray, share_weight: float = 1.0
+) -> tuple[np.ndarray, np.ndarray]:
+    """How far the voters move each feature from its share, and their total weight: both (..., rows, features).
+
+    `weights` is (..., rows, voters). In `labels` (voters, features), NaN abstains. The share votes with `share_weight`.
+    """
+    known = ~np.isnan(labels)
+    totals = weights @ known.astype(np.float32)
+    return weights @ np.where(known, labels - shares, 0).astype(np.float32) / (totals + share_weight), totals
 
 
 def neighbour_average(distances: np.ndarray, labels: np.ndarray, k: int = 3) -> np.ndarray:
@@ -127,6 +148,7 @@ def _nearest(distances: np.ndarray, k: int) -> np.ndarray:
 
 
 def _mean_label(nearest: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """`weighted_vote` gives the same, but `held_out_neighbours` then takes 2.0 s for 783 languages instead of 1.5."""
     padded = np.vstack([labels, np.zeros(labels.shape[1], labels.dtype)])  # what -1 points at
     counts = (nearest >= 0).sum(axis=1, keepdims=True)
     return padded[nearest].sum(axis=1) / np.where(counts > 0, counts, np.nan)

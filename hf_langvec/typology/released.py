@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from hf_langvec.typology.storage import TABLES, read_arrays
+from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 
 
 @cache
 def load_released_vectors() -> tuple[np.ndarray, np.ndarray]:
     """Sorted codes, and their vectors as (1017, 512). Albanian is under `alb`, as it was released."""
-    codes, vectors = read_arrays(TABLES / "released-2017.npz", "codes", "vectors")
+    codes, vectors = TABLE_FORMAT.read(TABLES / "released-2017.npz", "codes", "vectors").values()
     return codes, vectors

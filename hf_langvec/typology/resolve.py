@@ -9,7 +9,7 @@ from functools import cache
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.typology.languages import Language, load_languages
-from hf_langvec.typology.storage import read_arrays
+from hf_langvec.typology.storage import TABLE_FORMAT
 
 logger = logging.getLogger(__name__)
 
@@ -146,7 +146,7 @@ def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 @cache
 def _code_aliases() -> dict[str, list[str]]:
     table = load_languages()
-    (aliases,) = read_arrays(table.path, "code_aliases")
+    (aliases,) = TABLE_FORMAT.read(table.path, "code_aliases").values()
     glottocodes = zip(table.glottocodes.tolist(), table.codes.tolist(), strict=True)
     return _index([*glottocodes, *aliases.tolist()])
 
@@ -155,7 +155,7 @@ def _code_aliases() -> dict[str, list[str]]:
 def _name_indexes() -> tuple[dict[str, list[str]], ...]:
     """Main names, then ISO's other names, then all names without their qualifier in brackets."""
     table = load_languages()
-    (aliases,) = read_arrays(table.path, "name_aliases")
+    (aliases,) = TABLE_FORMAT.read(table.path, "name_aliases").values()
     main = [(_fold(name), code) for name, code in zip(table.names.tolist(), table.codes.tolist(), strict=True)]
     other = [(_fold(name), code) for name, code in aliases.tolist()]
     bare = [(_QUALIFIER.sub("", name), code) for name, code in main + other if name.endswith(")")]

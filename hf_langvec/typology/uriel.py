@@ -9,7 +9,7 @@ import numpy as np
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.typology.languages import load_languages
-from hf_langvec.typology.storage import TABLES, read_arrays
+from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 
 PREFIXES = {"syntax": "S_", "phonology": "P_", "inventory": "INV_"}
 GROUPS = tuple(PREFIXES)
@@ -21,9 +21,9 @@ class Uriel:
 
     def __init__(self, folder: Path = TABLES) -> None:
         self.path = folder / "uriel.npz"
-        self.codes, self.features, self.sources, levels, self._cells = read_arrays(
+        self.codes, self.features, self.sources, levels, self._cells = TABLE_FORMAT.read(
             self.path, "codes", "features", "sources", "levels", "average"
-        )
+        ).values()
         # The means take a dozen distinct values, so a cell is one byte: a position in `levels`.
         self._levels = np.where(levels < 0, np.nan, levels / SCALE)
 
@@ -63,16 +63,17 @@ class Uriel:
     @cached_property
     def source_masks(self) -> np.ndarray:
         """(languages, features), with one bit for each database that documents the cell."""
-        return read_arrays(self.path, "source_masks")[0]
+        return TABLE_FORMAT.read(self.path, "source_masks")["source_masks"]
 
     def source_names(self, mask: int) -> tuple[str, ...]:
         return tuple(source for bit, source in enumerate(self.sources.tolist()) if mask >> bit & 1)
-
-    def source_values(self, source: str) -> np.ndarray:
-        """(languages, features) as one database gives them: 0, 1, or -1 for missing."""
-        return read_arrays(self.path, f"source_{source}")[0]
 
 
 @cache
 def load_uriel() -> Uriel:
     return Uriel()
+
+
+def feature_shares(labels: np.ndarray) -> np.ndarray:
+    """How common each feature is. Smoothing gives a tie where there is no label, and never changes the majority."""
+    return (np.nansum(labels, axis=0) + 0.5) / ((~np.isnan(labels)).sum(axis=0) + 1)

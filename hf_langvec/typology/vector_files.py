@@ -1,17 +1,19 @@
 """Language vectors as .npz files with the arrays `codes` and `vectors`. Needs NumPy alone, and never unpickles."""
 
-import zipfile
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from hf_crosslingual.atomic import atomic_file
-from hf_crosslingual.errors import InputError, check_format_version
+from hf_crosslingual.arrays import ArrayFormat
+from hf_crosslingual.errors import InputError
 
 FORMAT_VERSION = 1
-MAX_UNPACKED_BYTES = 1_000_000_000  # 8,000 languages with 4,096 float64 values each take 260 MB
+VECTOR_FORMAT = ArrayFormat(
+    FORMAT_VERSION,
+    content="language vectors",
+    remedy="Expected a file from numpy.savez(path, codes=[...], vectors=matrix), with plain strings and numbers.",
+)
 SHIPPED_FOLDER = Path(__file__).parent.parent / "shipped" / "vectors"
 SHIPPED_KINDS = ("lmvec", "mtvec", "mtcell", "mtboth")
 VARIANT_KINDS = ("mtcell-final", "mthidden")  # the paper's footnote 4
@@ -20,35 +22,26 @@ KINDS = (*SHIPPED_KINDS, *VARIANT_KINDS)
 
 def save_vectors(path: str | Path, codes: Iterable[str], vectors: np.ndarray, **arrays: np.ndarray) -> None:
     """Write one row of `vectors` for each code, and any further named arrays."""
-    contents = {"codes": np.array(list(codes), dtype=str), "vectors": vectors, "format_version": FORMAT_VERSION}
-    with atomic_file(path) as partial, partial.open("wb") as file:
-        np.savez_compressed(file, **contents, **arrays)  # type: ignore[arg-type]
+    VECTOR_FORMAT.write(path, {"codes": np.array(list(codes), dtype=str), "vectors": vectors, **arrays})
 
 
 def load_vectors(path: str | Path) -> tuple[np.ndarray, np.ndarray]:
     """Return the codes, and the vectors as float32 of shape (languages, width)."""
-    expected = "Expected a file from numpy.savez(path, codes=[...], vectors=matrix), with plain strings and numbers."
+    arrays = VECTOR_FORMAT.read(path, "codes", "vectors")
     try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_UNPACKED_BYTES:
-            raise ValueError(f"it unpacks to {size:,} bytes, and the limit is {MAX_UNPACKED_BYTES:,}")
-        with np.load(path, allow_pickle=False) as arrays:
-            version = int(arrays["format_version"]) if "format_version" in arrays else FORMAT_VERSION
-            check_format_version(version, FORMAT_VERSION, path)
-            if not {"codes", "vectors"} <= set(arrays):
-                raise ValueError(f"its arrays are: {', '.join(arrays) or 'none'}")
-            codes, vectors = arrays["codes"].astype(str), arrays["vectors"].astype(np.float32)
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, MemoryError, RuntimeError) as error:
-        raise InputError(f"{path} holds no language vectors ({error}). {expected}") from error
+        codes, vectors = arrays["codes"].astype(str), arrays["vectors"].astype(np.float32)
+    except (ValueError, TypeError, MemoryError) as error:
+        raise VECTOR_FORMAT.refusal(path, error) from error
+    check_vectors(codes, vectors, str(path))
+    return codes, vectors
+
+
+def check_vectors(codes: np.ndarray, vectors: np.ndarray, place: str) -> None:
     if codes.ndim != 1 or vectors.ndim != 2 or len(codes) != len(vectors) or not vectors.size:
-        raise InputError(f"{path}: codes has shape {codes.shape} and vectors {vectors.shape}. Expected one row a code.")
+        raise InputError(f"{place}: codes has shape {codes.shape}, vectors {vectors.shape}. Expected one row a code.")
     if not np.isfinite(vectors).all():
         code = codes[np.isfinite(vectors).all(axis=1).argmin()]
-        raise InputError(f"{path}: the vector of {code} holds NaN or infinity. Expected finite numbers.")
-    return codes, vectors
+        raise InputError(f"{place}: the vector of {code} holds NaN or infinity. Expected finite numbers.")
 
 
 def load_kind(folder: Path, kind: str) -> tuple[np.ndarray, np.ndarray]:

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
+from hf_crosslingual.calibration import calibration_error
 from hf_crosslingual.errors import InputError
 from hf_lexrel.data.labels import RELATIONS
-
-CALIBRATION_BINS = 10
 
 
 def relation_scores(
@@ -45,7 +44,4 @@ def relation_scores(
 def expected_calibration_error(probabilities: ArrayLike, references: ArrayLike) -> float:
     """The mean gap between the top label's probability and its accuracy, over ten bins of equal width."""
     probabilities = np.asarray(probabilities)
-    confidence = probabilities.max(axis=1)
-    correct = probabilities.argmax(axis=1) == np.asarray(references)
-    bins = np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, weights=confidence - correct)).sum() / len(confidence))
+    return calibration_error(probabilities.max(axis=1), probabilities.argmax(axis=1) == np.asarray(references))

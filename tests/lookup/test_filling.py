@@ -1,7 +1,6 @@
 import numpy as np
-import pytest
 
-from hf_langvec.rebuild.filling.measure import calibration_error, cell_folds, measure_filling
+from hf_langvec.rebuild.filling.measure import cell_folds, measure_filling
 from hf_langvec.rebuild.filling.text import text_codes, text_predictions
 from hf_langvec.typology.filling.blocks import feature_blocks
 from hf_langvec.typology.filling.implications import condition
@@ -54,11 +53,6 @@ def test_filling_uses_text_beats_the_neighbours_and_never_shows_the_text_model_a
     assert np.isnan(seen[0][~np.isnan(result.labels)]).all()
     assert scores["syntax"]["filled"] > 98
     assert scores["inventory"]["neighbours"] < scores["inventory"]["filled"] < 97
-
-
-def test_calibration_error_weighs_each_bin_by_its_cells():
-    probabilities, labels = np.array([0.25] * 4 + [0.9, 0.5]), np.array([1, 0, 0, 0, 0, np.nan])
-    assert calibration_error(probabilities, labels) == pytest.approx(0.9 / 5)
 
 
 def test_text_predictions_land_on_their_languages_and_need_no_label_of_theirs():

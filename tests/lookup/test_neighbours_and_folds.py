@@ -10,6 +10,7 @@ from hf_langvec.typology.neighbours import (
     held_out_neighbours,
     neighbour_average,
     neighbour_distances,
+    weighted_vote,
 )
 from hf_langvec.typology.uriel import load_uriel
 
@@ -39,6 +40,19 @@ def test_neighbours_are_the_nearest_that_document_each_feature():
     distances = np.array([[0.1, 0.2, 0.3, 0.4, np.inf]])
     labels = np.array([[1, np.nan, np.nan], [1, 0, np.nan], [0, np.nan, np.nan], [1, 1, np.nan], [1, 1, 1]])
     np.testing.assert_allclose(neighbour_average(distances, labels), [[2 / 3, 1 / 2, np.nan]], rtol=1e-6)
+
+
+def test_a_weighted_vote_is_the_weighted_mean_of_the_known_labels_and_the_share():
+    generator = np.random.default_rng(0)
+    weights, shares = generator.random((4, 9)), generator.random(3)
+    labels = generator.choice([0, 1, np.nan], size=(9, 3))
+    labels[:, 2] = np.nan
+    shifts, totals = weighted_vote(weights, labels, shares, share_weight=0.3)
+    for row, feature in np.ndindex(shifts.shape):
+        known = ~np.isnan(labels[:, feature])
+        mean = np.average([*labels[known, feature], shares[feature]], weights=[*weights[row, known], 0.3])
+        assert shares[feature] + shifts[row, feature] == pytest.approx(mean, abs=1e-6)
+        assert totals[row, feature] == pytest.approx(weights[row, known].sum())
 
 
 @pytest.mark.parametrize("split", ["language", "family"])

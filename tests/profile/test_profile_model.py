@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 
@@ -41,10 +42,20 @@ def test_the_batched_regression_agrees_with_scikit_learn():
     generator = np.random.default_rng(0)
     inputs = generator.normal(size=(200, 4))
     labels = (inputs @ [1, -1, 0.5, 0] + generator.logistic(size=200) > 0).astype(float)
-    weights = stacking._newton(inputs[None], labels[None], np.zeros((1, 4)), pull=2.0, steps=7)[0]
+    weights = stacking._regress(inputs[None], labels[None], np.zeros((1, 4)), pull=2.0)[0]
     assert weights == pytest.approx(
         LogisticRegression(C=0.5, fit_intercept=False).fit(inputs, labels).coef_[0], abs=1e-2
     )
+
+
+def test_each_regression_of_a_batch_is_drawn_towards_its_own_prior():
+    generator = np.random.default_rng(0)
+    inputs, prior = generator.normal(size=(3, 80, 4)), generator.normal(size=(3, 4))
+    labels = generator.choice([0, 1, np.nan], size=(3, 80))
+    labels[2] = np.nan
+    weights = stacking._regress(inputs, labels, prior, pull=5.0)
+    errors = np.nan_to_num(expit(np.einsum("bri,bi->br", inputs, weights)) - labels)
+    assert np.einsum("br,bri->bi", errors, inputs) + 5 * (weights - prior) == pytest.approx(0, abs=0.01)
 
 
 def test_the_features_of_a_held_out_language_reach_no_part_of_the_fit(monkeypatch):

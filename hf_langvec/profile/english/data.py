@@ -8,7 +8,7 @@ import numpy as np
 
 from hf_langvec.profile.english.tagger import Tagger
 from hf_langvec.profile.english.text import EnglishText
-from hf_langvec.profile.storage import SHIPPED, load_arrays, save_arrays
+from hf_langvec.profile.storage import PROFILE_FORMAT, SHIPPED
 
 FILE_NAME = "english.npz"
 
@@ -28,12 +28,12 @@ class EnglishData:
         arrays["tagger_usual_tags"] = np.array(list(self.tagger.usual_tags.items()))
         arrays["tagger_lemmas"] = np.array(list(self.tagger.lemmas.items()))
         arrays.update(basic_words=self.basic_words, common_words=self.common_words, word_pairs=self.word_pairs)
-        save_arrays(folder / FILE_NAME, arrays)
+        PROFILE_FORMAT.write(folder / FILE_NAME, arrays)
 
 
 @cache
 def load_english(folder: Path = SHIPPED) -> EnglishData:
-    arrays = load_arrays(folder / FILE_NAME)
+    arrays = PROFILE_FORMAT.read(folder / FILE_NAME)
     usual_tags, lemmas = (dict(arrays[name].tolist()) for name in ("tagger_usual_tags", "tagger_lemmas"))
     bible = EnglishText(**{field.name: arrays[f"bible_{field.name}"] for field in fields(EnglishText)})
     tagger = Tagger(arrays["tagger_weights"], usual_tags, lemmas)

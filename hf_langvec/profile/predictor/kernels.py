@@ -10,10 +10,11 @@ from hf_langvec.profile.predictor.topics import TOPICS
 from hf_langvec.profile.signals.measure import Signals
 
 NAMED_BLOCKS = ("order", "markers", "inflection", "letters")
-# Other text shares too few of the Bible's phrases for these.
+# These use the order of word pairs from the Bible, of which other text has too few.
 BIBLE_KERNELS = ("pairs", "grammar", "everything")
-SPELLING_KERNELS = ("letters", "ngrams", "vocabulary", "general", "everything")  # wholly or in part
+SPELLING_KERNELS = ("letters", "ngrams", "vocabulary", "general", "everything")  # use spelling, at least in part
 KERNELS = ("order", "morphology", "letters", "ngrams", "vocabulary", "general", *BIBLE_KERNELS)
+MAX_Z_SCORE = 4
 Views = dict[str, np.ndarray]
 
 
@@ -28,13 +29,13 @@ class Scaler:
     def fit(cls, signals: Signals) -> "Scaler":
         means = {name: block.mean(axis=0) for name, block in signals.blocks.items()}
         spreads = {name: block.std(axis=0) for name, block in signals.blocks.items()}
-        # Halfway to the block's usual spread: a signal that hardly varies is mostly noise, and is not blown up.
+        # Each spread is averaged with its block's mean spread, or scaling would blow up a signal that hardly varies.
         return cls(means, {name: (spread + spread.mean()) / 2 + 1e-6 for name, spread in spreads.items()})
 
     def views(self, signals: Signals) -> Views:
         """Standardised signals, and under "named" all those with names, side by side."""
         views = {
-            name: np.clip((block - self.means[name]) / self.spreads[name], -4, 4).astype(np.float32)
+            name: ((block - self.means[name]) / self.spreads[name]).clip(-MAX_Z_SCORE, MAX_Z_SCORE).astype(np.float32)
             for name, block in signals.blocks.items()
         }
         return views | {"named": np.hstack([views[name] for name in NAMED_BLOCKS])}
@@ -51,19 +52,19 @@ def _columns(pattern: str, names: tuple[str, ...]) -> list[int]:
 
 
 def _cosine(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    norms = [np.sqrt(np.einsum("ij,ij->i", side, side)) + 1e-6 for side in (first, second)]
-    return first @ second.T / norms[0][:, None] / norms[1]
+    first_norms, second_norms = (np.sqrt(np.einsum("ij,ij->i", side, side)) + 1e-6 for side in (first, second))
+    return first @ second.T / first_norms[:, None] / second_norms
 
 
 def _smooth(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """A trend plus a bump: linear in the signals, with room for the corners that word-order types occupy."""
+    """A linear kernel for trends, plus a Gaussian one for clusters such as the word-order types."""
     products = first @ second.T / first.shape[1]
     distances = (first**2).mean(axis=1)[:, None] + (second**2).mean(axis=1) - 2 * products
     return 0.25 * products + np.exp(-0.5 * distances)
 
 
 def compare(first: Views, second: Views, names: tuple[str, ...]) -> dict[str | int, np.ndarray]:
-    """Each kernel between two sets of texts, by name; those of the topics go by their number."""
+    """Each kernel between two sets of texts, under its name, or for a topic under its place in TOPICS."""
 
     def over(pattern: str) -> np.ndarray:
         columns = _columns(pattern, names)

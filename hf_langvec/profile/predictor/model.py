@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hf_crosslingual.arrays import with_prefix
 from hf_langvec.profile.predictor.experts import Experts, Kernels
 from hf_langvec.profile.predictor.kernels import Scaler, Views, compare, signal_names
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.profile.predictor.stacking import design, probabilities
 from hf_langvec.profile.signals.measure import Signals
-from hf_langvec.profile.storage import SHIPPED, load_arrays, save_arrays
+from hf_langvec.profile.storage import PROFILE_FORMAT, SHIPPED
 
 FILE_NAME = "model.npz"
 
 
 class Tier(NamedTuple):
-    """A kind and size of text, with a calibration of its own. `verses` names the Bible excerpts that scale it."""
+    """A kind and size of text, with a calibration of its own. It is scaled like Bible excerpts of `verses` verses."""
 
     name: str
     is_bible: bool
@@ -38,11 +39,13 @@ TIERS = (
 )
 FULL = [tier.name for tier in TIERS].index("Gospels and Acts")
 RELIABLE_VERSES = 250  # below it, accuracy falls quickly: see docs/results/profiles.md
+_OTHER_TEXT_WORTH = 0.5  # other text is further from the training Bibles than its number of links suggests
+_WIDE_BLOCK = 1000  # a block of this many signals or more is rounded to 6 bits, and a narrower one to 8
 
 
 def quantise(block: np.ndarray) -> tuple[np.ndarray, float]:
     """Small integers, which are exact enough and compress well, and the step between them."""
-    step = float(np.abs(block).max() + 1e-9) / (127 if block.shape[1] < 1000 else 31)
+    step = float(np.abs(block).max() + 1e-9) / (127 if block.shape[1] < _WIDE_BLOCK else 31)
     return np.round(block / step).astype(np.int8), step
 
 
@@ -53,7 +56,7 @@ class Model:
     experts: Experts
     shares: np.ndarray  # (features,) how common each is
     scalers: dict[int, Scaler]  # by number of verses
-    evidence: np.ndarray  # (TIERS,) the median of each
+    evidence: np.ndarray  # (TIERS,) the median evidence of each tier's training texts
     weights: np.ndarray  # (TIERS, MODES, features, inputs)
     accuracy: np.ndarray  # (TIERS, MODES, features) cross-validated percentages, NaN if untested
     majority_accuracy: np.ndarray  # (TIERS, features)
@@ -64,8 +67,7 @@ class Model:
 
     def tier_of(self, evidence: int, is_bible: bool) -> int:
         """The tier whose texts are the nearest in usable size."""
-        # Other text is further from the training Bibles than its links suggest, so it counts for half.
-        distances = np.abs(np.log((evidence * (1 if is_bible else 0.5) + 1) / (self.evidence + 1)))
+        distances = np.abs(np.log((evidence * (1 if is_bible else _OTHER_TEXT_WORTH) + 1) / (self.evidence + 1)))
         return int(np.where([tier.is_bible == is_bible for tier in TIERS], distances, np.inf).argmin())
 
     def compare(self, signals: Signals, tier: int) -> tuple[Views, Kernels]:
@@ -88,7 +90,7 @@ class Model:
             arrays[f"block_{name}"], arrays[f"step_{name}"] = quantise(block)
             scalers = [(scaler.means[name], scaler.spreads[name]) for scaler in self.scalers.values()]
             arrays[f"scalers_{name}"] = np.array(scalers, dtype=np.float32)
-        save_arrays(folder / FILE_NAME, arrays)
+        PROFILE_FORMAT.write(folder / FILE_NAME, arrays)
 
 
 _PLAIN_FIELDS = ("codes", "shares", "evidence", "weights", "accuracy", "majority_accuracy")
@@ -96,20 +98,16 @@ _PLAIN_FIELDS = ("codes", "shares", "evidence", "weights", "accuracy", "majority
 
 @cache
 def load_model(folder: Path = SHIPPED) -> Model:
-    arrays = load_arrays(folder / FILE_NAME)
-
-    def group(prefix: str) -> dict[str, np.ndarray]:
-        return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
-
-    blocks = {name: block * np.float32(arrays[f"step_{name}"]) for name, block in group("block_").items()}
-    names = {name: array.tolist() for name, array in group("names_").items()}
-    scalers = {
-        verses: Scaler(*({name: array[row, part] for name, array in group("scalers_").items()} for part in (0, 1)))
-        for row, verses in enumerate(arrays["scaler_verses"].tolist())
-    }
+    arrays = PROFILE_FORMAT.read(folder / FILE_NAME)
+    blocks = {name: block * np.float32(arrays[f"step_{name}"]) for name, block in with_prefix(arrays, "block_").items()}
+    names = {name: array.tolist() for name, array in with_prefix(arrays, "names_").items()}
+    scalers = {verses: Scaler({}, {}) for verses in arrays["scaler_verses"].tolist()}
+    for name, stored in with_prefix(arrays, "scalers_").items():
+        for scaler, (means, spreads) in zip(scalers.values(), stored, strict=True):
+            scaler.means[name], scaler.spreads[name] = means, spreads
     return Model(
         signals=Signals(blocks, names, arrays["signal_evidence"]),
-        experts=Experts(**group("experts_")),
+        experts=Experts(**with_prefix(arrays, "experts_")),
         scalers=scalers,
         **{name: arrays[name] for name in _PLAIN_FIELDS},
     )

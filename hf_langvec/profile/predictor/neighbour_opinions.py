@@ -7,9 +7,9 @@ from math import isnan, nan
 import numpy as np
 
 from hf_langvec.typology.languages import Language
-from hf_langvec.typology.neighbours import genetic_distances, geographic_distances
+from hf_langvec.typology.neighbours import HALF_CIRCUMFERENCE_KM, assumed_distances, weighted_vote
 
-HALF_GLOBE_KM = 20_015
+_UNPLACED_KM = 1e6  # so far that a language without coordinates is near to none
 NEIGHBOUR_EXPERTS = ("close_kin", "distant_kin", "near", "far", "near_kin")
 # What may be known about a language. Each has weights and accuracies of its own.
 MODES = ("text", "language", "family", "place", "family and place")
@@ -32,22 +32,20 @@ def as_known(language: Language, mode: str) -> Language:
 
 
 def neighbour_weights(languages: Sequence[Language], pool: Sequence[Language]) -> np.ndarray:
-    """(NEIGHBOUR_EXPERTS, languages, pool), scaled so that a weight of 1 counts as much as knowing nothing."""
-    kinship = 1 - np.nan_to_num(genetic_distances(languages, pool), nan=1.0).astype(np.float32)
-    kilometres = np.nan_to_num(geographic_distances(languages, pool) * HALF_GLOBE_KM, nan=1e6).astype(np.float32)
-    weights = [
-        50 * (kinship > 0) * np.exp(12 * (kinship - 1)),
-        3 * (kinship > 0) * np.exp(3 * (kinship - 1)),
-        10 / (1 + (kilometres / 100) ** 2) ** 1.5,
-        1 / (1 + (kilometres / 700) ** 2) ** 2,
-        100 * np.exp(6 * (kinship - 1)) / (1 + (kilometres / 200) ** 2),
-    ]
-    others = np.array([language.code for language in languages])[:, None] != [language.code for language in pool]
-    return np.array(weights, dtype=np.float32) * others
+    """(NEIGHBOUR_EXPERTS, languages, pool), on a scale where the feature's share among all languages weighs 1."""
+    genetic, geographic, same = assumed_distances(languages, pool, _UNPLACED_KM / HALF_CIRCUMFERENCE_KM)
+    kinship, kilometres = 1 - genetic.astype(np.float32), (geographic * HALF_CIRCUMFERENCE_KM).astype(np.float32)
+    weights = {
+        "close_kin": 50 * (kinship > 0) * np.exp(12 * (kinship - 1)),
+        "distant_kin": 3 * (kinship > 0) * np.exp(3 * (kinship - 1)),
+        "near": 10 / (1 + (kilometres / 100) ** 2) ** 1.5,
+        "far": 1 / (1 + (kilometres / 700) ** 2) ** 2,
+        "near_kin": 100 * np.exp(6 * (kinship - 1)) / (1 + (kilometres / 200) ** 2),
+    }
+    return np.array([weights[name] for name in NEIGHBOUR_EXPERTS], dtype=np.float32) * ~same
 
 
 def neighbour_opinions(weights: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """(languages, features, NEIGHBOUR_EXPERTS): how far the pool's `labels` (NaN unknown) depart from `shares`."""
-    known = ~np.isnan(labels)
-    sums = weights @ np.where(known, labels - shares, 0).astype(np.float32)
-    return (sums / (weights @ known.astype(np.float32) + 1)).transpose(1, 2, 0)
+    shifts, _ = weighted_vote(weights, labels, shares)
+    return shifts.transpose(1, 2, 0)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from tqdm import tqdm
 
+from hf_crosslingual.calibration import calibration_error as calibration_error  # released under this module
 from hf_langvec.typology.evaluation import Evaluation
 from hf_langvec.typology.filling.blocks import feature_blocks
 from hf_langvec.typology.filling.model import fill
-from hf_langvec.typology.filling.surroundings import Surroundings
 from hf_langvec.typology.folds import make_folds
-from hf_langvec.typology.uriel import load_uriel
+from hf_langvec.typology.neighbours import neighbour_average, neighbour_distances
+from hf_langvec.typology.uriel import feature_shares, load_uriel
 
 N_FOLDS = 10
 HIDDEN = ("cells", "languages")
@@ -31,22 +32,15 @@ def measure_filling(
     uriel = load_uriel()
     labels, blocks = uriel.labels(codes), feature_blocks(uriel.features.tolist())
     folds = cell_folds(codes, blocks, hide, seed)
-    surroundings = Surroundings(codes, codes)
+    distances = neighbour_distances(codes, codes).astype(np.float32)
     results = {method: np.full(labels.shape, np.nan) for method in ("majority", "neighbours", "filled")}
     for fold in tqdm(scored_folds, desc=f"Hiding {hide}", disable=None, leave=False):
         hidden = (folds == fold) & ~np.isnan(labels)
         visible = np.where(hidden, np.nan, labels)
-        shares = (np.nansum(visible, axis=0) + 0.5) / ((~np.isnan(visible)).sum(axis=0) + 1)
-        nearest = surroundings.three_nearest(visible)
+        shares = feature_shares(visible)
+        nearest = neighbour_average(distances, visible)
         results["majority"][hidden] = np.broadcast_to(shares, labels.shape)[hidden]
         results["neighbours"][hidden] = np.where(np.isnan(nearest), shares, nearest)[hidden]
         results["filled"][hidden] = fill(codes, visible, text_model(codes, visible), blocks, hidden, seed)[hidden]
     scored = np.where(np.isin(folds, scored_folds), labels, np.nan)
     return Evaluation(np.array(codes), uriel.features, folds, scored, results)
-
-
-def calibration_error(probabilities: np.ndarray, labels: np.ndarray, bins: int = 10) -> float:
-    """The mean gap between probability and frequency, over bins of equal width."""
-    scored = ~np.isnan(labels)
-    positions = np.minimum(probabilities[scored] * bins, bins - 1).astype(int)
-    return float(np.abs(np.bincount(positions, (probabilities - labels)[scored])).sum() / scored.sum())

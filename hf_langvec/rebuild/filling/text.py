@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hf_langvec.profile.predictor.model import load_model
+from hf_langvec.rebuild.profile.left_out import left_out_predictions
+
 
 def text_predictions(codes: Sequence[str], labels: np.ndarray) -> np.ndarray:
     """(languages, features), NaN for a language with no text. Each is predicted from the others' `labels` alone."""
-    from hf_langvec.rebuild.profile.left_out import left_out_predictions
-
     rows = {code: row for row, code in enumerate(codes)}
     positions = np.array([rows.get(code, -1) for code in text_codes()])
     listed = positions >= 0
@@ -19,6 +20,4 @@ def text_predictions(codes: Sequence[str], labels: np.ndarray) -> np.ndarray:
 
 
 def text_codes() -> list[str]:
-    from hf_langvec.profile.predictor.model import load_model
-
     return [str(code) for code in load_model().codes]

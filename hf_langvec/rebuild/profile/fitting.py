@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hf_langvec.profile.predictor.experts import EXPERTS, Probe, fit_experts
+from hf_langvec.profile.predictor.experts import EXPERTS, NO_ROW, Probe, fit_experts
 from hf_langvec.profile.predictor.kernels import BIBLE_KERNELS, SPELLING_KERNELS, Scaler, compare, signal_names
 from hf_langvec.profile.predictor.model import FULL, RELIABLE_VERSES, TIERS, Model, Tier, quantise
 from hf_langvec.profile.predictor.neighbour_opinions import (
@@ -16,11 +16,13 @@ from hf_langvec.profile.predictor.neighbour_opinions import (
     neighbour_opinions,
     neighbour_weights,
 )
-from hf_langvec.profile.predictor.stacking import design, feature_shares, fit_stack
+from hf_langvec.profile.predictor.stacking import EXTRA_INPUTS, design, fit_stack
 from hf_langvec.profile.predictor.topics import is_word_order
 from hf_langvec.profile.signals.measure import Signals
 from hf_langvec.typology.languages import load_languages
-from hf_langvec.typology.uriel import load_uriel
+from hf_langvec.typology.uriel import feature_shares, load_uriel
+
+_UNREACHABLE_EVIDENCE = 1e12  # of a tier that was not fitted, so that no text is sent to it
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,8 @@ class Corpus:
     def _neighbour_weights(self) -> dict[str, np.ndarray]:
         table = load_languages()
         pool = [table[code] for code in self.pool]
-        return {
-            mode: neighbour_weights([as_known(table[code], mode) for code in self.codes], pool) for mode in MODES[1:]
-        }
+        modes = [mode for mode in MODES if mode != "text"]
+        return {mode: neighbour_weights([as_known(table[code], mode) for code in self.codes], pool) for mode in modes}
 
     def neighbours(self, hidden: Collection[str], shares: np.ndarray, mode: str) -> np.ndarray:
         """The neighbours' opinions about each of `codes`, without the `hidden` languages."""
@@ -77,30 +78,30 @@ def fit_model(
     tiers: Collection[int] = range(len(TIERS)),
     modes: Collection[str] = MODES,
 ) -> tuple[Model, dict[str, np.ndarray]]:
-    """Also return `corpus.neighbours` by mode. `unread` languages give no text, but stay neighbours."""
+    """The model, and `corpus.neighbours` by mode. `unread` languages give no text, but stay neighbours."""
     uriel = load_uriel()
     samples = [sample.where(~np.isin(sample.codes, [*hidden, *unread])) for sample in corpus.samples]
     codes, signals = samples[FULL].codes, samples[FULL].signals
+    # Fit on the signals as they will be stored.
     stored = {name: quantise(block) for name, block in signals.blocks.items()}
     signals = replace(signals, blocks={name: block * np.float32(step) for name, (block, step) in stored.items()})
     scalers = {
         tier.verses: Scaler.fit(sample.signals) for tier, sample in zip(TIERS, samples, strict=True) if tier.is_bible
     }
     views, names, labels = scalers[TIERS[FULL].verses].views(signals), signal_names(signals), uriel.labels(codes)
-    shares = feature_shares(labels)
+    shares = feature_shares(labels).astype(np.float32)
 
     rows = {code: row for row, code in enumerate(codes)}
     probes = []
     for tier in tiers:
         probe_views = scalers[TIERS[tier].verses].views(samples[tier].signals)
-        own_rows = np.array([rows.get(code, -1) for code in samples[tier].codes])
+        own_rows = np.array([rows.get(code, NO_ROW) for code in samples[tier].codes])
         probes.append(Probe(probe_views, compare(probe_views, views, names), own_rows))
     experts, opinions = fit_experts(uriel.features, labels, views, compare(views, views, names), probes)
 
     neighbours = {mode: corpus.neighbours(hidden, shares, mode) for mode in modes}
-    weights = np.zeros(
-        (len(TIERS), len(MODES), len(shares), len(EXPERTS) + len(NEIGHBOUR_EXPERTS) + 2), dtype=np.float32
-    )
+    n_inputs = len(EXPERTS + NEIGHBOUR_EXPERTS + EXTRA_INPUTS)
+    weights = np.zeros((len(TIERS), len(MODES), len(shares), n_inputs), dtype=np.float32)
     for tier, tier_opinions in zip(tiers, opinions, strict=True):
         tier_opinions[:, _barred(TIERS[tier], uriel.features)] = 0  # an input that is always 0 gets no weight
         for mode in modes:
@@ -109,6 +110,8 @@ def fit_model(
             weights[tier, MODES.index(mode)] = fit_stack(inputs, uriel.labels(samples[tier].codes), uriel.features)
 
     evidence = np.array([np.median(sample.signals.evidence) for sample in samples])
-    evidence[~np.isin(np.arange(len(TIERS)), list(tiers))] = 1e12  # no text is sent to a tier that was not fitted
-    untested = np.full(weights.shape[:3], np.nan, dtype=np.float32)
-    return Model(codes, signals, experts, shares, scalers, evidence, weights, untested, untested[:, 0]), neighbours
+    evidence[~np.isin(np.arange(len(TIERS)), list(tiers))] = _UNREACHABLE_EVIDENCE
+    # Only cross-validation can fill these in.
+    accuracy = np.full((len(TIERS), len(MODES), len(shares)), np.nan, dtype=np.float32)
+    majority = np.full((len(TIERS), len(shares)), np.nan, dtype=np.float32)
+    return Model(codes, signals, experts, shares, scalers, evidence, weights, accuracy, majority), neighbours

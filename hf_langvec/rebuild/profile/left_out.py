@@ -5,8 +5,8 @@ import numpy as np
 from hf_langvec.profile.predictor.experts import Probe, fit_experts
 from hf_langvec.profile.predictor.kernels import compare, signal_names
 from hf_langvec.profile.predictor.model import load_model
-from hf_langvec.profile.predictor.stacking import design, feature_shares, fit_stack, probabilities
-from hf_langvec.typology.uriel import load_uriel
+from hf_langvec.profile.predictor.stacking import design, fit_stack, probabilities
+from hf_langvec.typology.uriel import feature_shares, load_uriel
 
 
 def left_out_predictions(labels: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
@@ -19,5 +19,6 @@ def left_out_predictions(labels: np.ndarray | None = None) -> tuple[np.ndarray, 
     labels = uriel.labels(model.codes) if labels is None else labels
     kernels = compare(model.views, model.views, signal_names(model.signals))
     probe = Probe(model.views, kernels, np.arange(len(labels)))
-    inputs = design(fit_experts(uriel.features, labels, model.views, kernels, [probe])[1][0], feature_shares(labels))
+    _, [opinions] = fit_experts(uriel.features, labels, model.views, kernels, [probe])
+    inputs = design(opinions, feature_shares(labels).astype(np.float32))
     return model.codes, probabilities(inputs, fit_stack(inputs, labels, uriel.features))

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from hf_crosslingual.arrays import with_prefix
 from hf_crosslingual.errors import InputError
 from hf_langvec.profile.english.data import EnglishData
 from hf_langvec.profile.linking.linked_text import MAX_VERSES, ParallelText, align_bible
 from hf_langvec.profile.signals.measure import Signals, measure
-from hf_langvec.profile.storage import load_arrays, save_arrays
+from hf_langvec.profile.storage import PROFILE_FORMAT
 from hf_langvec.texts.bibles import Bible, read_bible
 
 
@@ -19,7 +20,7 @@ def corpus_files(folder: Path) -> dict[str, Path]:
     """The first translation of each language, from files named `<ISO 639-3>-<id>.txt.xz`."""
     files: dict[str, Path] = {}
     for path in sorted(folder.glob("???-*.txt*")):
-        files.setdefault(path.name[:3], path)
+        files.setdefault(path.name.partition("-")[0], path)
     if not files:
         raise InputError(f"{folder} holds no file named like eng-engwebp.txt.xz. Check --data-dir.")
     return files
@@ -33,15 +34,15 @@ def excerpt(bible: Bible, size: int, code: str) -> Bible:
 
 
 def cached_signals(stored: Path, texts: Iterable[ParallelText], data: EnglishData) -> Signals:
-    """The signals of `texts`, a generator that is not run if `stored` exists. Delete that after any change."""
+    """The signals of `texts`, which are not read if the file `stored` exists. Delete it when a signal changes."""
     if not stored.exists():
         signals = Signals.stack([measure(text, data) for text in texts])
         arrays = {f"block_{name}": block.astype(np.float16) for name, block in signals.blocks.items()}
         arrays |= {f"names_{name}": np.array(names) for name, names in signals.names.items()}
-        save_arrays(stored, {**arrays, "evidence": signals.evidence})
-    arrays = load_arrays(stored)
-    blocks = {key[6:]: value.astype(np.float32) for key, value in arrays.items() if key.startswith("block_")}
-    names = {key[6:]: value.tolist() for key, value in arrays.items() if key.startswith("names_")}
+        PROFILE_FORMAT.write(stored, {**arrays, "evidence": signals.evidence})
+    arrays = PROFILE_FORMAT.read(stored)
+    blocks = {name: block.astype(np.float32) for name, block in with_prefix(arrays, "block_").items()}
+    names = {name: array.tolist() for name, array in with_prefix(arrays, "names_").items()}
     return Signals(blocks, names, arrays["evidence"])
 
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
+from hf_crosslingual.calibration import calibration_error
 from hf_langvec.profile.predictor.model import TIERS, Model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.rebuild.profile.fitting import Corpus, Sample, fit_model
+from hf_langvec.typology.evaluation import feature_accuracy
 from hf_langvec.typology.folds import make_folds, split_units
 from hf_langvec.typology.neighbours import neighbour_average, neighbour_distances
 from hf_langvec.typology.uriel import GROUPS, load_uriel
@@ -29,15 +31,10 @@ class Validation:
 
     def feature_accuracy(self, method: str, min_languages: int = 1) -> np.ndarray:
         labels = load_uriel().labels(self.codes)
-        counts = (~np.isnan(labels)).sum(axis=0)
-        correct = ((self.probabilities[method] > 0.5) == labels).sum(axis=0)
-        return np.where(counts >= min_languages, 100 * correct / np.maximum(counts, 1), np.nan).astype(np.float32)
+        return feature_accuracy(self.probabilities[method], labels, min_languages).astype(np.float32)
 
     def calibration_error(self, method: str, columns: slice = slice(None)) -> float:
-        """The expected calibration error over all documented cells, in ten equal bins of probability."""
-        labels = load_uriel().labels(self.codes)[:, columns]
-        predicted, observed = self.probabilities[method][:, columns][~np.isnan(labels)], labels[~np.isnan(labels)]
-        return float(np.abs(np.bincount((predicted * 10).astype(int), predicted - observed)).sum() / len(observed))
+        return calibration_error(self.probabilities[method][:, columns], load_uriel().labels(self.codes)[:, columns])
 
     def scores(self) -> dict[str, dict[str, float]]:
         """By method: accuracy as the mean over each group's features, and calibration."""
@@ -54,7 +51,7 @@ class Validation:
 
 
 def _predict(model: Model, sample: Sample, is_bible: bool, neighbours: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """As the command does: each text goes to the tier of its usable size."""
+    """Probabilities by mode. As in `langvec profile`, each text goes to the tier of its usable size."""
     tiers = np.array([model.tier_of(evidence, is_bible) for evidence in sample.signals.evidence])
     predicted = {mode: np.zeros((len(tiers), len(model.shares))) for mode in neighbours}
     for tier in set(tiers.tolist()):
@@ -91,9 +88,7 @@ def cross_validate(
 
     methods = ("majority", "3 neighbours", *modes)
     results = {
-        name: Validation(
-            sample.codes, {method: np.zeros((len(sample.codes), len(uriel.features))) for method in methods}
-        )
+        name: {method: np.zeros((len(sample.codes), len(uriel.features))) for method in methods}
         for name, (sample, _) in tests.items()
     }
     for fold in tqdm(range(FOLDS), desc=f"{split} folds"):
@@ -107,5 +102,5 @@ def cross_validate(
             predicted = _predict(model, sample.where(held), is_bible, {mode: neighbours[mode][rows] for mode in modes})
             predicted |= {"majority": model.shares, "3 neighbours": nearest[np.searchsorted(tested, rows)]}
             for method, values in predicted.items():
-                results[name].probabilities[method][held] = values
-    return results
+                results[name][method][held] = values
+    return {name: Validation(sample.codes, results[name]) for name, (sample, _) in tests.items()}

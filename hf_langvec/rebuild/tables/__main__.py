@@ -11,7 +11,7 @@ from hf_langvec.rebuild.tables.language_table import language_arrays
 from hf_langvec.rebuild.tables.predictions import prediction_arrays
 from hf_langvec.rebuild.tables.sources import released_vectors
 from hf_langvec.rebuild.tables.uriel_tables import lang2vec_arrays, uriel_arrays
-from hf_langvec.typology.storage import TABLES, write_arrays
+from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 
 GLOTTOLOG_URL = (
     "https://raw.githubusercontent.com/glottolog/glottolog-cldf/"
@@ -31,11 +31,11 @@ def glottolog_file(data_dir: Path | None) -> Path:
 
 def build_source_tables(glottolog: Path, output: Path) -> None:
     uriel = uriel_arrays()
-    write_arrays(output / "uriel.npz", uriel)
-    write_arrays(output / "languages.npz", language_arrays(uriel["codes"].tolist(), glottolog))
-    write_arrays(output / "lang2vec.npz", lang2vec_arrays(uriel["features"]))
+    TABLE_FORMAT.write(output / "uriel.npz", uriel)
+    TABLE_FORMAT.write(output / "languages.npz", language_arrays(uriel["codes"].tolist(), glottolog))
+    TABLE_FORMAT.write(output / "lang2vec.npz", lang2vec_arrays(uriel["features"]))
     codes, vectors = released_vectors()
-    write_arrays(output / "released-2017.npz", {"codes": codes, "vectors": vectors})
+    TABLE_FORMAT.write(output / "released-2017.npz", {"codes": codes, "vectors": vectors})
 
 
 def run() -> None:
@@ -47,7 +47,7 @@ def run() -> None:
     args = parser.parse_args()
     if not args.predictions_only:
         build_source_tables(glottolog_file(args.data_dir), TABLES)
-    write_arrays(TABLES / "predictions.npz", prediction_arrays())
+    TABLE_FORMAT.write(TABLES / "predictions.npz", prediction_arrays())
 
 
 def main() -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from hf_langvec.rebuild.tables.sources import iso_table, lang2vec_archive, package_file, read_records, urielplus_table
 from hf_langvec.typology.languages import Language
+from hf_langvec.typology.neighbours import unit_vectors
 
 
 def language_arrays(codes: list[str], glottolog_file: Path) -> dict[str, np.ndarray]:
@@ -92,10 +93,7 @@ def _commonest_lineage(relatives: list[Language]) -> tuple[str, tuple[str, ...]]
 def _uriel_places() -> dict[str, tuple[float, float]]:
     """Recover coordinates from URIEL's distances to 299 fixed points, whose cosines are linear in the position."""
     archive = lang2vec_archive("geocoord_features")
-    latitude, longitude = np.radians([[float(part) for part in name.split("_")[1:]] for name in archive["feats"]]).T
-    points = np.column_stack(
-        [np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)]
-    )
+    points = unit_vectors(*np.array([name.split("_")[1:] for name in archive["feats"]], dtype=float).T)
     x, y, z = np.linalg.lstsq(points, np.cos(np.pi * archive["data"][:, :, 0].T), rcond=None)[0]
     places = np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]).T.round(1)
     on_earth = x**2 + y**2 + z**2 > 0.9  # a code with no place is at distance 1 from every point

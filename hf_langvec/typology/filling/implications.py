@@ -7,7 +7,7 @@ Gaussian, so conditioning on whichever are known gives a mean and a variance for
 import numpy as np
 
 _HALF_TRUSTED_PAIRS = 60  # a correlation measured on this many languages is halved
-_NOISE = 0.15
+_NOISE = 0.15  # added to each eigenvalue, so that any part of the matrix can be inverted
 
 
 def residual_correlations(residuals: np.ndarray) -> np.ndarray:

@@ -8,13 +8,15 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
 
 from hf_langvec.typology.filling.implications import condition, residual_correlations
-from hf_langvec.typology.filling.surroundings import Surroundings, logit
-from hf_langvec.typology.logistic import sigmoid
+from hf_langvec.typology.filling.surroundings import WORLD_VOTE, Surroundings
+from hf_langvec.typology.logistic import fit_logistic, logit, sigmoid
 
 _CORRELATION_FOLDS = 8
+_VARIANCE_FLOOR = 0.02  # keeps a residual bounded where the neighbours are sure
+_WITHOUT_FEATURES = 0.3  # most languages document no feature, so this share of training cells is shown no other
+_WHOLE_BLOCK_HIDDEN = 0.75  # for this share of training languages only, since real gaps can lie inside a block
 
 
 def fill(
@@ -29,10 +31,10 @@ def fill(
     known = ~np.isnan(labels)
     described = known.any(axis=1)
     votes, weights = Surroundings(codes, np.array(codes)[described].tolist()).votes(labels[described])
-    merger = LogisticRegression(solver="newton-cholesky").fit(votes[known], labels[known])
-    neighbours = votes @ merger.coef_[0].astype(np.float32) + np.float32(merger.intercept_[0])  # logits
+    merger = fit_logistic(votes[known], labels[known][:, None], c=1.0, tolerance=1e-7)
+    neighbours = merger.logits(votes).squeeze(axis=-1)
     expected = sigmoid(neighbours)
-    deviation = np.sqrt(expected * (1 - expected) + 0.02)
+    deviation = np.sqrt(expected * (1 - expected) + _VARIANCE_FLOOR)
     implied = _implications((labels - expected) / deviation, blocks, generator)
     text_skill = _skill(text, labels)
 
@@ -45,13 +47,12 @@ def fill(
             [
                 *(neighbours[cells], votes[cells], weights[cells]),
                 *(shift, explained, adjusted),
-                *(from_text, text_skill[columns], from_text + logit(adjusted), from_text - votes[cells][:, 0]),
-                columns.astype(np.float32),  # the groups are contiguous, so this also tells them apart
+                *(from_text, text_skill[columns], from_text + logit(adjusted), from_text - votes[cells, WORLD_VOTE]),
+                columns.astype(np.float32),  # the feature's number, which also tells syntax from sounds
             ]
         )
 
-    # Most languages have no feature documented, so some training cells must do without the others too.
-    with_features = generator.random(known.sum()) > 0.3
+    with_features = generator.random(known.sum()) > _WITHOUT_FEATURES
     trees = HistGradientBoostingClassifier(
         max_iter=120,
         learning_rate=0.1,
@@ -66,15 +67,14 @@ def fill(
 
 
 def _implications(residuals: np.ndarray, blocks: np.ndarray, generator: np.random.Generator) -> np.ndarray:
-    """(languages, features, 2). Each language is conditioned with correlations measured on other languages."""
+    """`condition` for each language, as (languages, features, 2), with correlations measured on other languages."""
     implied = np.zeros((*residuals.shape, 2), dtype=np.float32)
     described = np.flatnonzero(~np.isnan(residuals).all(axis=1))
     folds = generator.integers(_CORRELATION_FOLDS, size=len(described))
     for fold in range(_CORRELATION_FOLDS):
         correlations = residual_correlations(residuals[described[folds != fold]])
         for row in described[folds == fold]:
-            # Real gaps sometimes lie inside a block, so some training languages keep the rest of theirs.
-            hidden_together = blocks if generator.random() < 0.75 else np.arange(len(blocks))
+            hidden_together = blocks if generator.random() < _WHOLE_BLOCK_HIDDEN else np.arange(len(blocks))
             implied[row] = condition(correlations, residuals[row], hidden_together)
     return implied
 
