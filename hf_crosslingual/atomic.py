@@ -1,6 +1,8 @@
 """Write outputs under a temporary name and move them into place, so that a failure leaves nothing half-written."""
 
 import contextlib
+import errno
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -10,11 +12,27 @@ from typing import TextIO
 from .errors import InputError
 from .files import COMPRESSIONS, StrPath
 
+# safetensors and tokenizers pass on Rust's words for a failed write, and torch says only where its writer stopped.
+_FAILED_WRITE = re.compile(r"\(os error \d+\)|PytorchStreamWriter|unexpected pos|iostream error")
+
 
 def check_not_an_input(output: StrPath | None, *inputs: StrPath | None) -> None:
-    """Refuse an output that would replace one of the files that it is made from."""
-    if output and Path(output).resolve() in {Path(name).resolve() for name in inputs if name}:
+    """Refuse an output that would replace one of the files that it is made from, under any of its names."""
+    existing = [name for name in inputs if name and Path(name).exists()]
+    if output and Path(output).exists() and any(map(Path(output).samefile, existing)):
         raise InputError(f"{output} is also an input, and would be replaced. Name another file to write.")
+
+
+@contextlib.contextmanager
+def explained_write_errors(target: StrPath) -> Iterator[None]:
+    """Turn each library's own error for a full disk into an OSError that names `target`."""
+    try:
+        yield
+    except Exception as error:
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if is_full or _FAILED_WRITE.search(str(error)):
+            raise OSError(f"{target} could not be written. Is the disk full? Make room, and run this again.") from error
+        raise
 
 
 @contextlib.contextmanager
@@ -75,5 +93,5 @@ def _staging_folder(target: Path) -> Iterator[Path]:
         raise InputError(f"{target} cannot be written: a part of its path is a file, not a folder.") from None
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(target)) from None  # the hidden name would mean nothing
-    with staging as folder:
+    with staging as folder, explained_write_errors(target):
         yield Path(folder)

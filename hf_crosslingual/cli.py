@@ -6,14 +6,16 @@ import io
 import json
 import logging
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from . import __version__
 from .errors import InputError, MissingExtraError
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE, TERMINATED = 2, 130, 141, 143
 _PACKAGES = ("hf_crosslingual", "hf_lexrel", "hf_langvec")
 
 
@@ -61,6 +63,9 @@ def run_guarded(program: str, work: Callable[[], object]) -> int:
     for logger in loggers:
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
+    # By default SIGTERM ends Python at once. As an exit, it lets half-written files be removed.
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED)) if is_main_thread else None
     try:
         work()
         sys.stdout.flush()
@@ -73,6 +78,8 @@ def run_guarded(program: str, work: Callable[[], object]) -> int:
         print(f"{program}: error: {_describe(error)}", file=sys.stderr)
         return BAD_INPUT
     finally:
+        if previous is not None:
+            signal.signal(signal.SIGTERM, previous)
         for logger in loggers:
             logger.removeHandler(handler)
     return 0

@@ -43,6 +43,7 @@ MOVED = {
     "hf_langvec.profile.translation": "hf_langvec.profile.linking.foreign_text",
     "hf_langvec.profile.word_order": "hf_langvec.profile.signals.word_order",
     "hf_langvec.training": "hf_langvec.nmt.training",
+    "hf_langvec.training.checkpoints": "hf_langvec.nmt.training.snapshots",
     "hf_langvec.translation": "hf_langvec.nmt",
     "hf_langvec.translation.scoring": "hf_langvec.nmt.translation_scores",
     "hf_langvec.vectors": "hf_langvec.nmt.extraction",

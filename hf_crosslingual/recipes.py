@@ -1,11 +1,14 @@
-"""Read training recipes: YAML files whose keys are the fields of a dataclass."""
+"""Read training recipes: YAML files whose keys are the fields of a dataclass, checked against the fields' types."""
 
 import dataclasses
 import difflib
 import re
+import typing
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
+import pydantic
 import yaml
 
 from .errors import InputError
@@ -13,13 +16,29 @@ from .files import StrPath
 from .text import read_lines
 
 T = TypeVar("T")
+Share = Annotated[float, pydantic.Field(ge=0, le=1)]
+_TYPE_RULES = pydantic.ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
 class _RecipeLoader(yaml.SafeLoader):
-    """Reads `1e-3` as a number, as YAML 1.2 does. PyYAML alone makes it a string."""
+    """Reads `1e-3` as a number and `no` as text, as YAML 1.2 does. A setting that is a switch still takes `no`."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        if kind is yaml.ScalarNode and value.lower() in ("yes", "no", "on", "off"):
+            return self.DEFAULT_SCALAR_TAG
+        return super().resolve(kind, value, implicit)
 
 
 _RecipeLoader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+\.?\d*[eE][-+]?\d+$"), "0123456789")
+
+
+def find_recipe(name_or_path: StrPath, folder: Path) -> Path:
+    """A YAML file, or else the recipe of that name in `folder`."""
+    packaged = {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+    path = Path(name_or_path) if Path(name_or_path).is_file() else packaged.get(str(name_or_path))
+    if path is None:
+        raise InputError(f"{name_or_path}: no such recipe. Name a YAML file, or one of: {', '.join(packaged)}.")
+    return path
 
 
 def read_recipe(path: StrPath, overrides: Iterable[str] = ()) -> dict[str, Any]:
@@ -34,24 +53,60 @@ def read_recipe(path: StrPath, overrides: Iterable[str] = ()) -> dict[str, Any]:
         *sections, key = dotted_key.strip().split(".")
         settings = recipe
         for section in sections:
-            settings = settings.setdefault(section, {})
-            if not isinstance(settings, dict):
+            if settings.get(section) is None:
+                settings[section] = {}
+            if not isinstance(settings := settings[section], dict):
                 raise InputError(f"--set {override}: {section} is a value, not a section.")
         settings[key] = _parse(value, f"--set {override}")
     return recipe
 
 
-def build(dataclass_type: type[T], mapping: Mapping[str, Any], where: object) -> T:
-    """Make a dataclass from part of a recipe, refusing keys that it does not have."""
-    known = [field.name for field in dataclasses.fields(dataclass_type) if field.init]  # type: ignore[arg-type]
-    for key in mapping:
-        if key not in known:
-            nearest = difflib.get_close_matches(str(key), known) or known
-            raise InputError(f"{where}: unknown setting {key!r}. Did you mean one of: {', '.join(nearest)}?")
+def check(dataclass_type: Any, mapping: Any, where: object, section: str = "") -> dict[str, Any]:
+    """Return `mapping` with each value converted to its field's type. A field that is a dataclass is a section."""
+    if not isinstance(mapping, Mapping):
+        raise InputError(f"{where}: {section} is {mapping!r}, but must be a section of `key: value` lines.")
+    types = {field.name: field.type for field in dataclasses.fields(dataclass_type) if field.init}
+    checked = {}
+    for key, value in mapping.items():
+        name = f"{section}.{key}".lstrip(".")
+        if key not in types:
+            nearest = difflib.get_close_matches(str(key), types) or types
+            raise InputError(f"{where}: unknown setting {name!r}. Did you mean one of: {', '.join(nearest)}?")
+        options = (types[key], *typing.get_args(types[key]))
+        if isinstance(options[0], type) and dataclasses.is_dataclass(options[0]):
+            checked[key] = build(options[0], {} if value is None else value, where, name)
+        elif type(None) in options and dataclasses.is_dataclass(options[1]):
+            checked[key] = build(options[1], value, where, name) if value else None
+        else:
+            is_empty_section = value is None and typing.get_origin(types[key]) is dict
+            checked[key] = {} if is_empty_section else convert(value, types[key], f"{where}: {name}")
+    return checked
+
+
+def build(dataclass_type: type[T], mapping: Any, where: object, section: str = "") -> T:
+    """Make a dataclass from a recipe, or from one of its sections."""
+    settings = check(dataclass_type, mapping, where, section)
     try:
-        return dataclass_type(**mapping)
+        return dataclass_type(**settings)
+    except InputError:
+        raise
     except (TypeError, ValueError) as error:
-        raise InputError(f"{where}: {error}") from error
+        raise InputError(f"{where}: {f'in {section}, ' if section else ''}{error}") from error
+
+
+def convert(value: Any, annotation: Any, name: str) -> Any:
+    """Return `value` as the annotated type, so that a quoted "false" is false, or say why it is not one."""
+    if isinstance(annotation, str):  # an annotation that its library left unresolved
+        return value
+    try:
+        converted = pydantic.TypeAdapter(annotation, config=_TYPE_RULES).validate_python(value)
+    except pydantic.ValidationError as error:
+        reason = error.errors()[0]["msg"].replace("Input", "it").partition(", unable")[0]
+        hint = " Write decimals with a point." if re.fullmatch(r"-?\d+,\d+", str(value)) else ""
+        raise InputError(f"{name} is {value!r}, but {reason}.{hint}") from None
+    if isinstance(value, bool) and not isinstance(converted, bool):
+        raise InputError(f"{name} is {value!r}, but it should be a number.")
+    return value if isinstance(value, int) and isinstance(converted, float) else converted
 
 
 def _parse(text: str, where: object) -> Any:

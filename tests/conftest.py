@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,3 +18,53 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return SHARED_DATA
+
+
+# Runs a command, and harms it at the chosen call of torch.save. A checkpoint makes three: its weights come before them.
+_HARMED_RUN = """
+import importlib, itertools, os, resource, signal, sys, torch
+
+package, harm, at_call, *arguments = sys.argv[1:]
+save, calls = torch.save, itertools.count(1)
+
+def harmed_save(value, path, *args, **kwargs):
+    if not str(path).endswith(".bin") and next(calls) == int(at_call):
+        if harm == "full disk":
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+        else:
+            os.kill(os.getpid(), getattr(signal, harm))
+    save(value, path, *args, **kwargs)
+
+torch.save = harmed_save
+sys.exit(importlib.import_module(f"{package}.cli").main(arguments))
+"""
+
+
+@pytest.fixture(scope="session")
+def harmed_run():
+    """Run a real command that meets SIGKILL, SIGTERM or a full disk in the middle of its nth checkpoint."""
+
+    def run(package, harm, checkpoint, arguments):
+        command = [sys.executable, "-c", _HARMED_RUN, package, harm, str(3 * checkpoint - 2), *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def contents():
+    return lambda folder: {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="session")
+def forget_fingerprints():
+    """Make checkpoints like those of the first release."""
+
+    def forget(folder):
+        for path in folder.glob("checkpoint-*/trainer_state.json"):
+            state = json.loads(path.read_text())
+            del state["stateful_callbacks"]["RunFingerprint"]
+            path.write_text(json.dumps(state))
+
+    return forget

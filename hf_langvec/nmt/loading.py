@@ -12,6 +12,7 @@ from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.errors import InputError, check_format_version
 from hf_langvec.configuration_langvec import AUTO_CLASSES, FORMAT_VERSION, LangVecLMConfig
 from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling, LangVecPreTrainedModel
+from hf_langvec.nmt.corpus.tokenization import load_tokenizer
 
 SNAPSHOT_FOLDER = "snapshots"
 TOTALS_NAME = "training.json"
@@ -49,12 +50,6 @@ def load_encoder(folder: Path) -> LangVecEncoder:
     if _model_type(folder) == LangVecLMConfig.model_type:
         return load_model(LangVecForLanguageModeling, folder).encoder
     return load_model(LangVecEncoder, folder)
-
-
-def load_tokenizer(folder: Path) -> PreTrainedTokenizerFast:
-    if not (folder / "tokenizer.json").is_file():
-        raise InputError(f"{folder} holds no tokenizer.json. Name the --output of a finished `langvec train`.")
-    return PreTrainedTokenizerFast.from_pretrained(folder)
 
 
 def open_encoder(model: str | Path, revision: str | None = None) -> tuple[LangVecEncoder, PreTrainedTokenizerFast]:

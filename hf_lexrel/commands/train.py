@@ -59,13 +59,18 @@ def run(args: argparse.Namespace) -> None:
 
     overrides = args.set if args.seed is None else [*args.set, f"training.seed={args.seed}"]
     recipe = load_recipe(args.recipe or ("lexnet" if args.train and not args.dictionary else "bilexnet"), overrides)
-    changes = {
-        "data": {name: getattr(args, name) for name in _DATA_OPTIONS if getattr(args, name) is not None},
-        "vectors": vector_settings(args),
-    }
+    data = {name: getattr(args, name) for name in _DATA_OPTIONS if getattr(args, name) is not None}
+    changes = {"data": data, "vectors": vector_settings(args)}
+    if recipe["model_type"] == "cross_encoder":
+        if args.vectors or data.keys() - {"train", "validation"}:
+            raise InputError("A cross-encoder takes --train, --validation and --encoder. Change the rest with --set.")
+        encoder = {"encoder": args.encoder, "revision": None, "languages": None, "licence": "see the encoder's card"}
+        changes = {"data": {f"{name}_file": data[name] for name in data}, "model": encoder if args.encoder else {}}
+        if args.train and not args.data_dir:  # without the dictionaries and wordnets, no examples can be drawn
+            changes["data"]["size"] = 0
+        if data or args.encoder:
+            recipe["name"] = None  # the card must not say that the packaged recipe rebuilds this model
     for section, settings in changes.items():
-        if settings and recipe["model_type"] == "cross_encoder":
-            raise InputError("A cross-encoder's recipe names its data and its encoder. Change them with --set.")
         if settings and isinstance(current := recipe.get(section) or {}, dict):
             recipe[section] = current | settings
 

@@ -1,18 +1,18 @@
 """An encoder's word vectors, cached on disk."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 from huggingface_hub import cached_assets_path
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tqdm.auto import tqdm
 
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.hardware import supports_bf16
+from hf_crosslingual.training.fingerprint import digest
 from hf_lexrel.modeling_word_pair import embed_words, from_buffer, load_word_encoder, to_buffer
 
 _SHARD_WORDS = 4096
@@ -25,10 +25,14 @@ class EncoderCache:
         self.name, self.revision = name, revision
         # A local encoder has no revision, so the sizes and dates of its files stand in for one.
         files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in Path(name).glob("*"))
-        self.folder = cached_assets_path("hf_crosslingual", "word_vectors", _digest([name, revision, files]))
+        self.folder = cached_assets_path("hf_crosslingual", "word_vectors", digest([[name, revision, files]]))
         self._vectors: dict[str, np.ndarray] = {}
         for shard in sorted(self.folder.glob("*.safetensors")):
-            tensors = load_file(shard)
+            try:
+                tensors = load_file(shard)
+            except SafetensorError:  # its words are embedded again
+                shard.unlink(missing_ok=True)
+                continue
             self._vectors.update(zip(from_buffer(tensors["words"]), tensors["vectors"].numpy(), strict=True))
 
     def __call__(self, words: Sequence[str]) -> torch.Tensor:
@@ -49,11 +53,7 @@ class EncoderCache:
             for start in range(0, len(words), _SHARD_WORDS):
                 shard = words[start : start + _SHARD_WORDS]
                 vectors = embed_words(encoder, tokenizer, shard).half()
-                with atomic_file(self.folder / f"{_digest(shard)}.safetensors") as temporary:
+                with atomic_file(self.folder / f"{digest(shard)}.safetensors") as temporary:
                     save_file({"words": to_buffer(shard), "vectors": vectors}, temporary)
                 self._vectors.update(zip(shard, vectors.numpy(), strict=True))
                 progress.update(len(shard))
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]

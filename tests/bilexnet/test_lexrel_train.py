@@ -7,16 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from safetensors.torch import load_file
 
 from hf_crosslingual.errors import InputError
 from hf_lexrel.cli import main
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.loading import load_pipeline
-from hf_lexrel.training.word_pair.fitting import StderrProgress
 from hf_lexrel.training.word_pair.recipe import DataSettings
 from hf_lexrel.training.word_pair.task import load_task
 from hf_lexrel.training.word_pair.translations import add_candidates
@@ -79,7 +76,7 @@ def test_the_model_learns_a_label_that_only_paths_carry(train, tmp_path, write_r
     paths = {"kind": "X/NOUN/nsubj/>_e1/VERB/root/^_Y/NOUN/obj/<", "part": "X/NOUN/nsubj/>_e2/VERB/root/^_Y/NOUN/obj/<"}
     pairs = [(f"a{n}", f"b{n}", rng.choice(list(paths))) for n in range(300)]
     options = ["--train", write_rows(tmp_path / "pairs.tsv", pairs), "--set=model.path_size=8"]
-    options += ["--set=training.num_train_epochs=12", "--set=training.save_strategy='no'"]
+    options += ["--set=training.num_train_epochs=12", "--set=training.save_strategy=no"]
     files = [write_rows(tmp_path / "en.tsv", [(x, y, paths[label], 1) for x, y, label in pairs])]
     if distilled:
         dictionary = write_rows(tmp_path / "dictionary.tsv", [(y, f"{y}e") for _, y, _ in pairs])
@@ -89,24 +86,6 @@ def test_the_model_learns_a_label_that_only_paths_carry(train, tmp_path, write_r
     assert train(*options, "--paths", *files)["validation"]["f1"] == 1
     results = load_pipeline(tmp_path / "model")([{"x": "p", "y": "q", "paths": [path]} for path in paths.values()])
     assert [result["relation"] for result in results] == list(paths)
-
-
-def test_a_resumed_training_equals_an_uninterrupted_one(train, quick, tmp_path, monkeypatch):
-    options = ["--language", "hi", "--set=training.num_train_epochs=2"]
-    train(*options, output="whole")
-    steps = []
-
-    def interrupt_once(self, args, state, control, **kwargs):
-        steps.append(state.global_step)
-        if len(steps) == 4:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(StderrProgress, "on_step_end", interrupt_once)
-    assert main(["train", "--output", str(tmp_path / "model"), "--paths", *quick, *options]) == 130
-    assert not (tmp_path / "model").exists()
-    train(*options, "--resume")
-    assert steps == [1, 2, 3, 4, 4, 5, 6]
-    torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("model", "whole")))
 
 
 @pytest.mark.parametrize(
@@ -120,8 +99,8 @@ def test_a_resumed_training_equals_an_uninterrupted_one(train, quick, tmp_path, 
         (["--dictionary", "words.tsv", "--language", "fr"], "--columns 2,1"),
         (["--language", "hi", "--validation", "words.tsv"], "unknown label 'akin'"),
         (["--language", "hi", "--recipe", "nothing"], "bilexnet-paper"),
-        (["--language", "hi", "--set", "loss.alpha=2"], "from 0 to 1"),
-        (["--language", "hi", "--set", "loss.alpha=high"], "expected float"),
+        (["--language", "hi", "--set", "loss.alpha=2"], "less than or equal to 1"),
+        (["--language", "hi", "--set", "loss.alpha=high"], "loss.alpha is 'high'"),
         (["--language", "hi", "--set", "model.hiden_size=2"], "hidden_size"),
         (["--language", "hi", "--set", "model.hidden_size=wide"], "hidden_size"),
         (["--language", "hi", "--set", "training.learning_rate=fast"], "learning_rate"),

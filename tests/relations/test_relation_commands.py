@@ -99,18 +99,41 @@ def test_a_student_learns_from_the_teacher_alone(lexrel, recipe, tiny_encoder, t
     assert summary["development"]["f1"] == 1
 
 
-def test_an_interrupted_run_leaves_no_model_and_resumes(lexrel, recipe, tmp_path, monkeypatch):
+@pytest.mark.parametrize("budget", ["training.num_train_epochs=8", "training.max_steps=37"])
+def test_a_run_interrupted_after_its_last_step_resumes_without_another(lexrel, recipe, tmp_path, monkeypatch, budget):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    command = ["train", "--recipe", recipe, "--output", tmp_path / "model", "--json"]
+    command = ["train", "--recipe", recipe, "--output", tmp_path / "model", "--json", "--set", budget]
     with monkeypatch.context() as patch:
         patch.setattr(training, "_calibrate", interrupt)
         assert lexrel(*command)[0] == 130
     assert not (tmp_path / "model").exists()
-    # At this rate nothing is learned, so the score can only come from the checkpoint.
-    _, (summary,), _ = lexrel(*command, "--resume", "--set", "training.learning_rate=0")
+    status, _, err = lexrel(*command, "--resume", "--train", write_table(tmp_path / "other.tsv", LABELLED * 7))
+    assert status == 2 and "the training pairs differ" in err
+    monkeypatch.setattr("accelerate.optimizer.AcceleratedOptimizer.step", interrupt)
+    _, (summary,), _ = lexrel(*command, "--resume")
     assert summary["development"]["f1"] == 1
+
+
+def test_a_cross_encoder_reads_its_pairs_as_the_options_say(lexrel, recipe, tmp_path):
+    rows = "".join(f"{label}|{x}|é|{y}\n" for x, y, label in LABELLED * 8)
+    (table := tmp_path / "pairs.txt").write_text(rows, encoding="utf-32-be")
+    options = [
+        "--train",
+        table,
+        "--validation",
+        table,
+        "--columns",
+        "2,4,1",
+        "--delimiter",
+        "|",
+        "--encoding",
+        "utf-32-be",
+    ]
+    assert lexrel("train", "--recipe", recipe, "--output", tmp_path / "model", *options, "--json")[0] == 0
+    _, (scores,), _ = lexrel("evaluate", "--input", tmp_path / "train.tsv", "--model", tmp_path / "model", "--json")
+    assert scores["f1"] == 1
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ Nothing here holds more than one translation in memory, so memory does not grow 
 
 import hashlib
 import json
+import logging
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from pydantic import PositiveInt
 from tqdm.auto import tqdm
 from transformers import PreTrainedTokenizerFast
 
@@ -22,11 +24,14 @@ from hf_langvec.nmt.corpus.alignment import align_verses, rows_of_split, sample_
 from hf_langvec.nmt.corpus.tokenization import (
     ENGLISH_SUBFOLDER,
     BulkEncoder,
+    load_tokenizer,
     train_english_tokenizer,
     train_source_tokenizer,
 )
 from hf_langvec.nmt.corpus.translations import DEFAULT_ENGLISH, Translation, cache_folder
 from hf_langvec.texts.bibles import Bible, read_bible
+
+logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 INDEX_NAME = "corpus.json"
@@ -37,20 +42,12 @@ ENGLISH_SAMPLE_BIBLES = 30
 class CorpusSettings:
     """The `corpus` section of a recipe."""
 
-    source_vocab_size: int = 32_000
-    english_vocab_size: int = 8_000
-    tokenizer_verses: int = 200_000  # drawn evenly from the translations
+    source_vocab_size: PositiveInt = 32_000
+    english_vocab_size: PositiveInt = 8_000
+    tokenizer_verses: PositiveInt = 200_000  # drawn evenly from the translations
     english: str = DEFAULT_ENGLISH
     languages: list[str] | None = None  # by default, all
-    max_verses: int | None = None  # kept from each translation
-
-    def __post_init__(self) -> None:
-        for name in ("source_vocab_size", "english_vocab_size", "tokenizer_verses", "max_verses"):
-            value = getattr(self, name)
-            if not (isinstance(value, int) and value > 0) and (name, value) != ("max_verses", None):
-                raise ValueError(f"{name} is {value!r}, but must be a whole number above 0.")
-        if self.languages is not None and not isinstance(self.languages, list):
-            raise ValueError(f"languages is {self.languages!r}, but must be a list such as [deu, kor].")
+    max_verses: PositiveInt | None = None  # kept from each translation
 
 
 def _pairs(translation: Translation, english: Bible, max_verses: int | None) -> pa.Table:
@@ -110,9 +107,18 @@ def corpus_folder(target: Translation, sources: Sequence[Translation], settings:
 def prepare_corpus(target: Translation, sources: Sequence[Translation], settings: CorpusSettings) -> "PreparedCorpus":
     """Train both tokenizers on training verses and encode every translation, unless the cache holds the result."""
     folder = corpus_folder(target, sources, settings)
-    if not (folder / INDEX_NAME).is_file():
-        with atomic_directory(folder) as partial:
-            _write_corpus(partial, target, sources, settings)
+    if folder.exists():
+        try:
+            corpus = PreparedCorpus(folder)
+            corpus.tokenizers()
+            for shard in range(len(corpus.shards)):
+                corpus.open(shard)
+        except (OSError, ValueError):
+            logger.warning("The cached corpus in %s is damaged, so it is made again.", folder)
+        else:
+            return corpus
+    with atomic_directory(folder) as partial:
+        _write_corpus(partial, target, sources, settings)
     return PreparedCorpus(folder)
 
 
@@ -140,8 +146,7 @@ class PreparedCorpus:
 
     def tokenizers(self) -> tuple[PreTrainedTokenizerFast, PreTrainedTokenizerFast]:
         """Return the source and the English tokenizer."""
-        load = PreTrainedTokenizerFast.from_pretrained
-        return load(self.folder), load(self.folder / ENGLISH_SUBFOLDER)
+        return load_tokenizer(self.folder), load_tokenizer(self.folder / ENGLISH_SUBFOLDER)
 
     def open(self, shard: int) -> pa.RecordBatch:
         """Map one translation. Its pages leave the process's memory when the batch is dropped."""

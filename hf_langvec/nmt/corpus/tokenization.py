@@ -5,12 +5,15 @@ A source sentence is `<deu> token ... </s>`. `<und>` (ISO 639-3 for "undetermine
 
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import PreTrainedTokenizerFast
+
+from hf_crosslingual.errors import InputError
 
 PAD, START, END, UNKNOWN = SPECIAL_TOKENS = ("<pad>", "<s>", "</s>", "<unk>")
 PAD_ID, START_ID, END_ID, UNKNOWN_ID = range(len(SPECIAL_TOKENS))
@@ -72,6 +75,15 @@ def train_english_tokenizer(texts: Iterable[str], vocab_size: int) -> PreTrained
         ]
     )
     return _train(texts, tokenizer, vocab_size, [])
+
+
+def load_tokenizer(folder: Path) -> PreTrainedTokenizerFast:
+    if not (folder / "tokenizer.json").is_file():
+        raise InputError(f"{folder} holds no tokenizer.json. Name the --output of a finished `langvec train`.")
+    try:
+        return PreTrainedTokenizerFast.from_pretrained(folder)
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise InputError(f"{folder}: its tokenizer cannot be read ({error}). Copy or download it again.") from error
 
 
 class BulkEncoder:

@@ -140,6 +140,6 @@ def split_english(
 
 def cache_folder(name: str) -> Path:
     """Return a folder for derived data in the Hugging Face assets cache, which `HF_HOME` moves."""
-    from huggingface_hub import cached_assets_path
+    from huggingface_hub import cached_assets_path, constants
 
-    return cached_assets_path("hf-crosslingual", name)
+    return cached_assets_path("hf-crosslingual", name, assets_dir=constants.HF_ASSETS_CACHE)

@@ -1,5 +1,6 @@
 """The verses from which a language's vector is taken: the same ones in every Bible, so that content cancels out."""
 
+import contextlib
 import hashlib
 import logging
 from collections.abc import Sequence
@@ -44,12 +45,13 @@ class VerseSampler:
         if not path.is_file():  # a folder of books
             return self._read(path)
         file = cache_folder("samples") / f"{self._key[:16]}-{content_hash([path])[:16]}.arrow"
-        if not file.is_file():
-            table = pa.table({"ids": self._read(path)})
-            with atomic_file(file) as partial, pa.ipc.new_file(partial, table.schema) as writer:
-                writer.write_table(table)
-        with pa.memory_map(str(file)) as mapped:
+        # A missing or damaged file is written again.
+        with contextlib.suppress(OSError, pa.ArrowInvalid), pa.memory_map(str(file)) as mapped:
             return pa.ipc.open_file(mapped).get_batch(0)["ids"]
+        sample = pa.record_batch({"ids": self._read(path)})
+        with atomic_file(file) as partial, pa.ipc.new_file(partial, sample.schema) as writer:
+            writer.write_batch(sample)
+        return sample["ids"]
 
     def __call__(self, paths: Sequence[Path], first: int | None = None) -> Sentences:
         """Return the sample of each of a language's Bibles, or only the `first` verses of each sample."""

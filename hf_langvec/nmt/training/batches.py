@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import torch
+from pydantic import PositiveFloat, PositiveInt
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.nmt.batches import Batch, make_batch
@@ -25,16 +26,11 @@ HELD_OUT_BATCH_SIZE = 32
 class BatchSettings:
     """The `batches` section of a recipe."""
 
-    tokens: int = 4096  # predicted tokens in a batch, for each process
-    temperature: float = 5.0  # a language's share is its number of verses to the power 1 / temperature
-    max_source_length: int = 128
-    max_english_length: int = 96
-    length_bins: int = 32  # verses are sorted in pools of length_bins ** 2 batches
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if not isinstance(value, int | float if name == "temperature" else int) or not value > 0:
-                raise ValueError(f"{name} is {value!r}, but must be a number above 0.")
+    tokens: PositiveInt = 4096  # predicted tokens in a batch, for each process
+    temperature: PositiveFloat = 5.0  # a language's share is its number of verses to the power 1 / temperature
+    max_source_length: PositiveInt = 128
+    max_english_length: PositiveInt = 96
+    length_bins: PositiveInt = 32  # verses are sorted in pools of length_bins ** 2 batches
 
 
 def language_token_ids(corpus: PreparedCorpus) -> np.ndarray:

@@ -17,22 +17,28 @@ class AdamWithSparseRows(torch.optim.Optimizer):
     def __init__(self, groups: list[dict[str, Any]], lr: float, betas: tuple[float, float], eps: float) -> None:
         super().__init__(groups, {"lr": lr, "betas": betas, "eps": eps, "sparse": False, "fused": True})
 
+    def take_sparse_gradients(self) -> None:
+        """Hold them until `step`, out of sight of clipping: torch cannot clip them, and Adagrad bounds their steps."""
+        for group in self.param_groups:
+            for parameter in group["params"]:
+                if group["sparse"] and parameter.grad is not None:
+                    self.state[parameter]["gradient"], parameter.grad = parameter.grad, None
+
     @torch.no_grad()
     def step(self, closure: Callable[[], float] | None = None) -> None:  # type: ignore[override]
+        self.take_sparse_gradients()
         for group in self.param_groups:
-            parameters = [parameter for parameter in group["params"] if parameter.grad is not None]
             if group["sparse"]:
-                for parameter in parameters:
+                for parameter in (parameter for parameter in group["params"] if "gradient" in self.state[parameter]):
                     self._update_rows(parameter, group)
             else:
-                self._update_dense(parameters, group)
+                self._update_dense([parameter for parameter in group["params"] if parameter.grad is not None], group)
 
     def _update_rows(self, parameter: torch.Tensor, group: dict[str, Any]) -> None:
         state = self.state[parameter]
-        if not state:
+        if "squares" not in state:
             state["squares"] = parameter.new_zeros(len(parameter))
-        assert parameter.grad is not None
-        gradient = parameter.grad.coalesce()
+        gradient = state.pop("gradient").coalesce()
         rows, values = gradient.indices()[0], gradient.values()
         squares = state["squares"].index_add_(0, rows, values.square().mean(1))[rows]
         parameter.index_add_(0, rows, values * (-group["lr"] / (squares.sqrt() + group["eps"]))[:, None])

@@ -4,24 +4,25 @@ import contextlib
 import dataclasses
 import json
 import logging
-import sys
 from pathlib import Path
 
 import numpy as np
 import torch
+from tqdm.auto import tqdm
 from transformers import set_seed
 
-from hf_crosslingual.atomic import atomic_directory
-from hf_crosslingual.errors import InputError
+from hf_crosslingual.downloads import content_hash
+from hf_crosslingual.training.fingerprint import digest
+from hf_crosslingual.training.run import Run
 from hf_langvec.configuration_langvec import LangVecConfig, LangVecLMConfig
 from hf_langvec.modeling_langvec import LangVecForLanguageModeling, LangVecForTranslation
 from hf_langvec.modeling_langvec_ops import IGNORED_LABEL
 from hf_langvec.nmt.corpus.prepared import PreparedCorpus, prepare_corpus
 from hf_langvec.nmt.corpus.tokenization import ENGLISH_SUBFOLDER
-from hf_langvec.nmt.corpus.translations import Translation, find_translations, split_english
+from hf_langvec.nmt.corpus.translations import find_translations, split_english
+from hf_langvec.nmt.loading import TOTALS_NAME, load_tokenizer
 from hf_langvec.nmt.training.batches import TokenBatches, held_out_batches
 from hf_langvec.nmt.training.card import model_card, sources_table
-from hf_langvec.nmt.training.checkpoints import TOTALS_NAME, last_sound_checkpoint
 from hf_langvec.nmt.training.initialization import initialize_from_counts
 from hf_langvec.nmt.training.recipe import Recipe
 from hf_langvec.nmt.training.trainer import LangVecTrainer
@@ -45,14 +46,24 @@ def new_model(recipe: Recipe, corpus: PreparedCorpus) -> Model:
     return model
 
 
-def _check_same_model(checkpoint: Path, config: LangVecConfig) -> None:
-    saved = json.loads((checkpoint / "config.json").read_text())
-    for name in ("model_type", "languages", "vocab_size", "target_vocab_size", *Recipe.MODEL_SHAPE):
-        if saved.get(name) != getattr(config, name):
-            raise InputError(
-                f"{checkpoint} is from a run with another {name}. Resume with that run's recipe and data, "
-                "or choose a new --output."
-            )
+def _vocabulary(folder: Path) -> list[tuple[str, int]]:
+    return sorted(load_tokenizer(folder).get_vocab().items())
+
+
+def _check_tokenizers_without_fingerprint(run: Run, checkpoint: Path, batches: TokenBatches) -> None:
+    """A finished run has its tokenizers. An unfinished one has counted its verses and tokens, which depend on them."""
+    if (run.output / "tokenizer.json").exists():
+        folders = ("", ENGLISH_SUBFOLDER) if batches.translate else ("",)
+        if any(_vocabulary(run.output / name) != _vocabulary(batches.corpus.folder / name) for name in folders):
+            run.refuse(["this corpus gives another tokenizer"])
+        return
+    counted = torch.load(checkpoint / "scheduler.pt", weights_only=True)
+    processes = run.arguments.world_size
+    numbers = range(0, run.state["global_step"] * run.arguments.gradient_accumulation_steps * processes, processes)
+    labels = (batches[number]["labels"] for number in tqdm(numbers, desc="Checking the tokenizers", disable=None))
+    counts = np.sum([(len(batch), int((batch != IGNORED_LABEL).sum())) for batch in labels], axis=0)
+    if counts.tolist() != [counted["verses"], counted["target_tokens"]]:
+        run.refuse(["it saw other batches, so its tokenizer, seed or batch settings differ"])
 
 
 @torch.no_grad()
@@ -66,57 +77,54 @@ def validation_loss(model: Model, corpus: PreparedCorpus, translates: bool) -> f
     return round(float(np.average(losses, weights=counts)), 4) if losses else None
 
 
-def _save(
-    model: Model,
-    corpus: PreparedCorpus,
-    recipe: Recipe,
-    used: list[Translation],
-    totals: dict[str, float],
-    output: Path,
-) -> None:
-    source_tokenizer, english_tokenizer = corpus.tokenizers()
-    with atomic_directory(output) as folder:
-        model.save_pretrained(folder)
-        source_tokenizer.save_pretrained(folder)
-        if recipe.translates:
-            english_tokenizer.save_pretrained(folder / ENGLISH_SUBFOLDER)
-        (folder / TOTALS_NAME).write_text(json.dumps({**totals, "recipe": dataclasses.asdict(recipe)}, indent=2))
-        (folder / "sources.tsv").write_text(sources_table(used), encoding="utf-8")
-        model_card(used, corpus.languages, recipe.translates, totals).write(folder)
-
-
 def train(recipe: Recipe, output: str | Path, data_dir: str | Path | None = None) -> dict[str, float] | None:
     """Train, or resume from the checkpoints in `output`, and save the model there.
 
     Returns the run's totals in the main process, and None in the others.
     """
-    output = Path(output)
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output} is a file. Name a folder to write.")
-    arguments = recipe.training_arguments(output)
+    run = Run(recipe, output, resume=True, keep_checkpoints=True)
+    arguments = run.arguments
     with arguments.main_process_first(desc="corpus preparation"):
         translations = find_translations(data_dir, recipe.corpus.languages)
         english, sources = split_english(translations, recipe.corpus.english, recipe.corpus.languages)
+        used = [english, *sources]
+        hashes = {"the Bibles": digest((bible.language, content_hash([bible.path])) for bible in used)}
+        run.check_data(hashes)
         corpus = prepare_corpus(english, sources, recipe.corpus)
+    vocabularies = (_vocabulary(corpus.folder / name) for name in ("", ENGLISH_SUBFOLDER))
+    run.check_data(hashes | {"the tokenizers": digest(vocabularies)})
     batches = TokenBatches(corpus, recipe.batches, arguments.seed, recipe.translates)
 
     set_seed(arguments.seed)
     model = new_model(recipe, corpus)
-    checkpoint = last_sound_checkpoint(output, arguments.world_size)
-    if checkpoint:
-        _check_same_model(checkpoint, model.config)
-        logger.info("Resuming from %s.", checkpoint)
-    elif recipe.initialize_from_counts and isinstance(model, LangVecForTranslation):
+    run.check_model(model.config)
+    if run.checkpoint and run.lacks_fingerprint:
+        _check_tokenizers_without_fingerprint(run, run.checkpoint, batches)
+    if not run.checkpoint and recipe.initialize_from_counts and isinstance(model, LangVecForTranslation):
         initialize_from_counts(model, corpus)
     trainer = LangVecTrainer(model, arguments, batches)
     set_seed(arguments.seed + arguments.process_index)  # each process draws its own dropout
-    with contextlib.redirect_stdout(sys.stderr):  # Trainer prints its progress
-        trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
-    if not trainer.is_world_process_zero():
+    run.train(trainer)
+    if not run.is_main:
         return None
 
     totals = trainer.schedule.totals() | {"processes": arguments.world_size}
     if (loss := validation_loss(model, corpus, recipe.translates)) is not None:
         totals["validation_loss"] = loss
-    _save(model, corpus, recipe, [english, *sources], totals, output)
+    record = {**totals, "recipe": dataclasses.asdict(recipe)}
+    if totals["steps"] == run.state.get("global_step"):
+        logger.warning("The run had spent its budget, so no step was taken. Raise the budget to train further.")
+        with contextlib.suppress(FileNotFoundError, ValueError):
+            saved = json.loads((run.output / TOTALS_NAME).read_text())
+            if saved["steps"] == totals["steps"]:
+                record = saved  # the settings that were in force
+    source_tokenizer, english_tokenizer = corpus.tokenizers()
+    with run.saving() as folder:
+        model.save_pretrained(folder)
+        source_tokenizer.save_pretrained(folder)
+        if recipe.translates:
+            english_tokenizer.save_pretrained(folder / ENGLISH_SUBFOLDER)
+        (folder / TOTALS_NAME).write_text(json.dumps(record, indent=2))
+        (folder / "sources.tsv").write_text(sources_table(used), encoding="utf-8")
+        model_card(used, corpus.languages, recipe.translates, totals).write(folder)
     return totals

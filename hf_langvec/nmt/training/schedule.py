@@ -4,7 +4,6 @@ import time
 from typing import Any
 
 import torch
-from tqdm.auto import tqdm
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 
@@ -77,30 +76,3 @@ class BudgetCallback(TrainerCallback):
         self._wall, self._cpu = wall, cpu
         if self.schedule.progress >= 1:
             control.should_training_stop = control.should_save = True
-
-
-class BudgetProgress(TrainerCallback):
-    """A bar over the run's budget. Trainer's own counts steps, and so would promise days for a run of two hours."""
-
-    def __init__(self, schedule: BudgetSchedule) -> None:
-        self.schedule = schedule
-
-    def on_train_begin(
-        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any
-    ) -> None:
-        self.bar = tqdm(
-            desc="Training",
-            total=1.0,
-            initial=self.schedule.progress,
-            bar_format="{l_bar}{bar}| [{elapsed}<{remaining}{postfix}]",
-            disable=bool(args.disable_tqdm) or not state.is_local_process_zero,
-        )
-
-    def on_step_end(self, *args: Any, **kwargs: Any) -> None:
-        self.bar.update(min(self.schedule.progress, 1.0) - self.bar.n)
-
-    def on_log(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:
-        self.bar.set_postfix({name: kwargs["logs"][name] for name in ("steps", "loss") if name in kwargs["logs"]})
-
-    def on_train_end(self, *args: Any, **kwargs: Any) -> None:
-        self.bar.close()

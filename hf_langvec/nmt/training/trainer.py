@@ -5,19 +5,22 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_model
 from torch.utils.data import DataLoader
-from transformers import ProgressCallback, Seq2SeqTrainer, Seq2SeqTrainingArguments
+from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments
 from transformers.trainer import SCHEDULER_NAME
 
+from hf_crosslingual.training.progress import StderrProgress
+from hf_crosslingual.training.recipe import RunArguments
 from hf_langvec.modeling_langvec_ops import IGNORED_LABEL
 from hf_langvec.nmt.training.batches import Batch, TokenBatches
-from hf_langvec.nmt.training.checkpoints import SnapshotCallback
 from hf_langvec.nmt.training.optimizer import AdamWithSparseRows
-from hf_langvec.nmt.training.schedule import BudgetCallback, BudgetProgress, BudgetSchedule
+from hf_langvec.nmt.training.schedule import BudgetCallback, BudgetSchedule
+from hf_langvec.nmt.training.snapshots import SnapshotCallback
 
 
 @dataclass
-class LangVecTrainingArguments(Seq2SeqTrainingArguments):
+class LangVecTrainingArguments(RunArguments, Seq2SeqTrainingArguments):
     """The `training` section of a recipe: the usual arguments, of which `max_steps` is required, and four more."""
 
     max_minutes: float | None = field(default=None, metadata={"help": "Stop after this much wall time in all."})
@@ -34,13 +37,13 @@ class LangVecTrainer(Seq2SeqTrainer):
 
     def __init__(self, model: Any, args: LangVecTrainingArguments, train_dataset: TokenBatches, **kwargs: Any) -> None:
         sparse = [model.encoder.embed_tokens.weight] if model.config.sparse_embeddings else []
-        self._dense = [parameter for parameter in model.parameters() if all(parameter is not row for row in sparse)]
+        dense = [parameter for parameter in model.parameters() if all(parameter is not row for row in sparse)]
         groups: list[dict[str, Any]] = [
-            {"params": self._dense},
+            {"params": dense},
             {"params": sparse, "sparse": True, "lr": args.sparse_learning_rate},
         ]
         model.to(args.device)
-        optimizer = AdamWithSparseRows(
+        self._sparse_optimizer = optimizer = AdamWithSparseRows(
             groups, args.learning_rate, (args.adam_beta1, args.adam_beta2), args.adam_epsilon
         )
         self.schedule = BudgetSchedule(
@@ -48,8 +51,7 @@ class LangVecTrainer(Seq2SeqTrainer):
         )
         super().__init__(model, args, train_dataset=train_dataset, optimizers=(optimizer, self.schedule), **kwargs)
         self.add_callback(BudgetCallback(self.schedule))
-        self.remove_callback(ProgressCallback)
-        self.add_callback(BudgetProgress(self.schedule))
+        StderrProgress(lambda state: self.schedule.progress).attach(self)
         if args.snapshots:
             self.add_callback(SnapshotCallback(self.schedule, args.snapshots))
 
@@ -57,7 +59,7 @@ class LangVecTrainer(Seq2SeqTrainer):
         if resume_from_checkpoint:
             self.schedule.load_state_dict(torch.load(Path(resume_from_checkpoint, SCHEDULER_NAME), weights_only=True))
             if self.schedule.progress >= 1:  # Trainer would take one more step before it looked
-                self._load_from_checkpoint(resume_from_checkpoint)
+                load_model(self.model, Path(resume_from_checkpoint, "model.safetensors"))
                 return None
         return super().train(resume_from_checkpoint, **kwargs)
 
@@ -83,14 +85,10 @@ class LangVecTrainer(Seq2SeqTrainer):
     def training_step(self, model: torch.nn.Module, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> torch.Tensor:
         self.schedule.verses += len(inputs["labels"])
         self.schedule.target_tokens += int((inputs["labels"] != IGNORED_LABEL).sum())
-        return super().training_step(model, inputs, *args, **kwargs)
+        loss = super().training_step(model, inputs, *args, **kwargs)
+        if self.accelerator.sync_gradients:
+            self._sparse_optimizer.take_sparse_gradients()
+        return loss
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         super().log({**logs, **self.schedule.totals()}, start_time)
-
-    def _clip_grad_norm(self, model: torch.nn.Module) -> torch.Tensor:
-        """Leave out sparse gradients, which torch cannot clip and whose steps Adagrad bounds."""
-        return self.accelerator.clip_grad_norm_(self._dense, self.args.max_grad_norm)
-
-    def _get_grad_norm(self, model: torch.nn.Module, grad_norm: torch.Tensor | None = None) -> torch.Tensor | None:
-        return grad_norm

@@ -9,15 +9,16 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
-from transformers import PrinterCallback, ProgressCallback, TrainingArguments
+from transformers import TrainingArguments
 
+from hf_crosslingual.training.progress import StderrProgress
+from hf_crosslingual.training.run import Run
 from hf_lexrel.configuration_relation import RELATIONS
 from hf_lexrel.evaluation.examples import Example
 from hf_lexrel.modeling_cross_encoder import CrossEncoderForRelationClassification
 from hf_lexrel.trainer import DistillationTrainer
 from hf_lexrel.training.cross_encoder.distillation import CandidateAttention, teacher_logits
 from hf_lexrel.training.cross_encoder.recipe import Recipe
-from hf_lexrel.training.word_pair.fitting import StderrProgress
 
 # Length goes with language, so sorting more than a few batches together would make each batch one-sided.
 BATCHES_SORTED_TOGETHER = 12
@@ -101,10 +102,10 @@ def fit(
     tokenizer: Any,
     examples: Sequence[Example],
     recipe: Recipe,
-    arguments: TrainingArguments,
-    checkpoint: str | None = None,
+    run: Run,
 ) -> None:
     """Train the model's upper layers and head in place."""
+    arguments = run.arguments
     model.requires_grad_(False).to(arguments.device)
     for weight in model.trained_parameters().values():
         weight.requires_grad_(True)
@@ -123,13 +124,9 @@ def fit(
         arguments,
         data_collator=Collator(states, examples, logits, attends),
         train_dataset=order_by_length(lengths, arguments.train_batch_size, random.Random(arguments.seed)),
-        callbacks=[StderrProgress()],
         optimizers=(_optimizer(module, arguments), None),
         temperature=teacher.temperature if teacher else 1.0,
         alpha=teacher.alpha if teacher else 0.0,
     )
-    trainer.remove_callback(ProgressCallback)
-    trainer.remove_callback(PrinterCallback)
-    trainer.train(resume_from_checkpoint=checkpoint)
-    trainer.accelerator.unwrap_model(module, keep_fp32_wrapper=False)  # takes autocast off `forward` again
-    model.eval()
+    StderrProgress().attach(trainer)
+    run.train(trainer)

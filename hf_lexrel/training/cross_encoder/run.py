@@ -1,19 +1,17 @@
 """Train a cross-encoder from a recipe: draw examples, fit, compress to an adapter, calibrate, score and save."""
 
-import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from transformers import TrainingArguments, set_seed
-from transformers.trainer_utils import get_last_checkpoint
+from transformers import set_seed
 
-from hf_crosslingual.atomic import atomic_directory
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.hardware import supports_bf16
-from hf_crosslingual.recipes import build
+from hf_crosslingual.tables import TableOptions
+from hf_crosslingual.training.fingerprint import digest
+from hf_crosslingual.training.run import Run
 from hf_lexrel.configuration_cross_encoder import CrossEncoderConfig
 from hf_lexrel.configuration_relation import RELATIONS, TASK
 from hf_lexrel.data.pairs import read_labelled_pairs
@@ -34,26 +32,20 @@ from hf_lexrel.training.cross_encoder.supervision import Supervision
 REPORTED_SCORES = ("pairs", "f1", "majority_f1", "calibration_error")
 
 
-def train_from_recipe(
-    recipe: Mapping[str, Any], output: Path, data_dir: Path | None = None, resume: bool = False
-) -> dict[str, Any]:
-    """Write a model and its card to `output`, and return its scores. Only the main process does either."""
-    settings, output = Recipe.from_mapping(recipe), Path(output)
-    if output.is_file():
-        raise InputError(f"{output} is a file. Name a folder to write.")
-    checkpoints = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
-    arguments = _training_arguments(settings, checkpoints)
-    checkpoint = get_last_checkpoint(checkpoints) if resume and checkpoints.is_dir() else None
-    if resume and checkpoint is None:
-        raise InputError(f"{checkpoints}: found no checkpoint to resume from. Leave out --resume to start afresh.")
-    examples, development, tests = _load_data(settings, data_dir, arguments.seed)
-
-    set_seed(arguments.seed)
+def train_cross_encoder(
+    settings: Recipe, run: Run, data_dir: str | Path | None, options: TableOptions | None
+) -> dict[str, Any] | None:
+    """Write a model and its card, and return its scores. Only the main process does either."""
+    examples, development, tests = _load_data(settings, data_dir, run.arguments.seed, options)
+    set_seed(run.arguments.seed)
     model = _untrained_model(settings.model)
     tokenizer = model.default_tokenizer()
-    fit(model, tokenizer, examples, settings, arguments, checkpoint)
-    if arguments.process_index != 0:
-        return {}
+    vocabulary = sorted(tokenizer.get_vocab().items())
+    run.check_data({"the training pairs": digest(examples), "the tokenizer's entries": digest([vocabulary])})
+    run.check_model(model.config)
+    fit(model, tokenizer, examples, settings, run)
+    if not run.is_main:
+        return None
 
     rank, adapter = settings.model.adapter_rank, None
     if rank:
@@ -61,13 +53,13 @@ def train_from_recipe(
         trained, model = model, _untrained_model(settings.model)
         adapter = extract_adapter(trained, model, rank)
         model.merge_adapter(adapter)
-    pipeline = LexicalRelationPipeline(model, tokenizer, task=TASK, device=arguments.device)
+    pipeline = LexicalRelationPipeline(model, tokenizer, task=TASK, device=run.arguments.device)
     if development:
         _calibrate(pipeline, split_development(development["development"])[0])
     scores = {name: evaluate_pairs(pipeline, pairs) for name, pairs in {**development, **tests}.items() if pairs}
     summary = {name: {key: values[key] for key in REPORTED_SCORES} for name, values in scores.items()}
 
-    with atomic_directory(output) as folder:
+    with run.saving() as folder:
         if rank and adapter:
             adapter |= model.head.output.state_dict(prefix="head.output.")
             save_adapter(model, adapter, rank, folder)
@@ -75,38 +67,19 @@ def train_from_recipe(
             model.save_pretrained(folder)
             tokenizer.save_pretrained(folder)
         model_card(settings, len(examples), summary).write(folder)
-    shutil.rmtree(checkpoints, ignore_errors=True)
     return {"examples": len(examples), **summary}
 
 
-def _training_arguments(recipe: Recipe, checkpoints: Path) -> TrainingArguments:
-    settings = {
-        "use_cpu": not torch.accelerator.is_available(),
-        "num_train_epochs": 1,
-        "save_steps": 1000,
-        "save_total_limit": 1,
-        "logging_steps": 50,
-        "report_to": "none",
-        "dataloader_pin_memory": False,
-        "ddp_find_unused_parameters": False,
-        **recipe.training,
-        "output_dir": str(checkpoints),
-        "remove_unused_columns": False,
-        "train_sampling_strategy": "sequential",  # `fit` has shuffled and bucketed the examples
-    }
-    if settings.get("bf16") == "auto":
-        settings["bf16"] = supports_bf16()
-    return build(TrainingArguments, settings, "The recipe's training")
-
-
-def _load_data(recipe: Recipe, data_dir: Path | None, seed: int) -> tuple[list[Example], dict, dict]:
+def _load_data(
+    recipe: Recipe, data_dir: str | Path | None, seed: int, options: TableOptions | None
+) -> tuple[list[Example], dict, dict]:
     """The training examples, the development sets and the test sets."""
     data = recipe.data
-    examples = _read_examples(data.train_file) if data.train_file else []
+    examples = _read_examples(data.train_file, options) if data.train_file else []
     development: dict[str, Sequence[Any]] = {}
     tests: dict[str, Sequence[Any]] = {}
     if data.validation_file:
-        pairs = _read_examples(data.validation_file)
+        pairs = _read_examples(data.validation_file, options)
         development = {"development": pairs, "development, unfitted half": split_development(pairs)[1]}
     if data.examples:
         if data_dir is None:
@@ -122,8 +95,8 @@ def _load_data(recipe: Recipe, data_dir: Path | None, seed: int) -> tuple[list[E
     return examples, development, tests
 
 
-def _read_examples(path: str) -> list[Example]:
-    return [Example(pair.x, pair.y, str(pair.label)) for pair in read_labelled_pairs(path, labels=RELATIONS)]
+def _read_examples(path: str, options: TableOptions | None) -> list[Example]:
+    return [Example(pair.x, pair.y, str(pair.label)) for pair in read_labelled_pairs(path, options, RELATIONS)]
 
 
 def _untrained_model(settings: ModelSettings) -> CrossEncoderForRelationClassification:

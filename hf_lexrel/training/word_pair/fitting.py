@@ -1,7 +1,5 @@
 """Build a model from a recipe, train it with `DistillationTrainer`, and run it over many pairs."""
 
-import dataclasses
-import difflib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,12 +7,12 @@ from typing import Any
 import numpy as np
 import torch
 from huggingface_hub.errors import StrictDataclassError
-from tqdm.auto import tqdm
-from transformers import PrinterCallback, ProgressCallback, TrainerCallback, TrainingArguments, set_seed
+from transformers import set_seed
 
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.hardware import supports_bf16
-from hf_crosslingual.recipes import build
+from hf_crosslingual.recipes import check
+from hf_crosslingual.training.progress import StderrProgress
+from hf_crosslingual.training.recipe import WHERE
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.modeling_bilexnet import BiLexNetForRelationClassification
 from hf_lexrel.modeling_paths import Bags, split_path
@@ -30,58 +28,10 @@ MODEL_CLASSES: dict[str, Any] = {"bilexnet": BiLexNetForRelationClassification, 
 _PREDICTION_BATCH = 1024
 
 
-class StderrProgress(TrainerCallback):
-    """A progress bar with the latest loss terms. Trainer's own callbacks print to standard output."""
-
-    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        hidden = not state.is_local_process_zero
-        self.bar = tqdm(total=state.max_steps, initial=state.global_step, desc="Training", disable=hidden, leave=False)
-
-    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self.bar.update()
-
-    def on_log(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        if terms := {name: value for name, value in kwargs["logs"].items() if name.endswith("_loss")}:
-            self.bar.set_postfix(terms)
-
-    def on_train_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self.bar.close()
-
-
-def training_arguments(recipe: Recipe, checkpoints: Path) -> TrainingArguments:
-    """The recipe's `training` section over this project's defaults. `bf16: auto` asks the hardware."""
-    settings = {
-        "output_dir": str(checkpoints),
-        "use_cpu": not torch.accelerator.is_available(),
-        "save_strategy": "epoch",
-        "save_total_limit": 1,
-        "logging_strategy": "epoch",
-        "report_to": "none",
-        "remove_unused_columns": False,
-        "dataloader_pin_memory": False,
-        "ddp_broadcast_buffers": False,
-        "ddp_find_unused_parameters": True,  # a batch without any path leaves the LSTM unused
-    } | recipe.training
-    for name in ("learning_rate", "num_train_epochs", "per_device_train_batch_size", "seed"):
-        # `TrainingArguments` checks no types, so a slip here would otherwise surface deep inside training.
-        value, lowest = settings.get(name, 1), int(name == "per_device_train_batch_size")
-        kinds = (int, float) if name in ("learning_rate", "num_train_epochs") else (int,)
-        if not isinstance(value, kinds) or value < lowest:
-            raise InputError(f"The recipe's training: {name} is {value!r}, but expected a number from {lowest} up.")
-    if settings.get("bf16") == "auto":
-        settings["bf16"] = supports_bf16()
-    return build(TrainingArguments, settings, "The recipe's training")
-
-
 def build_model(recipe: Recipe, task: Task, vectors: VectorSource) -> WordPairPreTrainedModel:
     """Return an untrained model that can answer for any word."""
     model_class = MODEL_CLASSES[recipe.model_type]
-    known = [field.name for field in dataclasses.fields(model_class.config_class)]
-    for key in recipe.model:
-        if key not in known:
-            nearest = ", ".join(difflib.get_close_matches(key, known) or known)
-            raise InputError(f"The recipe's model: unknown setting {key!r}. Did you mean one of: {nearest}?")
-    settings = recipe.model | vectors.config_settings
+    settings = check(model_class.config_class, recipe.model, WHERE, "model") | vectors.config_settings
     settings["id2label"] = dict(enumerate(task.labels))
     settings["label2id"] = {label: number for number, label in enumerate(task.labels)}
     if model_class is BiLexNetForRelationClassification:
@@ -111,7 +61,7 @@ def class_weights(labels: torch.Tensor, classes: int, balance: float) -> list[fl
 
 def build_trainer(recipe: Recipe, task: Task, vectors: VectorSource, checkpoints: Path) -> DistillationTrainer:
     """Return a Trainer whose `model` is newly made from the recipe's seed."""
-    arguments = training_arguments(recipe, checkpoints)
+    arguments = recipe.training_arguments(checkpoints)
     set_seed(arguments.seed)
     model = build_model(recipe, task, vectors)
     distilled = getattr(model.config, "distillation", False)
@@ -128,15 +78,13 @@ def build_trainer(recipe: Recipe, task: Task, vectors: VectorSource, checkpoints
         arguments,
         data_collator=batches.collate,
         train_dataset=batches,
-        callbacks=[StderrProgress()],
         temperature=recipe.loss.temperature,
         alpha=recipe.loss.alpha,
         teacher_class_weights=teacher_weights,
         # A model without a student is trained as the teacher is.
         class_weights=student_weights if distilled else teacher_weights,
     )
-    trainer.remove_callback(ProgressCallback)
-    trainer.remove_callback(PrinterCallback)
+    StderrProgress().attach(trainer)
     return trainer
 
 

@@ -1,48 +1,50 @@
 """Train the model of a recipe, score it on its validation set, and save it with a card."""
 
-import contextlib
 import dataclasses
 import json
 import logging
-import shutil
 import statistics
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from transformers.trainer_utils import get_last_checkpoint
-
-from hf_crosslingual.atomic import atomic_directory
 from hf_crosslingual.cards import Card, Result, Source
+from hf_crosslingual.downloads import content_hash
+from hf_crosslingual.tables import TableOptions
+from hf_crosslingual.training.fingerprint import digest
+from hf_crosslingual.training.run import Run
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.evaluation.scores import relation_scores
 from hf_lexrel.modeling_bilexnet import BiLexNetForRelationClassification
 from hf_lexrel.modeling_paths import Bags, find_bag
 from hf_lexrel.training.word_pair.fitting import build_trainer, predict
-from hf_lexrel.training.word_pair.recipe import Recipe
-from hf_lexrel.training.word_pair.task import Task
+from hf_lexrel.training.word_pair.recipe import FILE_KEYS, Recipe
+from hf_lexrel.training.word_pair.task import Task, load_task
 from hf_lexrel.training.word_pair.vectors import VectorSource
 
 logger = logging.getLogger(__name__)
 
 
-def train_word_pair_model(recipe: Recipe, task: Task, output: Path, resume: bool) -> dict[str, Any] | None:
-    vectors = VectorSource(recipe.vectors)
-    # Beside the output, so that an interrupted run leaves nothing that looks like a model.
-    checkpoints = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
-    checkpoint = get_last_checkpoint(str(checkpoints)) if resume and checkpoints.is_dir() else None
-    if resume and checkpoint is None:
-        logger.warning("%s holds no checkpoint, so training starts from the beginning.", checkpoints)
-    trainer = build_trainer(recipe, task, vectors, checkpoints)
-    if trainer.is_world_process_zero():
-        _warn_of_unknown_words(trainer.model, task)
-        if not resume:
-            _remove_checkpoints(checkpoints)  # or a later --resume might pick up an earlier training
-    trainer.train(resume_from_checkpoint=checkpoint)
-    if not trainer.is_world_process_zero():
+def train_word_pair_model(
+    recipe: Recipe, run: Run, data_dir: str | Path | None, options: TableOptions | None
+) -> dict[str, Any] | None:
+    task, vectors = load_task(recipe.data, data_dir, options), VectorSource(recipe.vectors)
+    run.check_data(
+        {
+            "the training pairs": digest([task.labels, *task.train]),
+            "the paths": digest([*task.train_bags.items(), *task.bags.items()]),
+            "the word vectors": digest([vectors.config_settings, content_hash(recipe.vectors.files)]),
+        }
+    )
+    trainer = build_trainer(recipe, task, vectors, run.folder)
+    model = trainer.model
+    run.check_model(model.config)
+    if run.is_main:
+        _warn_of_unknown_words(model, task)
+    run.train(trainer)
+    if not run.is_main:
         return None
 
-    model = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
     predictions = predict(model, task.validation, task.bags, vectors, foreign=bool(task.language))
     gold = [task.labels.index(str(pair.label)) for pair in task.validation]
     commonest = task.labels.index(statistics.mode(str(pair.label) for pair in task.train))
@@ -63,20 +65,12 @@ def train_word_pair_model(recipe: Recipe, task: Task, output: Path, resume: bool
     }
     if isinstance(model, BiLexNetForRelationClassification):
         model.add_paths(task.bags)
-    with atomic_directory(output) as folder:
+    with run.saving() as folder:
         model.save_pretrained(folder)
         record = summary | {"recipe": _without_folders(recipe), "log": trainer.state.log_history}
         (folder / "training.json").write_text(json.dumps(record, indent=1, ensure_ascii=False), encoding="utf-8")
         _card(recipe, task, vectors, summary).write(folder)
-    _remove_checkpoints(checkpoints)
-    with contextlib.suppress(OSError):
-        checkpoints.rmdir()
     return summary
-
-
-def _remove_checkpoints(folder: Path) -> None:
-    for checkpoint in folder.glob("checkpoint-*"):
-        shutil.rmtree(checkpoint)
 
 
 def _warn_of_unknown_words(model: Any, task: Task) -> None:
@@ -94,10 +88,9 @@ def path_coverage(pairs: Sequence[Pair], bags: Bags) -> float:
 def _without_folders(recipe: Recipe) -> dict[str, Any]:
     """The recipe with bare file names, since the record may be published with the model."""
     record = dataclasses.asdict(recipe)
-    for section, key in (("data", "paths"), ("vectors", "files")):
-        record[section][key] = record[section][key] and [Path(file).name for file in record[section][key]]
-    for key in ("train", "validation", "dictionary"):
-        record["data"][key] = record["data"][key] and Path(record["data"][key]).name
+    for section, key in (name.split(".") for name in FILE_KEYS):
+        if files := record[section][key]:
+            record[section][key] = [Path(file).name for file in files] if isinstance(files, list) else Path(files).name
     return record
 
 

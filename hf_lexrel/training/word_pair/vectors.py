@@ -52,6 +52,8 @@ class VectorSource:
     """The word vectors that a recipe names, read once and shared by any number of trainings."""
 
     def __init__(self, settings: VectorSettings) -> None:
+        if len(settings.files) > 2 or not (settings.files or settings.encoder):
+            raise InputError("Name an encoder, or one or two .vec files: the English one, then the foreign one.")
         self.cache: EncoderCache | None = None
         if settings.files:
             words, matrices = zip(*(read_vec(file, settings.max_words) for file in settings.files), strict=True)

@@ -1,0 +1,143 @@
+"""One run of a recipe, for any model: check that its checkpoints are its own, train or resume, and save."""
+
+import contextlib
+import json
+import logging
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import Trainer, TrainerCallback, set_seed
+
+from ..atomic import atomic_directory, explained_write_errors
+from ..errors import InputError
+from ..files import StrPath
+from .checkpoints import checkpoints_in, last_sound_checkpoint, read_state
+from .fingerprint import differences, settings_of
+from .recipe import BaseRecipe
+
+logger = logging.getLogger(__name__)
+
+# In Trainer's own state, so that no checkpoint is complete without its fingerprint.
+_STATE_KEY = "RunFingerprint"
+
+
+class _BudgetSpentError(Exception):
+    """Ends a run that was resumed after its last step, where Trainer would take one more."""
+
+
+class Run(TrainerCallback):
+    """Call `check_data`, then `train`, then `saving`. Nothing is written before `train`.
+
+    Checkpoints are kept in `output` if `keep_checkpoints`. Otherwise they lie beside it until the model is saved.
+    """
+
+    def __init__(self, recipe: BaseRecipe, output: StrPath, resume: bool, keep_checkpoints: bool = False) -> None:
+        self.output = Path(output)
+        if self.output.exists() and not self.output.is_dir():
+            raise InputError(f"{output} is a file. Give --output a folder.")
+        self.folder = self.output if keep_checkpoints else Path(f"{self.output.resolve()}.checkpoints")
+        self.arguments = recipe.training_arguments(self.folder)
+        self.fingerprint = {"settings": settings_of(recipe, self.arguments), "data": {}}
+        self.checkpoint = last_sound_checkpoint(self.folder, self.arguments.world_size) if resume else None
+        self.state = (self.checkpoint and read_state(self.checkpoint)) or {}
+        self._saved = self.state.get("stateful_callbacks", {}).get(_STATE_KEY)
+        if self._saved:
+            self.refuse(differences(self._saved["settings"], self.fingerprint["settings"]))
+
+        found = checkpoints_in(self.folder)
+        self._stale = found[: found.index(self.checkpoint)] if self.checkpoint else found
+        if found and not resume:
+            logger.warning("%s holds an unfinished run, which this one replaces. --resume continues it.", self.folder)
+        elif resume and not self.checkpoint and (not keep_checkpoints or (self.output / "config.json").exists()):
+            logger.warning("%s holds no checkpoint, so training starts from the beginning.", self.folder)
+        if torch.cuda.device_count() > self.arguments.world_size == 1 and not self.arguments.use_cpu:
+            logger.warning("Training on one GPU. To use them all, start it with `accelerate launch`.")
+        set_seed(self.arguments.seed)
+
+    @property
+    def is_main(self) -> bool:
+        return self.arguments.process_index == 0
+
+    @property
+    def lacks_fingerprint(self) -> bool:
+        """Whether the checkpoint to resume is from a release that recorded none."""
+        return bool(self.checkpoint and not self._saved)
+
+    def refuse(self, changes: list[str]) -> None:
+        """Stop if there is any change from the checkpoint's run."""
+        if changes:
+            raise InputError(
+                f"{self.checkpoint} is from another run: {'; '.join(changes)}. "
+                "Resume with that run's recipe and data (its budget may be raised), or choose a new --output."
+            )
+
+    def check_data(self, hashes: Mapping[str, str]) -> None:
+        """`hashes` has a hash for each part of the data, under a plural name such as "the training pairs"."""
+        self.fingerprint["data"] = dict(hashes)
+        if self._saved:
+            self.refuse([f"{name} differ" for name in hashes if self._saved["data"].get(name) != hashes[name]])
+
+    def check_model(self, config: Any) -> None:
+        """Of a checkpoint without a fingerprint, compare what it does record."""
+        if not (self.checkpoint and self.lacks_fingerprint):
+            return
+        file = self.checkpoint / "config.json"
+        saved = json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
+        current = json.loads(config.to_json_string(use_diff=False))
+        ignored = ("transformers_version", "architectures", "dtype", "auto_map", "custom_pipelines", "encoder_config")
+        keys = sorted((saved.keys() & current.keys()).difference(ignored))
+        self.refuse([f"it has another {key}" for key in keys if saved[key] != current[key]])
+        if self.state["train_batch_size"] != self.arguments.train_batch_size:
+            self.refuse([f"training.per_device_train_batch_size was {self.state['train_batch_size']}"])
+        if 0 < self.arguments.max_steps < self.state["global_step"]:
+            self.refuse([f"it has taken {self.state['global_step']} steps, more than training.max_steps"])
+
+    def train(self, trainer: Trainer) -> None:
+        """Train or resume, and leave the model without autocast, in evaluation mode."""
+        if self.lacks_fingerprint:
+            logger.warning("%s has no fingerprint, so only you can tell that this is the same run.", self.checkpoint)
+        if self.checkpoint:
+            logger.info("Resuming from %s.", self.checkpoint)
+        trainer.add_callback(self)
+        try:
+            with explained_write_errors(self.folder), contextlib.suppress(_BudgetSpentError):
+                trainer.train(resume_from_checkpoint=self.checkpoint and str(self.checkpoint))
+        finally:
+            if self.is_main:
+                self._remove([path for path in checkpoints_in(self.folder) if read_state(path) is None])
+        trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False).eval()
+
+    @contextlib.contextmanager
+    def saving(self) -> Iterator[Path]:
+        """Yield a folder whose files move to the output together."""
+        with atomic_directory(self.output) as folder:
+            yield folder
+        if self.folder != self.output:
+            self._remove(checkpoints_in(self.folder))
+
+    def _remove(self, checkpoints: list[Path]) -> None:
+        for checkpoint in checkpoints:
+            shutil.rmtree(checkpoint, ignore_errors=True)
+        if self.folder.is_dir() and not any(self.folder.iterdir()):
+            self.folder.rmdir()
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        state.stateful_callbacks[_STATE_KEY] = self.fingerprint
+        state.compute_steps(args, state.max_steps)  # or a resumed run would save and log as often as it did before
+
+    def on_pre_optimizer_step(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if state.global_step >= state.max_steps:
+            raise _BudgetSpentError
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        """Broken checkpoints, and those of a replaced run, stay until this run writes one."""
+        if control.should_save and self._stale:
+            with args.main_process_first(local=False):
+                if self.is_main:
+                    self._remove(self._stale)
+            self._stale = []
+
+    on_epoch_end = on_step_end
