@@ -6,12 +6,9 @@ accelerate launch examples/train_language_vectors.py --recipe cpu --data-dir DAT
 import argparse
 from pathlib import Path
 
-from hf_langvec.nmt.extraction.samples import VerseSampler
-from hf_langvec.nmt.extraction.vectors import bibles_of_corpus, extract_vectors, process_state
-from hf_langvec.nmt.loading import open_encoder
-from hf_langvec.nmt.training.recipe import load_recipe
-from hf_langvec.nmt.training.run import train
-from hf_langvec.typology.vector_files import save_vectors
+from accelerate import PartialState
+
+from hf_langvec import VerseSampler, bibles_of_corpus, extract_vectors, load_recipe, open_encoder, save_vectors, train
 
 
 def main() -> None:
@@ -24,12 +21,12 @@ def main() -> None:
 
     recipe = load_recipe(args.recipe, args.set)
     train(recipe, args.output, args.data_dir)
-    process_state().wait_for_everyone()  # the main process saves the model
+    PartialState().wait_for_everyone()  # the main process saves the model
 
     encoder, tokenizer = open_encoder(args.output)
     bibles = bibles_of_corpus(args.data_dir, recipe.corpus.languages)
     extraction = extract_vectors(encoder, VerseSampler(tokenizer), bibles)
-    if process_state().is_main_process:
+    if PartialState().is_main_process:
         save_vectors(args.output / "mtboth.npz", extraction.codes, extraction.vectors["mtboth"])
 
 

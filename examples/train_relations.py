@@ -9,10 +9,10 @@ Two synchronised processes on a CPU:
 """
 
 import argparse
+import json
 
-from hf_crosslingual.cli import print_json, run_guarded
-from hf_lexrel.training.recipe import load_recipe
-from hf_lexrel.training.run import train
+from hf_crosslingual import InputError
+from hf_lexrel import load_recipe, train
 
 
 def main() -> None:
@@ -23,10 +23,13 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change the recipe")
     args = parser.parse_args()
 
-    summary = train(load_recipe(args.recipe, args.set), args.output, args.data_dir)
+    try:
+        summary = train(load_recipe(args.recipe, args.set), args.output, args.data_dir)
+    except (InputError, OSError) as error:
+        parser.error(str(error))
     if summary:  # the main process alone has one
-        print_json(summary)
+        print(json.dumps(summary))
 
 
 if __name__ == "__main__":
-    raise SystemExit(run_guarded("train_relations", main))
+    main()

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -86,19 +86,19 @@ class Card:
         return header | self.metadata | {"model-index": [{"name": self.title, "results": results}]}
 
     def _results_table(self) -> str:
-        rows = [f"| {result.dataset} | {result.metric} | {result.value:.4g} |" for result in self.results]
-        return "\n".join(["| Data | Metric | Value |", "| --- | --- | --- |", *rows]) if rows else ""
+        rows = [(result.dataset, result.metric, f"{result.value:.4g}") for result in self.results]
+        return markdown_table(("Data", "Metric", "Value"), rows) if rows else ""
 
     def _sources_table(self) -> str:
-        if not self.sources:
-            return ""
-        lines = ["| Source | Licence | Credit |", "| --- | --- | --- |"]
-        for source in self.sources:
-            name = f"[{source.name}]({source.url})" if source.url else source.name
-            lines.append(f"| {name} | {source.licence} | {source.credit} |")
-        if restricted := [source.name for source in self.sources if source.non_commercial]:
-            lines.append(f"\n**Non-commercial sources:** {', '.join(restricted)}.")
-        return "\n".join(lines)
+        rows = [(f"[{s.name}]({s.url})" if s.url else s.name, s.licence, s.credit) for s in self.sources]
+        table = markdown_table(("Source", "Licence", "Credit"), rows) if rows else ""
+        restricted = [source.name for source in self.sources if source.non_commercial]
+        return f"{table}\n\n**Non-commercial sources:** {', '.join(restricted)}." if restricted else table
+
+
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = (header, ["---"] * len(header), *rows)
+    return "\n".join("| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |" for line in lines)
 
 
 def _identifier(name: str) -> str:

@@ -1,5 +1,6 @@
 """Syntax accuracy on the development languages against training time, and against the size of the verse sample."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,9 @@ def training_curve(model: Path, data_dir: str | None, verses: int, record: Path)
         raise InputError(f"{model} holds no snapshots. Train with training.snapshots set to 10, say.")
     bibles, sampler = _development_bibles(model, data_dir), VerseSampler(load_tokenizer(model), verses)
     data = content_hash(path for paths in bibles.values() for path in paths)[:12]
-    known = {point["key"]: point for point in json.loads(record.read_text())} if record.exists() else {}
+    known = {}
+    with contextlib.suppress(FileNotFoundError, ValueError):  # a damaged record is measured again
+        known = {point["key"]: point for point in json.loads(record.read_text())}
     points = []
     for snapshot in snapshots:
         key = f"{content_hash([snapshot / 'model.safetensors'])[:12]}-{data}-{verses}"

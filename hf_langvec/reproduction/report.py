@@ -1,18 +1,15 @@
 """Lay the measured results out as Markdown, beside the paper's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from hf_crosslingual.cards import markdown_table
 from hf_langvec.reproduction import paper
 from hf_langvec.typology.uriel import GROUPS, PREFIXES
 
 TOP_FEATURES = 5
 MIN_FEATURE_LANGUAGES = 20  # with fewer, the largest gains are chance
 SPLIT_NAMES = {"language": "Languages held out", "family": "Families held out"}
-
-
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
 
 
 def _accuracies(rows: dict[str, dict[str, list[float]]], with_paper: bool = False) -> str:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from hf_crosslingual.atomic import atomic_directory
+from hf_crosslingual.cards import markdown_table
 from hf_langvec.plots.style import save_figure
 from hf_langvec.reproduction.figure import TRAJECTORIES_NAME, cell_trajectories
-from hf_langvec.reproduction.report import markdown_table, render_report
+from hf_langvec.reproduction.report import render_report
 from hf_langvec.reproduction.results import measure
 
 logger = logging.getLogger(__name__)

@@ -1,7 +1,7 @@
 """Write a reproduction's figures as JSON, as Markdown, and as a picture of the confusion matrices."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from hf_crosslingual.atomic import atomic_directory
+from hf_crosslingual.cards import markdown_table
 from hf_lexrel.data.labels import RELATIONS
 from hf_lexrel.reproduction.paper import LANGUAGES, SYSTEMS
 
@@ -42,11 +43,6 @@ def markdown(results: Mapping[str, Any]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
-
-
 def _number(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.1f}"
 
@@ -64,7 +60,7 @@ def _table_3(languages: Languages) -> Iterable[str]:
     for language, result in languages.items():
         counts = result["pairs"]
         yield f"### English-{LANGUAGES[language]}: {counts['test']:,} rows, {counts['unseen']:,} unseen"
-        yield _table(
+        yield markdown_table(
             ["System", "P", "R", "F1", "Unseen P", "Unseen R", "Unseen F1", "Paper P / R / F1"],
             (
                 [
@@ -97,7 +93,7 @@ def _table_4(languages: Languages) -> Iterable[str]:
     if columns := _table_4_columns(languages):
         yield "## Table 4: F1 of each relation"
         yield "The seed with the median F1; the paper's figure is in brackets."
-        yield _table(
+        yield markdown_table(
             ["Relation", *columns],
             ([name, *(f"{c['f1'][name]:.0f} ({c['paper'][name]})" for c in columns.values())] for name in RELATIONS),
         )
@@ -127,7 +123,7 @@ def _paths(languages: Languages) -> Iterable[str]:
         "Full BiLexNet; the paper's figure is in brackets. The paper's paths came from Wikipedia and from 1 million "
         "(Hindi) and 5 million (Chinese) sentence pairs. This project's own corpora are about 1% of that."
     )
-    yield _table(
+    yield markdown_table(
         ["", *found], ([title, *(cell(paths, key) for paths in found.values())] for key, title in rows.items())
     )
 
@@ -145,7 +141,7 @@ def _attention(languages: Languages) -> Iterable[str]:
     if rows:
         yield "## Attention over candidate translations"
         yield "Training pairs under seed 0. The candidates run from the most frequent to the least."
-        yield _table(["Language", "x", "y", "Relation", "Weights"], rows)
+        yield markdown_table(["Language", "x", "y", "Relation", "Weights"], rows)
 
 
 def _tuning(languages: Languages) -> Iterable[str]:
@@ -159,7 +155,7 @@ def _tuning(languages: Languages) -> Iterable[str]:
     if rows:
         yield "## Tuning"
         yield "Section 6.2's grids under seed 0, scored on the validation pairs that the test set does not hold."
-        yield _table(["Language", "System", "Chosen", "Its validation F1", "The grid's lowest"], rows)
+        yield markdown_table(["Language", "System", "Chosen", "Its validation F1", "The grid's lowest"], rows)
 
 
 def _draw_confusions(panels: Mapping[str, Mapping[str, Any]]) -> Figure:

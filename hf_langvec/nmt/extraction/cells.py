@@ -3,12 +3,13 @@
 Each distinct token is projected once, and sentences are sorted by length so that no step is spent on padding.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
+from hf_crosslingual.hardware import fixed_linear
 from hf_langvec.modeling_langvec import LangVecEncoder
 from hf_langvec.nmt.batches import pad_sentences
 from hf_langvec.nmt.corpus.prepared import Sentences
@@ -26,14 +27,6 @@ class StateMeans:
     final_cell: np.ndarray
 
 
-def _linear(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Callable[[torch.Tensor], torch.Tensor]:
-    """In float32 on a CPU, multiply with oneDNN and weights packed once: up to half again as fast as the default."""
-    if not (weight.is_cpu and weight.dtype == torch.float32 and torch.backends.mkldnn.is_available()):
-        return lambda inputs: torch.nn.functional.linear(inputs, weight, bias)
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight, CPU_BATCH_SIZE)
-    return lambda inputs: torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, "none", [], "")
-
-
 class CellReader:
     """Reads the states of one encoder. With bfloat16 only the gates are rounded; cells and sums stay in float32."""
 
@@ -44,8 +37,8 @@ class CellReader:
         # tanh(x) = 2 sigmoid(2x) - 1, so with the candidate's weights doubled, one sigmoid serves all four gates.
         scale = torch.tensor([1.0, 1, 2, 1], device=encoder.device).repeat_interleave(self.config.hidden_size)
         bias = (weights["bias_ih_l0"] + weights["bias_hh_l0"]) * scale
-        self.from_input = _linear((weights["weight_ih_l0"] * scale[:, None]).to(dtype), bias.to(dtype))
-        self.from_hidden = _linear((weights["weight_hh_l0"] * scale[:, None]).to(dtype))
+        self.from_input = fixed_linear((weights["weight_ih_l0"] * scale[:, None]).to(dtype), bias.to(dtype))
+        self.from_hidden = fixed_linear((weights["weight_hh_l0"] * scale[:, None]).to(dtype))
 
     def _project(self, token_ids: np.ndarray, language_id: int) -> torch.Tensor:
         inputs = self.embeddings[torch.from_numpy(token_ids).to(self.embeddings.device)]
