@@ -4,8 +4,6 @@ The first pass needs no model. It finds any fault in the file before the long wo
 language check. The second classifies each entry.
 """
 
-from __future__ import annotations
-
 import logging
 import random
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """What the audit says of one entry, and the plain words for it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 

@@ -4,8 +4,6 @@ In languages that it knows, the model tells most entries from the same words pai
 it recognises only names and loanwords.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence

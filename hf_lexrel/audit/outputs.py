@@ -1,7 +1,5 @@
 """Write findings beside the glossary's own columns, as TSV, CSV, xlsx or JSON lines. Words stay text."""
 
-from __future__ import annotations
-
 import csv
 import json
 import re
@@ -22,15 +20,6 @@ XLSX_MAX_ROWS, XLSX_MAX_CELL = 1_048_576, 32_767
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"\s*[+-]?[0-9]+([.,][0-9]+)?\s*")
 RowWriter = Callable[[Sequence[Any]], object]
-
-
-def check_output(path: str | Path, survey: Survey) -> None:
-    """Refuse an output that cannot be written, before the long work."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"{path}: cannot tell the format from this name. End it with {', '.join(SUFFIXES)}.")
-    if suffix == ".xlsx" and survey.entries >= XLSX_MAX_ROWS:
-        raise InputError(f"{path}: {survey.entries:,} entries are more than an xlsx sheet holds. Write CSV instead.")
 
 
 def _distinct(names: Sequence[str], prefix: str) -> list[str]:
@@ -94,8 +83,11 @@ def _workbook_rows(path: Path) -> Iterator[RowWriter]:
 @contextmanager
 def open_output(path: str | Path, survey: Survey, verbatim: bool = False) -> Iterator[Callable[[Finding], object]]:
     """Yield a function that writes one finding. With `verbatim`, TSV and CSV cells get no protecting apostrophe."""
-    check_output(path, survey)
     suffix, width = Path(path).suffix.lower(), len(survey.header)
+    if suffix not in SUFFIXES:
+        raise InputError(f"{path}: cannot tell the format from this name. End it with {', '.join(SUFFIXES)}.")
+    if suffix == ".xlsx" and survey.entries >= XLSX_MAX_ROWS:
+        raise InputError(f"{path}: {survey.entries:,} entries are more than an xlsx sheet holds. Write CSV instead.")
     header = _distinct([*survey.header, *ADDED_COLUMNS], "new_")
 
     def cells(finding: Finding) -> list[str]:

@@ -1,7 +1,5 @@
 """Sum up an audit in bounded memory, as a few lines of text or as one self-contained HTML page."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter
 from importlib.resources import files

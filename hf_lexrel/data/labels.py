@@ -5,13 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from hf_crosslingual.errors import InputError
 
-RELATIONS = (
-    "equivalence",
-    "forward_entailment",
-    "backward_entailment",
-    "exclusion",
-    "other",
-)
+RELATIONS = ("equivalence", "forward_entailment", "backward_entailment", "exclusion", "other")
 
 # The spellings of MultiLexRel's files and of the paper's tables, as `_spelling` writes them.
 _ALIASES = {

@@ -42,9 +42,7 @@ def labelled_pairs(rows: Iterable[Row], path: str | Path, labels: Sequence[str] 
 
 
 def read_labelled_pairs(
-    path: str | Path,
-    options: TableOptions | None = None,
-    labels: Sequence[str] | None = None,
+    path: str | Path, options: TableOptions | None = None, labels: Sequence[str] | None = None
 ) -> list[Pair]:
     """Read the columns `x`, `y` and `label`. Each label must spell one of `labels`, if those are given."""
     return labelled_pairs(read_labelled_rows(path, options), path, labels)

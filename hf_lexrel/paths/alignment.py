@@ -1,7 +1,5 @@
 """Induce word alignments between two CoNLL-U files, a chunk at a time so that memory stays bounded."""
 
-from __future__ import annotations
-
 import logging
 import sys
 import tempfile

@@ -1,7 +1,5 @@
 """Word segmentation and script conversion for Chinese, which has no spaces and two scripts."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Any

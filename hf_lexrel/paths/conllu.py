@@ -4,8 +4,6 @@ Reading has two steps, so that one process can cut a file into sentences while o
 rather than by the `conllu` package because a fault must be reported with its line, and each tree checked for cycles.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

@@ -3,8 +3,6 @@
 Edges run from x to y and are joined by `_`. Each is `lemma/tag/label/direction`, with `X` and `Y` for the two terms.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -4,8 +4,6 @@ Sentences stream through all cores, and the counts go to a temporary SQLite file
 the corpus. Memory therefore depends on the number of pairs alone.
 """
 
-from __future__ import annotations
-
 import sqlite3
 import tempfile
 from collections import Counter

@@ -5,8 +5,6 @@ often its two parts of speech are linked, and a mild preference for the diagonal
 likeliest first.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

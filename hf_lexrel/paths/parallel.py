@@ -1,7 +1,5 @@
 """Read the two sides of a parallel corpus in step, with its word alignments in the Pharaoh format (`0-0 2-1`)."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest

@@ -4,12 +4,9 @@ Only what paths need is learnt: lemmas, universal tags and dependency labels wit
 of UD version 1 are converted to version 2, so that the two can be mixed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.errors import InputError, require
@@ -19,8 +16,7 @@ from hf_lexrel.paths.conllu import read_conllu
 from hf_lexrel.paths.parsing import Parser
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(NamedTuple):
     """UDPipe's option strings for its three components."""
 
     tokenizer: str

@@ -1,7 +1,5 @@
 """Turn raw text, one sentence a line, into CoNLL-U with a UDPipe model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice

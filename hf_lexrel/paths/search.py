@@ -5,8 +5,6 @@ else the single link. A group of words (a multiword term, or all the words align
 highest word.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 

@@ -7,8 +7,6 @@ These layouts are format version 1, and have no header so that the authors' code
 with the line `# format_version: N`.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

@@ -1,7 +1,5 @@
 """Find terms in a parsed sentence, by lemma or by form, whether they span one word or several."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Spread batches of a stream over processes, in order, without reading far ahead."""
 
-from __future__ import annotations
-
 import os
 import signal
 from collections import deque
