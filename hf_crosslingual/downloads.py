@@ -68,7 +68,11 @@ def resolve_model(name_or_folder: StrPath, revision: str | None = None) -> Path:
         return Path(name)
     if Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise InputError(f"{name}: no such folder. Name a saved model's folder, or a Hub repository as owner/name.")
-    with explained_hub_errors(name):
-        return Path(
-            snapshot_download(name, revision=revision, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES)
-        )
+    try:
+        with explained_hub_errors(name):
+            files = snapshot_download(
+                name, revision=revision, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES
+            )
+    except (HubError, InputError) as error:  # `runs/mine` may as well be a folder as a repository
+        raise type(error)(f"{name}: no such folder. If it is on the Hub: {error}") from error
+    return Path(files)

@@ -36,7 +36,7 @@ def explained_hub_errors(repo_id: str) -> Iterator[None]:
         raise HubError(f"The Hub refused the request for {repo_id} ({status}: {reason}).{advice}") from error
     except (errors.LocalEntryNotFoundError, errors.OfflineModeIsEnabled, httpx2.TransportError) as error:
         if constants.HF_HUB_OFFLINE:
-            raise HubError(f"{repo_id} needs the Hub this time, but HF_HUB_OFFLINE is set. Unset it.") from error
+            raise HubError(f"{repo_id} is not in the cache, and HF_HUB_OFFLINE is set. Unset it.") from error
         raise HubError(
             f"The connection to the Hub failed before all of {repo_id} was transferred. "
             "Check the network and run this again; finished files are kept."

@@ -2,7 +2,11 @@
 
 from typing import Any
 
-from transformers import PreTrainedConfig
+import transformers
+
+# A saved model carries this file to where the package's requirements do not hold. 5.20 decodes wrongly, in silence.
+if tuple(map(int, transformers.__version__.split(".")[:2])) < (5, 27):
+    raise ImportError(f"This model needs transformers 5.27 or later, but found {transformers.__version__}. Upgrade it.")
 
 FORMAT_VERSION = 1
 AUTO_CLASSES = {
@@ -11,7 +15,7 @@ AUTO_CLASSES = {
 }
 
 
-class LangVecConfig(PreTrainedConfig):
+class LangVecConfig(transformers.PreTrainedConfig):
     """The many-to-English LSTM translation model.
 
     Args:

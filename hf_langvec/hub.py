@@ -102,10 +102,8 @@ def export_bibles(output: StrPath, data_dir: StrPath | None = None, languages: C
     if left_out:
         names = ", ".join(translation.name for translation in left_out)
         logger.warning("Left out for their licences, and listed on the card: %s", names)
-    configs = {
-        code: load_bible_dataset([translation for translation in shared if translation.language == code], english)
-        for code in sorted({translation.language for translation in shared})
-    }
+    codes = sorted({translation.language for translation in shared})
+    configs = {code: load_bible_dataset(shared, english, languages=[code]) for code in codes}
     return write_dataset(configs, _bible_card([english, *shared], left_out), output)
 
 

@@ -13,6 +13,7 @@ from .evaluation.metric import RelationMetric as RelationMetric
 from .hub import export_multilexrel as export_multilexrel
 from .hub import push_to_hub as push_to_hub
 from .loading import load_pipeline as load_pipeline
+from .loading import shipped_model as shipped_model
 from .modeling_bilexnet import BiLexNetForRelationClassification as BiLexNetForRelationClassification
 from .modeling_cross_encoder import CrossEncoderForRelationClassification as CrossEncoderForRelationClassification
 from .modeling_stm import StmForRelationClassification as StmForRelationClassification

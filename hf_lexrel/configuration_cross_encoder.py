@@ -31,11 +31,18 @@ class CrossEncoderConfig(RelationConfig):
     adapter_rank: int | None = None
     initializer_range: float = 0.02
 
+    def __post_init__(self, **kwargs: Any) -> None:
+        # Pairs are a few tokens long, and there plain attention is faster than the fused kernels.
+        kwargs["attn_implementation"] = kwargs.get("attn_implementation") or "eager"
+        super().__post_init__(**kwargs)
+        model = "modeling_cross_encoder.CrossEncoderForRelationClassification"
+        self.auto_map = dict.fromkeys(("AutoModel", "AutoModelForSequenceClassification"), model)
+        self.auto_map["AutoConfig"] = "configuration_cross_encoder.CrossEncoderConfig"
+
     def build_encoder_config(self) -> PreTrainedConfig:
         settings: dict[str, Any] = {"model_type": "bert", **(self.encoder_config or {})}
         if settings["model_type"] not in ("bert", "roberta", "xlm-roberta"):
             raise ValueError(
                 f"The encoder is of type {settings['model_type']}, but expected bert, roberta or xlm-roberta."
             )
-        # Pairs are a few tokens long, and there plain attention is faster than the fused kernels.
-        return AutoConfig.for_model(**settings, attn_implementation="eager")
+        return AutoConfig.for_model(**settings, attn_implementation=self._attn_implementation)

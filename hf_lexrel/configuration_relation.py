@@ -2,7 +2,11 @@
 
 from typing import Any
 
-from transformers import PreTrainedConfig
+import transformers
+
+# A saved model carries this file to where the package's requirements do not hold.
+if tuple(map(int, transformers.__version__.split(".")[:2])) < (5, 27):
+    raise ImportError(f"This model needs transformers 5.27 or later, but found {transformers.__version__}. Upgrade it.")
 
 RELATIONS = ("equivalence", "forward_entailment", "backward_entailment", "exclusion", "other")
 # The index that each relation takes when x and y change places.
@@ -16,7 +20,7 @@ def is_remote_code(cls: type) -> bool:
     return cls.__module__.startswith("transformers_modules")
 
 
-class RelationConfig(PreTrainedConfig):
+class RelationConfig(transformers.PreTrainedConfig):
     """Base class of the relation models' configurations. The labels are `RELATIONS` unless others are given."""
 
     format_version: int = FORMAT_VERSION

@@ -37,6 +37,13 @@ def fetch_encoder(name: str, revision: str | None) -> None:
             snapshot_download(name, revision=revision, allow_patterns=_ENCODER_FILES)
 
 
+def shipped_model(name: str = "default") -> str:
+    """The folder of the shipped `default` or `small` model, for the `from_pretrained` of its model and tokenizer."""
+    if name not in SHIPPED_MODELS:
+        raise InputError(f"No shipped model is named {name!r}. Use one of: {', '.join(SHIPPED_MODELS)}.")
+    return str(SHIPPED_MODELS[name])
+
+
 def find_model(model: StrPath | None, revision: str | None = None) -> Path:
     """The folder of a shipped model's name, a folder or a Hub repository. A folder named `small` is `./small`."""
     name = "default" if model is None else model
@@ -72,9 +79,9 @@ def load_pipeline(
     if batch_size < 1:
         raise InputError(f"The batch size is {batch_size}, but must be at least 1.")
     folder = find_model(model, revision)
-    name = folder if model is None else model
+    name = model or folder
     config = _read_config(folder, name)
-    has_tokenizer = (folder / "tokenizer_config.json").is_file()
+    has_tokenizer = (folder / "tokenizer.json").is_file()
     if config.get("encoder_name") and (config.get("adapter_rank") or not has_tokenizer):
         fetch_encoder(config["encoder_name"], config.get("encoder_revision"))
     if config.get("word_encoder"):

@@ -93,6 +93,7 @@ class BiLexNetForRelationClassification(WordPairPreTrainedModel):
     """Call `model(**model.encode_pairs([{"x": "dog", "y": "जानवर"}]))`, or use the `lexical-relation` pipeline."""
 
     config_class = BiLexNetConfig
+    pair_keys = ("x", "y", "paths")
     carried_paths: torch.Tensor
 
     def __init__(self, config: BiLexNetConfig) -> None:

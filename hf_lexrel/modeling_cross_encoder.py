@@ -13,24 +13,111 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
+from tokenizers.processors import TemplateProcessing
 from torch import nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedTokenizerBase, initialization
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    PreTrainedConfig,
+    PreTrainedTokenizerBase,
+    TokenizersBackend,
+    initialization,
+)
 from transformers.modeling_outputs import SequenceClassifierOutput
-from transformers.utils import cached_file
+from transformers.models.auto import tokenization_auto
+from transformers.utils import cached_file, can_return_tuple
 
 from .configuration_cross_encoder import CrossEncoderConfig
-from .configuration_relation import RELATIONS, SWAPPED
-from .modeling_relation import RelationPreTrainedModel
+from .configuration_relation import RELATIONS, SWAPPED, is_remote_code
+from .modeling_relation import RelationPreTrainedModel, optional_file
+from .pipeline_lexical_relation import normalize_term
 
 logger = logging.getLogger(__name__)
 
 ADAPTER_WEIGHTS = "adapter.safetensors"
+# The first hold for the encoder's repository too. The others say where the model's own files are.
 ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
+FILE_OPTIONS = (*ACCESS_OPTIONS, "revision", "subfolder")
 CLOSED = -1e4  # an attention bias that shuts a token out, in any floating-point type
+
+TokenPair = tuple[list[int], list[int]]
+
+
+def _only(options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: options[name] for name in names if name in options}
 
 
 def _crossing(term_ids: torch.Tensor) -> torch.Tensor:
     return term_ids[:, None, :, None] != term_ids[:, None, None, :]  # (batch, 1, length, length)
+
+
+def _pack(pairs: Sequence[TokenPair], pad_token_id: int) -> dict[str, torch.Tensor]:
+    width = max(len(x) + len(y) for x, y in pairs)
+    input_ids = [x + y + [pad_token_id] * (width - len(x) - len(y)) for x, y in pairs]
+    term_ids = [[1] * len(x) + [2] * len(y) + [0] * (width - len(x) - len(y)) for x, y in pairs]
+    return {"input_ids": torch.tensor(input_ids), "term_ids": torch.tensor(term_ids)}
+
+
+def _unpack(input_ids: Any, attention_mask: Any, token_type_ids: Any) -> list[TokenPair]:
+    """The two terms of each row of a tokenizer's output, which may be one row or many, in tensors or lists."""
+    ids = torch.atleast_2d(torch.as_tensor(input_ids)).cpu()
+    real = torch.as_tensor(1 if attention_mask is None else attention_mask).cpu().bool().expand_as(ids)
+    starts = real & (ids == ids.gather(1, real.int().argmax(1, keepdim=True)))
+    in_y = starts.cumsum(1) > 1 if token_type_ids is None else torch.as_tensor(token_type_ids).cpu().bool()
+    if not (starts & in_y).any(1).all():
+        raise ValueError(
+            "Found a row without two terms that each open with the start token. Call tokenizer(x, y), with the "
+            "tokenizer that AutoTokenizer loads from this model's folder, not with its encoder's."
+        )
+    return [(row[x].tolist(), row[y].tolist()) for row, x, y in zip(ids, real & ~in_y, real & in_y, strict=True)]
+
+
+class CrossEncoderTokenizer(TokenizersBackend):
+    """The encoder's tokenizer, but `tokenizer(x, y)` gives `[CLS] x [CLS] y`, spelt as the pipeline reads them."""
+
+    @classmethod
+    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Load the model's own tokenizer or, from a folder that has none, that of the encoder which it names."""
+        settings, _ = CrossEncoderConfig.get_config_dict(name, **_only(kwargs, FILE_OPTIONS))
+        kwargs = _only(settings, ["prompt"]) | kwargs
+        if optional_file(name, "tokenizer.json", **_only(kwargs, FILE_OPTIONS)) is None:
+            return cls.from_encoder(CrossEncoderConfig(**settings), **kwargs)
+        return cls._for_pairs(super().from_pretrained(name, *args, **kwargs))
+
+    @classmethod
+    def from_encoder(cls, config: CrossEncoderConfig, **options: Any) -> "CrossEncoderTokenizer":
+        if config.encoder_name is None:
+            raise ValueError("The model has no tokenizer and names no encoder. Save its tokenizer in the same folder.")
+        place = {"revision": config.encoder_revision, "subfolder": "", "trust_remote_code": False}
+        options = {"prompt": config.prompt, **options, **place}
+        return cls._for_pairs(AutoTokenizer.from_pretrained(config.encoder_name, **options))
+
+    @classmethod
+    def _for_pairs(cls, tokenizer: Any) -> "CrossEncoderTokenizer":
+        tokenizer.__class__ = cls  # the constructor would copy the vocabulary, which takes seconds
+        tokenizer.model_input_names = ["input_ids", "token_type_ids", "attention_mask"]
+        start, end = tokenizer.cls_token, tokenizer.sep_token
+        tokenizer.backend_tokenizer.post_processor = TemplateProcessing(
+            single=f"{start} $A {end or ''}".split(),
+            pair=f"{start} $A {start}:1 $B:1",
+            special_tokens=[(token, tokenizer.convert_tokens_to_ids(token)) for token in (start, end) if token],
+        )
+        return tokenizer
+
+    def _spelled(self, terms: Any) -> Any:
+        if not isinstance(terms, str):
+            return [self._spelled(term) for term in terms]
+        term, prompt = normalize_term(terms), self.init_kwargs.get("prompt", "{}")
+        return min(prompt.replace("{}", term), prompt.replace("{}", term.lower()), key=lambda t: len(self.tokenize(t)))
+
+    def __call__(self, text: Any = None, text_pair: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if text_pair is not None:
+            text, text_pair = self._spelled(text), self._spelled(text_pair)
+        elif isinstance(text, (list, tuple)):  # a batch may hold its pairs as (x, y)
+            text = [item if isinstance(item, str) else self._spelled(item) for item in text]
+        return super().__call__(text, text_pair, *args, **kwargs)
 
 
 class CrossTermBias(nn.Module):
@@ -74,20 +161,26 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
     config_class = CrossEncoderConfig
     base_model_prefix = "encoder"
     is_symmetric = True
+    _supports_sdpa = True
+    _no_split_modules = ["CrossEncoderForRelationClassification"]  # `device_map` keeps it on one device
 
     def __init__(self, config: CrossEncoderConfig) -> None:
         super().__init__(config)
+        if config.num_labels != len(RELATIONS):
+            raise ValueError(f"num_labels is {config.num_labels}, but a cross-encoder has: {', '.join(RELATIONS)}.")
         shape = config.build_encoder_config()
         if not 0 <= config.separate_layers <= shape.num_hidden_layers:
             raise ValueError(
                 f"separate_layers is {config.separate_layers}, but expected 0 to {shape.num_hidden_layers}, "
                 "the number of the encoder's layers."
             )
-        self.encoder = AutoModel.from_config(shape, add_pooling_layer=False)
+        # `from_pretrained` passes its dtype as torch's default, which the one in `shape` would override.
+        self.encoder = AutoModel.from_config(shape, add_pooling_layer=False, dtype=torch.get_default_dtype())
         self.cross_term = CrossTermBias(shape.num_hidden_layers - config.separate_layers, shape.num_attention_heads)
         self.head = SymmetricHead(shape.hidden_size, config.head_size)
         # RoBERTa counts positions from its padding id.
         self.first_position = 0 if shape.model_type == "bert" else shape.pad_token_id + 1
+        self.max_term_tokens = shape.max_position_embeddings - self.first_position
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -107,9 +200,12 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         with torch.device("meta"):
             model = cls(config)
         shape = model.encoder.config
-        encoder = AutoModel.from_pretrained(config.encoder_name, config=shape, dtype=torch.float32, **access)
-        encoder.pooler = None
-        model.encoder = encoder
+        model.encoder, report = AutoModel.from_pretrained(
+            config.encoder_name, config=shape, dtype=torch.float32, output_loading_info=True, **access
+        )
+        model.encoder.pooler = None
+        if missing := [name for name in report["missing_keys"] if not name.startswith("pooler.")]:
+            raise ValueError(f"The encoder {config.encoder_name} lacks {min(missing)}. Save or download it again.")
         model.cross_term = CrossTermBias(*model.cross_term.bias.shape)
         model.head = SymmetricHead(shape.hidden_size, config.head_size)
         return model
@@ -117,26 +213,23 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
     @classmethod
     def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         """Load a complete model, or an adapter, which is merged into its encoder and so costs no time later."""
-        access = {key: kwargs[key] for key in ACCESS_OPTIONS if key in kwargs}
-        place = {key: kwargs[key] for key in ("revision", "subfolder") if key in kwargs}
-        config = kwargs.get("config")
-        if not isinstance(config, CrossEncoderConfig):
-            config = CrossEncoderConfig.from_pretrained(config or name, **access, **place)
+        config, files, options = kwargs.get("config"), _only(kwargs, FILE_OPTIONS), kwargs
+        # Not CrossEncoderConfig: `trust_remote_code` imports a local folder's config and model as separate packages.
+        if not isinstance(config, PreTrainedConfig):
+            dtypes = _only(kwargs, ("dtype", "torch_dtype"))  # a config would store "auto" as if it were one
+            settings = {key: value for key, value in kwargs.items() if key not in dtypes}
+            config, unused = CrossEncoderConfig.from_pretrained(config or name, return_unused_kwargs=True, **settings)
+            options = unused | dtypes
         if config.adapter_rank is None:
             return super().from_pretrained(name, *args, **kwargs)
 
-        adapter = load_file(str(cached_file(name, ADAPTER_WEIGHTS, **access, **place)))
-        model = cls.from_encoder(config, **access)
-        model.merge_adapter(adapter)
-        model.name_or_path = str(name)
-        if kwargs.get("dtype") not in (None, "auto"):
-            dtype = kwargs["dtype"]
-            model.to(getattr(torch, dtype) if isinstance(dtype, str) else dtype)
-        if isinstance(kwargs.get("device_map"), (str, int, torch.device)) and kwargs["device_map"] != "auto":
-            model.to(kwargs["device_map"])
-        model.eval()
-        report: dict[str, list] = {"missing_keys": [], "unexpected_keys": [], "mismatched_keys": [], "error_msgs": []}
-        return (model, report) if kwargs.get("output_loading_info") else model
+        adapter = load_file(str(cached_file(name, ADAPTER_WEIGHTS, **files)))
+        base = cls.from_encoder(config, **_only(kwargs, ACCESS_OPTIONS))
+        options = {**options, "config": base.config, "state_dict": base._adapted_weights(adapter)}
+        loaded = super().from_pretrained(None, *args, **options)
+        model = loaded[0] if kwargs.get("output_loading_info") else loaded
+        model.name_or_path = model.config.name_or_path = str(name)
+        return loaded
 
     def trained_parameters(self) -> dict[str, nn.Parameter]:
         """The upper layers and everything new. Training leaves the rest as the pretrained encoder has it."""
@@ -144,21 +237,23 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         frozen = ("encoder.embeddings.", *lower)
         return {name: weight for name, weight in self.named_parameters() if not name.startswith(frozen)}
 
-    @torch.no_grad()
+    def _adapted_weights(self, adapter: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+        """The state dict under an adapter. It lacks the trained weights that the adapter lacks, and has its extras."""
+        weights, rest = self.state_dict(), dict(adapter)
+        for name in self.trained_parameters():
+            weight = weights.pop(name)
+            a, b = f"{name}.lora_A", f"{name}.lora_B"
+            if a in rest and b in rest:
+                weights[name] = weight.addmm(rest.pop(b).to(weight), rest.pop(a).to(weight))
+        return weights | rest
+
     def merge_adapter(self, adapter: Mapping[str, torch.Tensor]) -> None:
         """Add `NAME.lora_B @ NAME.lora_A` to each weight that has them, and replace the other trained weights."""
-        for name, weight in self.trained_parameters().items():
-            if name in adapter:
-                weight.copy_(adapter[name])
-            elif f"{name}.lora_A" in adapter and f"{name}.lora_B" in adapter:
-                weight.addmm_(adapter[f"{name}.lora_B"].to(weight), adapter[f"{name}.lora_A"].to(weight))
-            else:
-                raise ValueError(f"{ADAPTER_WEIGHTS} lacks {name}. Use the file that was saved with this config.json.")
+        if lost := self.load_state_dict(self._adapted_weights(adapter), strict=False).missing_keys:
+            raise ValueError(f"{ADAPTER_WEIGHTS} lacks {lost[0]}. Use the file that was saved with this config.json.")
 
     def default_tokenizer(self) -> PreTrainedTokenizerBase:
-        if self.config.encoder_name is None:
-            raise ValueError("The model has no tokenizer and names no encoder. Save its tokenizer in the same folder.")
-        return AutoTokenizer.from_pretrained(self.config.encoder_name, revision=self.config.encoder_revision)
+        return CrossEncoderTokenizer.from_encoder(self.config)
 
     def tokenize_terms(self, terms: Iterable[str], tokenizer: Any) -> dict[str, list[int]]:
         """The token ids of each distinct term."""
@@ -166,7 +261,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         texts = [self.config.prompt.replace("{}", term) for term in terms]
         encoded = tokenizer(texts, add_special_tokens=False, return_attention_mask=False, verbose=False)["input_ids"]
         # The start token is needed. The end token is not, and would add a third to the work.
-        start, limit = tokenizer.cls_token_id, self.encoder.config.max_position_embeddings - self.first_position
+        start, limit = tokenizer.cls_token_id, self.max_term_tokens
         ids = {term: [start, *tokens] for term, tokens in zip(terms, encoded, strict=True)}
         for term, tokens in ids.items():
             if len(tokens) > limit:
@@ -174,7 +269,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
                 del tokens[limit:]
         return ids
 
-    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[tuple[list[int], list[int]]]:
+    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[TokenPair]:
         terms = [pair[side] for pair in pairs for side in "xy"]
         ids = self.tokenize_terms([*terms, *map(str.lower, terms)], tokenizer)
         # The encoder knows `perro` far better than `Perro` or `PERRO`, but `Haus` better than `haus`. The spelling
@@ -186,11 +281,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         return [len(x) + len(y) for x, y in self._token_ids(pairs, tokenizer)]
 
     def encode_pairs(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> dict[str, torch.Tensor]:
-        ids = self._token_ids(pairs, tokenizer)
-        width = max(len(x) + len(y) for x, y in ids)
-        input_ids = [x + y + [tokenizer.pad_token_id] * (width - len(x) - len(y)) for x, y in ids]
-        term_ids = [[1] * len(x) + [2] * len(y) + [0] * (width - len(x) - len(y)) for x, y in ids]
-        return {"input_ids": torch.tensor(input_ids), "term_ids": torch.tensor(term_ids)}
+        return _pack(self._token_ids(pairs, tokenizer), tokenizer.pad_token_id)
 
     def separate_states(self, input_ids: torch.Tensor, term_ids: torch.Tensor) -> torch.Tensor:
         """The output of the lower layers. It is the same whatever a term is paired with, so training can keep it."""
@@ -213,22 +304,49 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         )
         return self.head.features(x, y)
 
+    def _pair_logits(self, pairs: Sequence[TokenPair]) -> torch.Tensor:
+        """Both orders of a pair become the same row, so they agree to the last bit."""
+        rows = [(min(x, y), max(x, y)) for x, y in pairs]
+        device = self.head.output.weight.device
+        batch = {name: ids.to(device) for name, ids in _pack(rows, pad_token_id=0).items()}  # any id: it is not read
+        logits = self.head(self.pair_features(self.separate_states(**batch), batch["term_ids"]))
+        turned = logits.new_tensor([[0.5 if x == y else x > y] for x, y in pairs])  # (batch, 1)
+        return (1 - turned) * logits + turned * logits[:, list(SWAPPED)]
+
+    @can_return_tuple
     def forward(
         self,
         input_ids: torch.Tensor | None = None,
+        attention_mask: torch.Tensor | None = None,
+        token_type_ids: torch.Tensor | None = None,
         *,
-        term_ids: torch.Tensor,
+        term_ids: torch.Tensor | None = None,
         labels: torch.Tensor | None = None,
         separate_states: torch.Tensor | None = None,
     ) -> SequenceClassifierOutput:
-        """`term_ids` is 1 at the tokens of x, 2 at those of y and 0 at padding, as `encode_pairs` makes it."""
-        if separate_states is None:
-            if input_ids is None:
-                raise ValueError("Found neither input_ids nor separate_states. Give one of them.")
+        """Takes the tokenizer's output, or else `term_ids`: 1 at the tokens of x, 2 at those of y and 0 at padding."""
+        if term_ids is not None and separate_states is None and input_ids is not None:
             separate_states = self.separate_states(input_ids, term_ids)
-        logits = self.head(self.pair_features(separate_states, term_ids))
-        loss: Any = None if labels is None else nn.functional.cross_entropy(logits, labels)
+        if term_ids is not None and separate_states is not None:
+            logits = self.head(self.pair_features(separate_states, term_ids))
+        elif input_ids is not None:
+            pairs, limit = _unpack(input_ids, attention_mask, token_type_ids), self.max_term_tokens
+            logits = self._pair_logits([(x[:limit], y[:limit]) for x, y in pairs])
+        else:
+            raise ValueError("Found neither input_ids nor separate_states with term_ids. Give one of them.")
+        loss: Any = None
+        if labels is not None:
+            loss = nn.functional.cross_entropy(logits, torch.atleast_1d(torch.as_tensor(labels, device=logits.device)))
         return SequenceClassifierOutput(loss=loss, logits=logits)
 
 
 CrossEncoderForRelationClassification.register()
+CrossEncoderTokenizer.register_for_auto_class()
+if not is_remote_code(CrossEncoderTokenizer):
+    AutoModelForSequenceClassification.register(
+        CrossEncoderConfig, CrossEncoderForRelationClassification, exist_ok=True
+    )
+    AutoTokenizer.register(CrossEncoderConfig, CrossEncoderTokenizer, exist_ok=True)
+    # Older folders name the encoder's tokenizer class. These two tables make AutoTokenizer overrule that.
+    tokenization_auto.TOKENIZER_MAPPING_NAMES[CrossEncoderConfig.model_type] = CrossEncoderTokenizer.__name__
+    tokenization_auto.MODELS_WITH_INCORRECT_HUB_TOKENIZER_CLASS.add(CrossEncoderConfig.model_type)

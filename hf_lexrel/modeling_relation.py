@@ -16,11 +16,20 @@ from .pipeline_lexical_relation import LexicalRelationPipeline
 DEFAULT_MODEL = Path(__file__).parent / "shipped" / "default"
 
 
+def optional_file(name: Any, filename: str, **options: Any) -> str | None:
+    """A file of a model's folder or repository, if it has one."""
+    try:
+        return cached_file(name, filename, **options)
+    except OSError:
+        return None
+
+
 class RelationPreTrainedModel(PreTrainedModel):
     """A model that turns word pairs into tensors, and whose output has `logits` of shape (pairs, labels)."""
 
     # A symmetric model's answer for (y, x) follows from that for (x, y), so the pipeline computes only one.
     is_symmetric = False
+    pair_keys: tuple[str, ...] = ("x", "y")  # those that `encode_pairs` reads
 
     def encode_pairs(
         self, pairs: Sequence[Mapping[str, Any]], tokenizer: PreTrainedTokenizerBase | None = None
@@ -41,11 +50,7 @@ class RelationPreTrainedModel(PreTrainedModel):
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         """Upload the model, and in place of a blank card the one it was loaded with, which names its licences."""
         commit = super().push_to_hub(repo_id, **kwargs)
-        try:
-            card = cached_file(self.name_or_path, "README.md", token=kwargs.get("token")) if self.name_or_path else None
-        except OSError:  # it came without one
-            card = None
-        if card is not None:
+        if self.name_or_path and (card := optional_file(self.name_or_path, "README.md", token=kwargs.get("token"))):
             upload_file(
                 path_or_fileobj=card,
                 path_in_repo="README.md",

@@ -4,9 +4,10 @@ Its unit of work is a window of many pairs. A window is sorted by length before 
 padded, and memory stays flat however long the input is.
 """
 
+import logging
 import math
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import islice
 from typing import Any
 
@@ -15,16 +16,26 @@ from transformers import Pipeline
 
 from .configuration_relation import SWAPPED
 
+logger = logging.getLogger(__name__)
+
 DEFAULT_BATCH_SIZE = 64
 BATCHES_PER_WINDOW = 32
 MAX_TERM_CHARS = 1000
 # Long terms make a batch smaller, because attention takes memory by the square of the length.
 MEAN_LENGTH_OF_FULL_BATCH = 64
+# The names that transformers gives the two sides of a pair.
+ALIASES = {"text": "x", "text_pair": "y"}
+
+
+def normalize_term(term: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", term).split())
 
 
 def _as_pair(item: Any, number: int) -> dict[str, Any]:
     if isinstance(item, Mapping) and "x" in item and "y" in item:
         pair = dict(item)
+    elif isinstance(item, Mapping) and ALIASES.keys() <= item.keys():
+        pair = {ALIASES.get(key, key): value for key, value in item.items()}
     elif isinstance(item, (tuple, list)) and len(item) == 2:
         pair = {"x": item[0], "y": item[1]}
     else:
@@ -32,7 +43,7 @@ def _as_pair(item: Any, number: int) -> dict[str, Any]:
     for side in "xy":
         if not isinstance(pair[side], str) or not pair[side].strip():
             raise ValueError(f"Pair {number}: {side} is {pair[side]!r:.80}, but expected a word or a short term.")
-        pair[side] = " ".join(unicodedata.normalize("NFC", pair[side]).split())
+        pair[side] = normalize_term(pair[side])
         if len(pair[side]) > MAX_TERM_CHARS:
             raise ValueError(f"Pair {number}: {side} has {len(pair[side])} characters. The limit is {MAX_TERM_CHARS}.")
     return pair
@@ -41,7 +52,19 @@ def _as_pair(item: Any, number: int) -> dict[str, Any]:
 def _is_one_pair(inputs: Any) -> bool:
     if isinstance(inputs, (tuple, list)):
         return len(inputs) > 0 and isinstance(inputs[0], str)
-    return isinstance(inputs, (str, Mapping)) or not isinstance(inputs, Iterable)
+    return not _is_column(inputs)
+
+
+def _is_column(terms: Any) -> bool:
+    return isinstance(terms, Iterable) and not isinstance(terms, (str, Mapping))
+
+
+def _zip_columns(xs: Any, ys: Any) -> Iterable[tuple[Any, Any]]:
+    if not (isinstance(xs, Sized) and isinstance(ys, Sized)):
+        return zip(xs, ys, strict=True)
+    if len(xs) != len(ys):
+        raise ValueError(f"Found lists of {len(xs)} and {len(ys)} terms, but expected one y for each x.")
+    return list(zip(xs, ys, strict=True))  # type: ignore[call-overload]
 
 
 def _softmax(logits: Sequence[float]) -> list[float]:
@@ -55,8 +78,9 @@ def _softmax(logits: Sequence[float]) -> list[float]:
 class LexicalRelationPipeline(Pipeline):
     """Say how two terms relate: `pipe("dog", "Tier")`, or `pipe([("dog", "perro"), ("hot", "froid")])`.
 
-    A pair is `(x, y)` or a dict with those keys (and `paths`, for BiLexNet). Each result holds `x`, `y`, `relation`
-    and `probabilities`. One pair gives one result, a list gives a list, and any other iterable gives a lazy iterator.
+    A pair is `(x, y)`, or a dict with those keys or `text` and `text_pair` (and `paths`, for BiLexNet). Two lists are
+    paired item by item. Each result holds `x`, `y`, `relation` and `probabilities` (with `top_k`, the likeliest).
+    One pair gives one result, lists give a list, and any other iterable gives a lazy iterator.
     """
 
     _load_tokenizer = None  # optional: see `default_tokenizer`
@@ -67,7 +91,9 @@ class LexicalRelationPipeline(Pipeline):
     model: Any
     tokenizer: Any
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, batch_size: int | None = None, top_k: int | None = None, **kwargs: Any) -> None:
+        self.batch_size, self.top_k = DEFAULT_BATCH_SIZE if batch_size is None else batch_size, top_k
+        self._reported: set[str] = {"local_files_only"}  # `pipeline()` uses this one, and yet passes it on
         super().__init__(*args, **kwargs)
         if not hasattr(self.model, "encode_pairs"):
             raise ValueError(
@@ -77,25 +103,38 @@ class LexicalRelationPipeline(Pipeline):
         if self.tokenizer is None:
             self.tokenizer = self.model.default_tokenizer()
 
-    def __call__(self, inputs: Any, y: str | None = None, *, batch_size: int | None = None) -> Any:  # type: ignore[override]
-        if batch_size is None:
-            batch_size = DEFAULT_BATCH_SIZE if self._batch_size is None else self._batch_size
-        if batch_size < 1:
-            raise ValueError(f"batch_size is {batch_size}, but must be at least 1.")
-        if y is not None:
-            inputs = (inputs, y)
-        if _is_one_pair(inputs):
-            return next(self._stream([inputs], batch_size))
-        results = self._stream(inputs, batch_size)
+    def __call__(  # type: ignore[override]
+        self, inputs: Any = None, y: Any = None, *, batch_size: int | None = None, **kwargs: Any
+    ) -> Any:
+        inputs = kwargs.pop("text", None) if inputs is None else inputs
+        y = kwargs.pop("text_pair", None) if y is None else y
+        batch_size, top_k = self.batch_size if batch_size is None else batch_size, kwargs.pop("top_k", self.top_k)
+        self._sanitize_parameters(**kwargs)
+        for name, value in {"batch_size": batch_size, "top_k": top_k}.items():
+            if value is not None and value < 1:
+                raise ValueError(f"{name} is {value}, but must be at least 1.")
+        if _is_column(inputs) and _is_column(y):
+            inputs = _zip_columns(inputs, y)
+        elif y is not None or _is_one_pair(inputs):
+            return next(self._stream([inputs if y is None else (inputs, y)], batch_size, top_k))
+        results = self._stream(inputs, batch_size, top_k)
         return list(results) if isinstance(inputs, (list, tuple)) else results
 
-    def _stream(self, inputs: Iterable[Any], batch_size: int) -> Iterator[dict[str, Any]]:
+    def _stream(self, inputs: Iterable[Any], batch_size: int, top_k: int | None) -> Iterator[dict[str, Any]]:
         pairs = (_as_pair(item, number) for number, item in enumerate(inputs, start=1))
         while window := list(islice(pairs, batch_size * BATCHES_PER_WINDOW)):
-            yield from self.run_single(window, {"batch_size": batch_size}, {}, {})
+            keys = self.model.pair_keys
+            self._report(set().union(*window).difference(keys), f"A pair's keys are {', '.join(keys)}.")
+            yield from self.run_single(window, {"batch_size": batch_size}, {}, {"top_k": top_k})
 
-    def _sanitize_parameters(self, **parameters: Any) -> tuple[dict, dict, dict]:
+    def _sanitize_parameters(self, **unknown: Any) -> tuple[dict, dict, dict]:
+        self._report(set(unknown), "The pipeline's options are batch_size and top_k.")
         return {}, {}, {}
+
+    def _report(self, ignored: set[str], known: str) -> None:
+        if new := ignored - self._reported:
+            self._reported |= new
+            logger.warning(f"Ignoring {', '.join(sorted(map(repr, new)))}. {known}")
 
     def preprocess(self, window: list[dict[str, Any]], batch_size: int) -> dict[str, Any]:  # type: ignore[override]
         """Cut a window into batches, and note which row of the logits will answer each pair."""
@@ -120,7 +159,7 @@ class LexicalRelationPipeline(Pipeline):
         logits = torch.cat([self.model(**batch).logits.float() for batch in inputs["batches"]])
         return {"pairs": inputs["pairs"], "logits": logits[inputs["rows"]]}
 
-    def postprocess(self, outputs: dict[str, Any]) -> list[dict[str, Any]]:  # type: ignore[override]
+    def postprocess(self, outputs: dict[str, Any], top_k: int | None = None) -> list[dict[str, Any]]:  # type: ignore[override]
         labels = [label for _, label in sorted(self.model.config.id2label.items())]
         results = []
         for (x, y), logits in zip(outputs["pairs"], outputs["logits"].tolist(), strict=True):
@@ -129,6 +168,8 @@ class LexicalRelationPipeline(Pipeline):
             elif self.model.is_symmetric and x == y:
                 logits = [(logit + logits[index]) / 2 for logit, index in zip(logits, SWAPPED, strict=True)]
             probabilities = dict(zip(labels, _softmax(logits), strict=True))
-            relation = max(probabilities, key=probabilities.__getitem__)
-            results.append({"x": x, "y": y, "relation": relation, "probabilities": probabilities})
+            ranked = sorted(labels, key=probabilities.__getitem__, reverse=True)
+            if top_k is not None:
+                probabilities = {label: probabilities[label] for label in ranked[:top_k]}
+            results.append({"x": x, "y": y, "relation": ranked[0], "probabilities": probabilities})
         return results

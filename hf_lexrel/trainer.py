@@ -30,7 +30,6 @@ class DistillationTrainer(Trainer):
 
     # Every term is a plain mean over the batch, so Trainer has to divide by the accumulation steps.
     loss_is_scaled_for_ga = False
-    _signature_columns: list[str] | None
 
     def __init__(
         self,
@@ -48,22 +47,20 @@ class DistillationTrainer(Trainer):
         self.alpha = alpha
         self.class_weights = self._as_tensor(class_weights)
         self.teacher_class_weights = self._as_tensor(teacher_class_weights)
-        self.label_names = ["labels"]
+        # Trainer drops every column that is neither a label nor an argument of `forward`.
+        self.label_names = ["labels", "teacher_logits", "student_mask"]
         self._terms: dict[str, list[torch.Tensor]] = defaultdict(list)
 
     def _as_tensor(self, weights: Sequence[float] | None) -> torch.Tensor | None:
         return None if weights is None else torch.as_tensor(weights, dtype=torch.float32, device=self.args.device)
 
-    def _set_signature_columns_if_needed(self) -> None:
-        # Trainer drops the columns that `forward` does not name.
-        super()._set_signature_columns_if_needed()
-        names = [
-            *(self._signature_columns or []),
-            "labels",
-            "teacher_logits",
-            "student_mask",
-        ]
-        self._signature_columns = list(dict.fromkeys(names))
+    def prediction_step(self, *args: Any, **kwargs: Any) -> Any:
+        # Here Trainer demands every label, and hands them all to the metrics.
+        kept, self.label_names = self.label_names, ["labels"]
+        try:
+            return super().prediction_step(*args, **kwargs)
+        finally:
+            self.label_names = kept
 
     def compute_loss(
         self,

@@ -19,30 +19,11 @@ from hf_lexrel.data.labels import RELATIONS, normalize_label
 REVISION = "2672f391e2c2b4993d38c569c6956f14e013fc0a"
 BASE_URL = f"https://raw.githubusercontent.com/yogarshi/BiLexNet/{REVISION}/data"
 CONFIGS = ("en-hi", "en-zh")
-FILES = {
-    "train": "train-clean.tsv",
-    "validation": "val-entrans.tsv",
-    "test": "en-trans-sorted.tsv",
-}
-SOURCE = Source(
-    "MultiLexRel",
-    "MIT",
-    "https://github.com/yogarshi/BiLexNet",
-    "Vyas and Carpuat (2019)",
-)
+FILES = {"train": "train-clean.tsv", "validation": "val-entrans.tsv", "test": "en-trans-sorted.tsv"}
+SOURCE = Source("MultiLexRel", "MIT", "https://github.com/yogarshi/BiLexNet", "Vyas and Carpuat (2019)")
 CANDIDATE_SOURCES = {
-    "en-hi": Source(
-        "MUSE",
-        "CC BY-NC 4.0",
-        "https://github.com/facebookresearch/MUSE",
-        "Conneau et al. (2018)",
-    ),
-    "en-zh": Source(
-        "CC-CEDICT",
-        "CC BY-SA 4.0",
-        "https://www.mdbg.net/chinese/dictionary?page=cc-cedict",
-        "MDBG",
-    ),
+    "en-hi": Source("MUSE", "CC BY-NC 4.0", "https://github.com/facebookresearch/MUSE", "Conneau et al. (2018)"),
+    "en-zh": Source("CC-CEDICT", "CC BY-SA 4.0", "https://www.mdbg.net/chinese/dictionary?page=cc-cedict", "MDBG"),
 }
 _NO_TRANSLATION = {"UNK_HI", "UNK_EN"}
 
@@ -119,19 +100,11 @@ class MultiLexRel(datasets.GeneratorBasedBuilder):
 
     BUILDER_CONFIGS = [datasets.BuilderConfig(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS]
 
-    def __init__(
-        self,
-        config_name: str = "en-hi",
-        data_dir: str | Path | None = None,
-        **kwargs: Any,
-    ) -> None:
+    def __init__(self, config_name: str = "en-hi", data_dir: str | Path | None = None, **kwargs: Any) -> None:
+        config_name = f"en-{config_name}" if f"en-{config_name}" in CONFIGS else config_name
         self._files = find_files(config_name, data_dir)
         # Keyed by content, since `datasets` would otherwise return the old rows of an edited file.
-        super().__init__(
-            config_name=config_name,
-            hash=content_hash(list(self._files.values())),
-            **kwargs,
-        )
+        super().__init__(config_name=config_name, hash=content_hash(list(self._files.values())), **kwargs)
 
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(
@@ -152,7 +125,7 @@ class MultiLexRel(datasets.GeneratorBasedBuilder):
 def load_multilexrel(
     name: str, data_dir: str | Path | None = None, cache_dir: str | None = None
 ) -> datasets.DatasetDict:
-    """Build `en-hi` or `en-zh`, with the splits `train`, `validation` and `test`."""
+    """Build `en-hi` or `en-zh` (`hi` or `zh` for short), with the splits `train`, `validation` and `test`."""
     builder = MultiLexRel(config_name=name, data_dir=data_dir, cache_dir=cache_dir)
     builder.download_and_prepare()
     return builder.as_dataset()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from datasets import Dataset
 from scipy.special import rel_entr, softmax
 from transformers import TrainingArguments
 
@@ -73,6 +74,20 @@ def test_a_fixed_teacher_comes_from_the_dataset(tmp_path):
     rows = [row | {"teacher_logits": model.teacher(row["features"]).detach()} for row in ROWS]
     loss = make_trainer(tmp_path, model, rows).train().training_loss
     assert loss == pytest.approx(0.25 * terms["student_loss"] + 0.75 * terms["distillation_loss"], rel=1e-4)
+
+
+def test_a_datasets_teacher_columns_are_kept_and_evaluation_needs_only_labels(tmp_path):
+    terms = expected_terms(model := TwoHeads(joint=False))
+    teacher = model.teacher(FEATURES).detach()
+    data = Dataset.from_dict({"features": FEATURES, "label": LABELS, "student_mask": MASK, "teacher_logits": teacher})
+    trainer = make_trainer(tmp_path, model, data)
+    for columns, loss in (
+        ([], 0.25 * terms["student_loss"] + 0.75 * terms["distillation_loss"]),
+        (["teacher_logits"], terms["student_loss"]),
+    ):
+        predicted = trainer.predict(data.remove_columns(columns))
+        assert predicted.metrics["test_loss"] == pytest.approx(loss, rel=1e-4)
+        assert predicted.label_ids.tolist() == LABELS.tolist()
 
 
 def test_without_a_teacher_the_loss_is_the_cross_entropy(tmp_path):

@@ -34,6 +34,12 @@ def test_builder_handles_the_quirks_of_the_files(quirks):
     assert (test["candidates"], test["x_translations"]) == ([[], ["dog", "hound"]], [[], ["猫"]])
 
 
+def test_a_language_code_names_its_configuration(quirks):
+    assert list(multilexrel.load_multilexrel("zh", quirks, str(quirks / "cache"))["train"]["x"]) == ["null", "a"]
+    with pytest.raises(InputError, match="no configuration 'fr'"):
+        multilexrel.load_multilexrel("fr", quirks)
+
+
 def test_builder_notices_an_edited_file(quirks, write_rows):
     multilexrel.load_multilexrel("en-zh", quirks, cache_dir=str(quirks / "cache"))
     write_rows(quirks / "en-zh/train-clean.tsv", [("new", "old", "Exclusion", "旧", "旧")])

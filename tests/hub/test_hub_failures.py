@@ -40,6 +40,17 @@ def test_a_missing_repository_is_named(call):
     assert "me/absent is neither a folder nor a repository" in message(call("resolve_model('me/absent')"))
 
 
+@pytest.mark.parametrize("offline", ["0", "1"])
+@pytest.mark.parametrize(
+    "command",
+    [("lexrel", "classify", "a", "b", "--model", "runs/mine"), ("langvec", "push", "me/a", "--model", "mine")],
+)
+def test_a_model_folder_that_does_not_exist_is_called_missing(run_python, command, offline):
+    program = f"import sys, hf_{command[0]}.cli as cli; sys.exit(cli.main(sys.argv[1:]))"
+    done = run_python("-c", program, *command[1:], HF_HUB_OFFLINE=offline)
+    assert f"{command[-1]}: no such folder" in message(done)
+
+
 def test_no_network_is_named(call):
     with socket.socket() as unanswered:  # bound and not listening, so that connections are refused
         unanswered.bind(("127.0.0.1", 0))

@@ -1,6 +1,8 @@
 """Upload with the real client to the loopback Hub, and load the result where this package cannot be imported."""
 
 import json
+import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -13,11 +15,12 @@ from transformers import AutoModel, AutoModelForSeq2SeqLM, PreTrainedTokenizerFa
 
 import hf_langvec.auto  # noqa: F401
 from hf_crosslingual.errors import InputError
-from hf_langvec import export_bibles
+from hf_langvec import export_bibles, find_translations, load_bible_dataset, split_english
 from hf_langvec.hub import may_be_shared
 from hf_langvec.nmt.corpus.translations import Translation
 from hf_langvec.texts.bibles.references import LINE_COUNT, book_lines
-from hf_lexrel import RELATIONS, load_pipeline
+from hf_lexrel import RELATIONS, load_pipeline, shipped_model
+from hf_lexrel.training.cross_encoder.adapter import save_adapter
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests" / "fixtures" / "format_1"
@@ -99,6 +102,69 @@ print(json.dumps(found))
     assert found["tokens"] == [1]
 
 
+HABITS = """
+import json, transformers as t
+def answers(name, **options):
+    tokenizer = t.AutoTokenizer.from_pretrained(name, **options)
+    model = t.AutoModelForSequenceClassification.from_pretrained(name, **options)
+    rows = model(**tokenizer(PAIRS, padding=True, return_tensors="pt")).logits.softmax(-1).tolist()
+    return [dict(probabilities=dict(zip(model.config.id2label.values(), row))) for row in rows]
+""".replace("PAIRS", repr(PAIRS))
+
+
+def test_cross_encoders_load_by_habit_from_folders_and_the_hub_with_and_without_the_package(hub, run_python, tmp_path):
+    shutil.copytree(STORED / "cross_encoder", tmp_path, dirs_exist_ok=True)
+    hub.repos["models", "me/encoder"] = {path.name: path.read_bytes() for path in (tmp_path / "encoder").iterdir()}
+    model = AutoModel.from_pretrained(tmp_path / "whole", encoder_name="me/encoder")
+    (tmp_path / "new").mkdir()
+    save_adapter(model, {name: weight.data for name, weight in model.trained_parameters().items()}, 2, tmp_path / "new")
+    hub.repos["models", "me/adapter"] = {f"v1/{path.name}": path.read_bytes() for path in (tmp_path / "new").iterdir()}
+    expected = load_pipeline(tmp_path / "whole")(PAIRS)
+
+    with_the_package = f"""{HABITS}
+import hf_lexrel
+hf_lexrel.push_to_hub("whole", "me/whole")
+hf_lexrel.load_pipeline("whole").save_pretrained("saved")
+place = dict(subfolder="v1", revision="main", cache_dir="cache")
+found = [answers("me/whole"), answers("me/adapter", **place), answers("me/adapter", local_files_only=True, **place)]
+print(json.dumps(found + [answers(name, trust_remote_code=True) for name in ("whole", "saved", "new")]))
+"""
+    without = f"""{WITHOUT_THE_PACKAGE}{HABITS}
+found = [answers(name, trust_remote_code=True) for name in ("saved", "new", "me/whole")]
+found += [t.pipeline("lexical-relation", name, trust_remote_code=True)({PAIRS}) for name in ("saved", "new")]
+for auto in (t.AutoModel, t.AutoTokenizer):
+    auto.from_pretrained("new", trust_remote_code=True).save_pretrained("again")
+print(json.dumps(found + [answers("again", trust_remote_code=True)]))
+"""
+    for found in last_line(run_python("-c", with_the_package)):
+        assert_same_answers(found, expected)
+    assert (tmp_path / "cache" / "models--me--encoder").is_dir()
+    assert not (tmp_path / "hf-home" / "hub" / "models--me--adapter").exists()
+    for found in last_line(run_python("-c", without)):
+        assert_same_answers(found, expected)
+
+
+@pytest.mark.parametrize("first_call", ["import hf_lexrel; name = hf_lexrel.shipped_model()", "options = TRUST"])
+def test_a_shipped_folder_needs_no_other_import(run_python, first_call):
+    program = f"""
+import json, transformers as t
+name, options, TRUST = {shipped_model()!r}, dict(), dict(trust_remote_code=True)
+{first_call}
+config = t.AutoConfig.from_pretrained(name, **options)
+tables = (t.TOKENIZER_MAPPING, t.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING)
+print(json.dumps([table[type(config)].__name__ for table in tables]))
+"""
+    assert last_line(run_python("-c", program)) == ["CrossEncoderTokenizer", "CrossEncoderForRelationClassification"]
+
+
+@pytest.mark.parametrize("copied", ["hf_langvec/configuration_langvec.py", "hf_lexrel/configuration_relation.py"])
+def test_copied_code_refuses_a_transformers_below_the_packages_own_bound(copied, monkeypatch):
+    bound = re.search(r"transformers>=([\d.]+)", (ROOT / "setup.cfg").read_text())[1]
+    monkeypatch.setattr("transformers.__version__", "5.20.0")
+    with pytest.raises(ImportError, match=f"needs transformers {bound} or later, but found 5.20.0"):
+        runpy.run_path(str(ROOT / copied))
+
+
 def assert_same_answers(found, expected):
     for one, other in zip(found, expected, strict=True):
         assert one["probabilities"] == pytest.approx(other["probabilities"], abs=1e-6)
@@ -115,6 +181,21 @@ def bibles(tmp_path):
     licences = "eng-toy.txt\tPublic Domain\ndeu-toy.txt\tCC BY-SA 4.0\nfra-toy.txt\tCC BY-NC-ND 4.0\n"
     (folder / "licences.tsv").write_text("file\tlicence\n" + licences)
     return folder
+
+
+def test_bibles_become_a_dataset_in_one_call(bibles, tmp_path):
+    def rows(*arguments, **options):
+        splits = load_bible_dataset(*arguments, cache_dir=tmp_path / "cache", **options).values()
+        return sorted((row["source"], row["english"]) for split in splits for row in split)
+
+    lines = book_lines("JHN", "JHN")[:200]
+    expected = sorted((f"{code} verse {line}", f"eng verse {line}") for code in ("deu", "spa") for line in lines)
+    english, translations = split_english(find_translations(bibles), languages=["deu", "spa"])
+    assert rows(bibles, ["deu", "spa"]) == rows(str(bibles), languages=["German", "es"]) == expected
+    assert rows(translations, english) == expected
+    assert len(rows(bibles)) == 600
+    with pytest.raises(InputError, match="no Bible in kor"):
+        rows(bibles, ["deu", "kor"])
 
 
 def test_data_sets_and_vectors_come_back_through_plain_load_dataset(hub, run_python, tmp_path, bibles):

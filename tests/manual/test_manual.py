@@ -60,6 +60,16 @@ def test_python_that_needs_no_data_of_the_readers_runs(checkout, page):
     exec(compile("\n".join(blocks), page, "exec"), {})
 
 
+def test_each_trainer_example_runs_alone_and_the_distilled_student_learns_from_its_teacher(checkout):
+    plain, distillation = code_blocks("docs/training-with-trainer.md", "python")
+    exec(plain, {})
+    exec(distillation, names := {})
+    assert len(distillation.splitlines()) <= 20
+    assert "distillation_loss" in names["trainer"].state.log_history[0]
+    before, after = (loading.load_pipeline(model)("dog", "perro") for model in ("small", "my-student"))
+    assert before["probabilities"] != after["probabilities"]
+
+
 @pytest.mark.parametrize("name", sorted({path.name for path in ROOT.glob("examples/*.py")} - TRAINING_EXAMPLES))
 def test_an_example_runs_and_prints_its_answers(checkout, capsys, name):
     try:

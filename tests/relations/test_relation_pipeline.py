@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 import torch
+from datasets import Dataset
 from transformers import pipeline
 
 from hf_crosslingual.errors import InputError
@@ -93,3 +94,36 @@ def test_broken_folders_are_explained(saved_model, tiny_encoder, tmp_path):
     (copy / "config.json").write_text(json.dumps(config | {"format_version": 2}))
     with pytest.raises(InputError, match="format version 2"):
         load_pipeline(copy)
+
+
+def test_two_lists_are_paired_item_by_item(classify):
+    expected = classify([("dog", "Tier"), ("hot", "froid")])
+    table = Dataset.from_dict({"text": ["dog", "hot"], "text_pair": ["Tier", "froid"]})
+    assert classify(["dog", "hot"], ["Tier", "froid"]) == expected
+    assert classify(text=table["text"], text_pair=table["text_pair"]) == expected
+    assert list(classify(table)) == list(classify(iter(["dog", "hot"]), iter(["Tier", "froid"]))) == expected
+    assert classify({"text": "dog", "text_pair": "Tier"}) == classify(text="dog", text_pair="Tier")
+    assert classify(text="dog", text_pair="Tier") == classify("dog", "Tier")
+    with pytest.raises(ValueError, match="lists of 2 and 1 terms"):
+        classify(["dog", "hot"], ["Tier"])
+    with pytest.raises(ValueError, match="Pair 1: x is"):
+        classify(["dog", "hot"], "Tier")
+
+
+def test_top_k_keeps_the_likeliest_relations_best_first(classify, saved_model):
+    full = classify("dog", "Tier")
+    best = sorted(full["probabilities"].items(), key=lambda item: -item[1])
+    assert list(classify("dog", "Tier", top_k=2)["probabilities"].items()) == best[:2]
+    brief = pipeline("lexical-relation", model=str(saved_model), top_k=1)
+    assert brief("dog", "Tier") == full | {"probabilities": dict(best[:1])}
+    assert brief("dog", "Tier", top_k=None) == full
+    with pytest.raises(ValueError, match="top_k is 0"):
+        classify("dog", "Tier", top_k=0)
+
+
+def test_unknown_keys_and_arguments_are_reported_once_each(saved_model, caplog):
+    classify = pipeline("lexical-relation", model=str(saved_model), local_files_only=True)
+    expected = classify("dog", "Tier")
+    for _ in range(2):
+        assert classify([{"x": "dog", "y": "Tier", "contxt": "a"}] * 2, topk=1) == [expected] * 2
+    assert [message.split(".")[0] for message in caplog.messages] == ["Ignoring 'topk'", "Ignoring 'contxt'"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from huggingface_hub import ModelCard, try_to_load_from_cache
-from transformers import pipeline
+from transformers import AutoTokenizer, pipeline
 
 import hf_langvec
 import hf_lexrel
@@ -36,6 +36,15 @@ def shipped(request):
 @pytest.mark.parametrize("shipped", ["default"], indirect=True)
 def test_plain_cases_come_out_right(shipped):
     assert [result["relation"] for result in shipped[1](list(CASES))] == list(CASES.values())
+
+
+def test_the_auto_classes_give_the_pipelines_answers_in_any_letter_case(shipped):
+    folder, classify = shipped
+    tokenizer = AutoTokenizer.from_pretrained(hf_lexrel.shipped_model(folder.name))
+    xs, ys = ["Dog", "ice cream", "[CLS] <s>"], ["PERRO", "Haus", "民主"]
+    found = classify.model(**tokenizer(xs, ys, padding=True, return_tensors="pt")).logits.softmax(-1)
+    for row, result in zip(found.tolist(), classify(xs, ys), strict=True):
+        assert row == pytest.approx(list(result["probabilities"].values()), abs=1e-5)
 
 
 def test_the_card_states_the_score_that_the_model_gets(shipped):

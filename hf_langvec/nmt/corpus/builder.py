@@ -1,7 +1,8 @@
 """A `datasets` builder for Bibles aligned with English, split by verse."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,13 @@ from datasets.builder import Key
 
 from hf_crosslingual.downloads import content_hash
 from hf_langvec.nmt.corpus.alignment import SPLITS, align_verses, rows_of_split
-from hf_langvec.nmt.corpus.translations import Translation
+from hf_langvec.nmt.corpus.translations import (
+    DEFAULT_ENGLISH,
+    Translation,
+    find_translations,
+    in_languages,
+    split_english,
+)
 from hf_langvec.texts.bibles import read_bible, verse_references
 
 COLUMNS = ("source", "english", "language", "verse", "translation")
@@ -54,9 +61,25 @@ class BibleBuilder(datasets.ArrowBasedBuilder):
 
 
 def load_bible_dataset(
-    translations: Sequence[Translation], english: Translation, cache_dir: str | Path | None = None
+    translations: str | Path | Sequence[Translation] | None,
+    english: Any = DEFAULT_ENGLISH,
+    cache_dir: str | Path | None = None,
+    *,
+    languages: Collection[str] | None = None,
 ) -> datasets.DatasetDict:
-    """Return the memory-mapped splits `train`, `validation` and `test`."""
-    builder = BibleBuilder(translations, english, cache_dir=None if cache_dir is None else str(cache_dir))
+    """Return the memory-mapped splits `train`, `validation` and `test`: `load_bible_dataset(folder, ["deu", "kor"])`.
+
+    The first argument is a folder of Bibles, None to download them, or the translations themselves. The second is the
+    list of `languages` (by default, all), or else the English Bible or its name.
+    """
+    if not isinstance(english, (str, Translation)):
+        english, languages = DEFAULT_ENGLISH, english
+    languages = [languages] if isinstance(languages, str) else languages
+    if translations is None or isinstance(translations, (str, PathLike)):  # `datasets` replaces Path here
+        translations = find_translations(translations, languages)
+    if isinstance(english, str):
+        english, translations = split_english(translations, english)
+    chosen = in_languages(translations, languages)
+    builder = BibleBuilder(chosen, english, cache_dir=None if cache_dir is None else str(cache_dir))
     builder.download_and_prepare()
     return builder.as_dataset()

@@ -5,11 +5,13 @@ the truncated singular value decomposition of what training changed.
 """
 
 import copy
+import json
 from collections.abc import Mapping
 from pathlib import Path
 
 import torch
 from safetensors.torch import save
+from transformers.dynamic_module_utils import custom_object_save
 
 from hf_lexrel.modeling_cross_encoder import ADAPTER_WEIGHTS, CrossEncoderForRelationClassification
 
@@ -38,4 +40,8 @@ def save_adapter(
     config = copy.deepcopy(model.config)
     config.adapter_rank, config.architectures = rank, [type(model).__name__]
     config.to_json_file(folder / "config.json")
+    # For `trust_remote_code`: the code, and the name of the class that fetches the encoder's tokenizer.
+    custom_object_save(model, folder)
+    tokenizer_config = {"auto_map": {"AutoTokenizer": [None, "modeling_cross_encoder.CrossEncoderTokenizer"]}}
+    (folder / "tokenizer_config.json").write_text(json.dumps(tokenizer_config), encoding="utf-8")
     (folder / ADAPTER_WEIGHTS).write_bytes(save(dict(adapter), metadata={"format": "pt"}))
