@@ -66,16 +66,16 @@ def check(dataclass_type: Any, mapping: Any, where: object, section: str = "") -
     if not isinstance(mapping, Mapping):
         raise InputError(f"{where}: {section} is {mapping!r}, but must be a section of `key: value` lines.")
     types = {field.name: field.type for field in dataclasses.fields(dataclass_type) if field.init}
-    checked = {}
+    checked: dict[str, Any] = {}
     for key, value in mapping.items():
         name = f"{section}.{key}".lstrip(".")
         if key not in types:
             nearest = difflib.get_close_matches(str(key), types) or types
             raise InputError(f"{where}: unknown setting {name!r}. Did you mean one of: {', '.join(nearest)}?")
-        options = (types[key], *typing.get_args(types[key]))
-        if isinstance(options[0], type) and dataclasses.is_dataclass(options[0]):
+        options: tuple[Any, ...] = (types[key], *typing.get_args(types[key]))
+        if _is_section(options[0]):
             checked[key] = build(options[0], {} if value is None else value, where, name)
-        elif type(None) in options and dataclasses.is_dataclass(options[1]):
+        elif type(None) in options and _is_section(options[1]):
             checked[key] = build(options[1], value, where, name) if value else None
         else:
             is_empty_section = value is None and typing.get_origin(types[key]) is dict
@@ -107,6 +107,10 @@ def convert(value: Any, annotation: Any, name: str) -> Any:
     if isinstance(value, bool) and not isinstance(converted, bool):
         raise InputError(f"{name} is {value!r}, but it should be a number.")
     return value if isinstance(value, int) and isinstance(converted, float) else converted
+
+
+def _is_section(annotation: Any) -> bool:
+    return isinstance(annotation, type) and dataclasses.is_dataclass(annotation)
 
 
 def _parse(text: str, where: object) -> Any:

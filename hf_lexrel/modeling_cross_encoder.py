@@ -13,40 +13,29 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
-from tokenizers.processors import TemplateProcessing
 from torch import nn
 from transformers import (
     AutoConfig,
     AutoModel,
     AutoModelForSequenceClassification,
-    AutoTokenizer,
     PreTrainedConfig,
     PreTrainedTokenizerBase,
-    TokenizersBackend,
     initialization,
 )
 from transformers.modeling_outputs import SequenceClassifierOutput
-from transformers.models.auto import tokenization_auto
 from transformers.utils import cached_file, can_return_tuple
 
 from .configuration_cross_encoder import CrossEncoderConfig
 from .configuration_relation import RELATIONS, SWAPPED, is_remote_code
-from .modeling_relation import RelationPreTrainedModel, optional_file
-from .pipeline_lexical_relation import normalize_term
+from .modeling_relation import ACCESS_OPTIONS, FILE_OPTIONS, RelationPreTrainedModel, only
+from .tokenization_cross_encoder import CrossEncoderTokenizer
 
 logger = logging.getLogger(__name__)
 
 ADAPTER_WEIGHTS = "adapter.safetensors"
-# The first hold for the encoder's repository too. The others say where the model's own files are.
-ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
-FILE_OPTIONS = (*ACCESS_OPTIONS, "revision", "subfolder")
 CLOSED = -1e4  # an attention bias that shuts a token out, in any floating-point type
 
 TokenPair = tuple[list[int], list[int]]
-
-
-def _only(options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: options[name] for name in names if name in options}
 
 
 def _crossing(term_ids: torch.Tensor) -> torch.Tensor:
@@ -72,52 +61,6 @@ def _unpack(input_ids: Any, attention_mask: Any, token_type_ids: Any) -> list[To
             "tokenizer that AutoTokenizer loads from this model's folder, not with its encoder's."
         )
     return [(row[x].tolist(), row[y].tolist()) for row, x, y in zip(ids, real & ~in_y, real & in_y, strict=True)]
-
-
-class CrossEncoderTokenizer(TokenizersBackend):
-    """The encoder's tokenizer, but `tokenizer(x, y)` gives `[CLS] x [CLS] y`, spelt as the pipeline reads them."""
-
-    @classmethod
-    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
-        """Load the model's own tokenizer or, from a folder that has none, that of the encoder which it names."""
-        settings, _ = CrossEncoderConfig.get_config_dict(name, **_only(kwargs, FILE_OPTIONS))
-        kwargs = _only(settings, ["prompt"]) | kwargs
-        if optional_file(name, "tokenizer.json", **_only(kwargs, FILE_OPTIONS)) is None:
-            return cls.from_encoder(CrossEncoderConfig(**settings), **kwargs)
-        return cls._for_pairs(super().from_pretrained(name, *args, **kwargs))
-
-    @classmethod
-    def from_encoder(cls, config: CrossEncoderConfig, **options: Any) -> "CrossEncoderTokenizer":
-        if config.encoder_name is None:
-            raise ValueError("The model has no tokenizer and names no encoder. Save its tokenizer in the same folder.")
-        place = {"revision": config.encoder_revision, "subfolder": "", "trust_remote_code": False}
-        options = {"prompt": config.prompt, **options, **place}
-        return cls._for_pairs(AutoTokenizer.from_pretrained(config.encoder_name, **options))
-
-    @classmethod
-    def _for_pairs(cls, tokenizer: Any) -> "CrossEncoderTokenizer":
-        tokenizer.__class__ = cls  # the constructor would copy the vocabulary, which takes seconds
-        tokenizer.model_input_names = ["input_ids", "token_type_ids", "attention_mask"]
-        start, end = tokenizer.cls_token, tokenizer.sep_token
-        tokenizer.backend_tokenizer.post_processor = TemplateProcessing(
-            single=f"{start} $A {end or ''}".split(),
-            pair=f"{start} $A {start}:1 $B:1",
-            special_tokens=[(token, tokenizer.convert_tokens_to_ids(token)) for token in (start, end) if token],
-        )
-        return tokenizer
-
-    def _spelled(self, terms: Any) -> Any:
-        if not isinstance(terms, str):
-            return [self._spelled(term) for term in terms]
-        term, prompt = normalize_term(terms), self.init_kwargs.get("prompt", "{}")
-        return min(prompt.replace("{}", term), prompt.replace("{}", term.lower()), key=lambda t: len(self.tokenize(t)))
-
-    def __call__(self, text: Any = None, text_pair: Any = None, *args: Any, **kwargs: Any) -> Any:
-        if text_pair is not None:
-            text, text_pair = self._spelled(text), self._spelled(text_pair)
-        elif isinstance(text, (list, tuple)):  # a batch may hold its pairs as (x, y)
-            text = [item if isinstance(item, str) else self._spelled(item) for item in text]
-        return super().__call__(text, text_pair, *args, **kwargs)
 
 
 class CrossTermBias(nn.Module):
@@ -213,10 +156,10 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
     @classmethod
     def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         """Load a complete model, or an adapter, which is merged into its encoder and so costs no time later."""
-        config, files, options = kwargs.get("config"), _only(kwargs, FILE_OPTIONS), kwargs
+        config, files, options = kwargs.get("config"), only(kwargs, FILE_OPTIONS), kwargs
         # Not CrossEncoderConfig: `trust_remote_code` imports a local folder's config and model as separate packages.
         if not isinstance(config, PreTrainedConfig):
-            dtypes = _only(kwargs, ("dtype", "torch_dtype"))  # a config would store "auto" as if it were one
+            dtypes = only(kwargs, ("dtype", "torch_dtype"))  # a config would store "auto" as if it were one
             settings = {key: value for key, value in kwargs.items() if key not in dtypes}
             config, unused = CrossEncoderConfig.from_pretrained(config or name, return_unused_kwargs=True, **settings)
             options = unused | dtypes
@@ -224,7 +167,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
             return super().from_pretrained(name, *args, **kwargs)
 
         adapter = load_file(str(cached_file(name, ADAPTER_WEIGHTS, **files)))
-        base = cls.from_encoder(config, **_only(kwargs, ACCESS_OPTIONS))
+        base = cls.from_encoder(config, **only(kwargs, ACCESS_OPTIONS))
         options = {**options, "config": base.config, "state_dict": base._adapted_weights(adapter)}
         loaded = super().from_pretrained(None, *args, **options)
         model = loaded[0] if kwargs.get("output_loading_info") else loaded
@@ -341,12 +284,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
 
 
 CrossEncoderForRelationClassification.register()
-CrossEncoderTokenizer.register_for_auto_class()
-if not is_remote_code(CrossEncoderTokenizer):
+if not is_remote_code(CrossEncoderConfig):
     AutoModelForSequenceClassification.register(
         CrossEncoderConfig, CrossEncoderForRelationClassification, exist_ok=True
     )
-    AutoTokenizer.register(CrossEncoderConfig, CrossEncoderTokenizer, exist_ok=True)
-    # Older folders name the encoder's tokenizer class. These two tables make AutoTokenizer overrule that.
-    tokenization_auto.TOKENIZER_MAPPING_NAMES[CrossEncoderConfig.model_type] = CrossEncoderTokenizer.__name__
-    tokenization_auto.MODELS_WITH_INCORRECT_HUB_TOKENIZER_CLASS.add(CrossEncoderConfig.model_type)

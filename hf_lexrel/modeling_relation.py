@@ -1,6 +1,6 @@
 """The contract between the `lexical-relation` pipeline and the models that it runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,13 @@ from .configuration_relation import TASK, is_remote_code
 from .pipeline_lexical_relation import LexicalRelationPipeline
 
 DEFAULT_MODEL = Path(__file__).parent / "shipped" / "default"
+# The first hold for the encoder's repository too. The others say where the model's own files are.
+ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
+FILE_OPTIONS = (*ACCESS_OPTIONS, "revision", "subfolder")
+
+
+def only(options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: options[name] for name in names if name in options}
 
 
 def optional_file(name: Any, filename: str, **options: Any) -> str | None:
