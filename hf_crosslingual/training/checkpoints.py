@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+import torch
 from safetensors import SafetensorError, safe_open
 
 from ..errors import InputError
@@ -59,3 +60,16 @@ def last_sound_checkpoint(folder: Path, world_size: int = 1) -> Path | None:
             "Use as many processes as before, or delete the checkpoints to start again."
         )
     return None
+
+
+def weight_differences(checkpoint: Path, model: torch.nn.Module) -> list[str]:
+    """Name a weight of another shape, or a frozen one with other values. Batches are made from the frozen ones."""
+    with safe_open(checkpoint / "model.safetensors", "pt") as saved:
+        names = set(saved.keys())
+        weights = {name: weight for name, weight in model.state_dict(keep_vars=True).items() if name in names}
+        for name, weight in weights.items():
+            if saved.get_slice(name).get_shape() != list(weight.shape):
+                return [f"its {name} has another shape"]
+            if not weight.requires_grad and not saved.get_tensor(name).equal(weight.cpu()):
+                return [f"it was trained over another encoder or other word vectors ({name} differs)"]
+    return [] if weights else ["it holds another kind of model"]

@@ -14,7 +14,7 @@ from transformers import Trainer, TrainerCallback, set_seed
 from ..atomic import atomic_directory, explained_write_errors
 from ..errors import InputError
 from ..files import StrPath
-from .checkpoints import checkpoints_in, last_sound_checkpoint, read_state
+from .checkpoints import checkpoints_in, last_sound_checkpoint, read_state, weight_differences
 from .fingerprint import differences, settings_of
 from .recipe import BaseRecipe
 
@@ -97,10 +97,12 @@ class Run(TrainerCallback):
 
     def train(self, trainer: Trainer) -> None:
         """Train or resume, and leave the model without autocast, in evaluation mode."""
+        model: Any = trainer.model
+        if self.checkpoint:
+            self.refuse(weight_differences(self.checkpoint, model))
+            logger.info("Resuming from %s.", self.checkpoint)
         if self.lacks_fingerprint:
             logger.warning("%s has no fingerprint, so only you can tell that this is the same run.", self.checkpoint)
-        if self.checkpoint:
-            logger.info("Resuming from %s.", self.checkpoint)
         trainer.add_callback(self)
         try:
             with explained_write_errors(self.folder), contextlib.suppress(_BudgetSpentError):
@@ -108,7 +110,7 @@ class Run(TrainerCallback):
         finally:
             if self.is_main:
                 self._remove([path for path in checkpoints_in(self.folder) if read_state(path) is None])
-        trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False).eval()
+        trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval()
 
     @contextlib.contextmanager
     def saving(self) -> Iterator[Path]:

@@ -92,3 +92,12 @@ def test_a_forgotten_resume_is_pointed_out_before_anything_is_lost(command, inte
     assert main(command()) == 130
     assert "--resume continues it" in capsys.readouterr().err
     assert contents(interrupted) == before
+
+
+def test_a_checkpoint_without_a_fingerprint_refuses_other_vectors(
+    command, interrupted, forget_fingerprints, toy, tmp_path, capsys
+):
+    forget_fingerprints(interrupted)
+    (other_vectors := tmp_path / "other.vec").write_text((toy / "hi.vec").read_text().replace("0.", "1."))
+    assert main(command("--resume", "--vectors", toy / "en.vec", other_vectors)) == 2
+    assert "other word vectors" in capsys.readouterr().err

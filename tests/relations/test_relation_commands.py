@@ -1,7 +1,9 @@
 import json
+import shutil
 
 import pytest
 import yaml
+from safetensors.torch import load_file, save_file
 
 from hf_lexrel.cli import main
 from hf_lexrel.training.cross_encoder import run as training
@@ -144,3 +146,35 @@ def test_a_bad_recipe_is_explained(lexrel, recipe, tmp_path, setting, message):
     status, _, err = lexrel("train", "--recipe", recipe, "--output", tmp_path / "model", "--set", setting)
     assert status == 2
     assert message in err
+
+
+@pytest.fixture
+def encoder(tiny_encoder, tmp_path, monkeypatch):
+    """A copy that a test may change."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    return shutil.copytree(tiny_encoder, tmp_path / "encoder")
+
+
+@pytest.fixture(params=["cross-encoder", "cross-encoder with candidates", "lexnet"])
+def over_encoder(request, recipe, encoder, tmp_path):
+    """A short training of each kind of model that stands on an encoder."""
+    options = ["--recipe", recipe, f"--set=data.candidates={1 + request.param.endswith('candidates')}"]
+    if request.param == "lexnet":
+        options = ["--train", tmp_path / "train.tsv", "--validation", tmp_path / "train.tsv"]
+    return ["train", "--encoder", encoder, "--output", tmp_path / "model", "--set=training.max_steps=2", *options]
+
+
+def test_a_run_does_not_resume_over_an_encoder_that_has_changed(lexrel, over_encoder, encoder, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("hf_crosslingual.training.run.Run.saving", interrupt)
+        assert lexrel(*over_encoder)[0] == 130
+    file = encoder / "model.safetensors"
+    original = file.read_bytes()
+    save_file({name: -weight for name, weight in load_file(file).items()}, file, {"format": "pt"})
+    status, _, err = lexrel(*over_encoder, "--resume")
+    assert status == 2 and "is from another run" in err
+    file.write_bytes(original)
+    assert lexrel(*over_encoder, "--resume")[0] == 0

@@ -29,11 +29,12 @@ def train_word_pair_model(
     recipe: Recipe, run: Run, data_dir: str | Path | None, options: TableOptions | None
 ) -> dict[str, Any] | None:
     task, vectors = load_task(recipe.data, data_dir, options), VectorSource(recipe.vectors)
+    files = recipe.vectors.files or sorted(Path(str(recipe.vectors.encoder)).glob("*.safetensors"))
     run.check_data(
         {
             "the training pairs": digest([task.labels, *task.train]),
             "the paths": digest([*task.train_bags.items(), *task.bags.items()]),
-            "the word vectors": digest([vectors.config_settings, content_hash(recipe.vectors.files)]),
+            "the word vectors": digest([vectors.config_settings, content_hash(files)]),
         }
     )
     trainer = build_trainer(recipe, task, vectors, run.folder)
