@@ -94,6 +94,8 @@ class Run(TrainerCallback):
             self.refuse([f"training.per_device_train_batch_size was {self.state['train_batch_size']}"])
         if 0 < self.arguments.max_steps < self.state["global_step"]:
             self.refuse([f"it has taken {self.state['global_step']} steps, more than training.max_steps"])
+        if self.arguments.max_steps <= 0 and self.arguments.num_train_epochs < int(self.state["epoch"]):
+            self.refuse([f"it has run {int(self.state['epoch'])} epochs, more than training.num_train_epochs"])
 
     def train(self, trainer: Trainer) -> None:
         """Train or resume, and leave the model without autocast, in evaluation mode."""

@@ -79,6 +79,8 @@ def test_a_checkpoint_without_a_fingerprint_resumes_with_a_warning(command, inte
     forget_fingerprints(interrupted)
     assert main(command("--resume", "--set=model.hidden_size=8")) == 2
     assert "another hidden_size" in capsys.readouterr().err
+    assert main(command("--resume", "--set=training.num_train_epochs=1")) == 2
+    assert "it has run 2 epochs" in capsys.readouterr().err
     assert main(command("--resume")) == 0
     assert "has no fingerprint" in capsys.readouterr().err
 
