@@ -113,6 +113,8 @@ class Run(TrainerCallback):
             if self.is_main:
                 self._remove([path for path in checkpoints_in(self.folder) if read_state(path) is None])
         trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval()
+        if not all(weight.isfinite().all() for weight in model.parameters() if weight.requires_grad):
+            raise InputError("Training diverged, so no model is saved. Start anew with a lower training.learning_rate.")
 
     @contextlib.contextmanager
     def saving(self) -> Iterator[Path]:

@@ -178,3 +178,11 @@ def test_a_run_does_not_resume_over_an_encoder_that_has_changed(lexrel, over_enc
     assert status == 2 and "is from another run" in err
     file.write_bytes(original)
     assert lexrel(*over_encoder, "--resume")[0] == 0
+
+
+def test_a_run_that_diverges_leaves_the_earlier_model(lexrel, over_encoder, tmp_path, contents):
+    assert lexrel(*over_encoder)[0] == 0
+    before = contents(tmp_path / "model")
+    status, _, err = lexrel(*over_encoder, "--set=training.learning_rate=1e30", "--set=training.max_steps=6")
+    assert status == 2 and "diverged" in err
+    assert contents(tmp_path / "model") == before
