@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 # In Trainer's own state, so that no checkpoint is complete without its fingerprint.
 _STATE_KEY = "RunFingerprint"
+# Not every model writes these, and one that an earlier model left would be read as the new one's.
+_MODEL_FILES = {"model.safetensors", "adapter.safetensors", "tokenizer.json", "tokenizer_config.json", "training.json"}
 
 
 class _BudgetSpentError(Exception):
@@ -121,6 +123,9 @@ class Run(TrainerCallback):
         """Yield a folder whose files move to the output together."""
         with atomic_directory(self.output) as folder:
             yield folder
+            leftovers = _MODEL_FILES - {path.name for path in folder.iterdir()}
+        for name in leftovers:
+            (self.output / name).unlink(missing_ok=True)
         if self.folder != self.output:
             self._remove(checkpoints_in(self.folder))
 

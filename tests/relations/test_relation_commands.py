@@ -186,3 +186,25 @@ def test_a_run_that_diverges_leaves_the_earlier_model(lexrel, over_encoder, tmp_
     status, _, err = lexrel(*over_encoder, "--set=training.learning_rate=1e30", "--set=training.max_steps=6")
     assert status == 2 and "diverged" in err
     assert contents(tmp_path / "model") == before
+
+
+def test_an_adapter_keeps_no_tokenizer_or_weights_of_the_model_that_it_replaces(lexrel, recipe, encoder, tmp_path):
+    output = tmp_path / "model"
+    assert lexrel("train", "--recipe", recipe, "--output", output, "--set=training.max_steps=1")[0] == 0
+    (output / "notes.txt").write_text("mine")
+    tokenizer = json.loads((encoder / "tokenizer.json").read_bytes())
+    vocabulary = tokenizer["model"]["vocab"]
+    vocabulary["dog"], vocabulary["hot"] = vocabulary["hot"], vocabulary["dog"]
+    (encoder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    options = ["--encoder", encoder, "--set=model.adapter_rank=8"]
+    assert lexrel("train", "--recipe", recipe, "--output", output, *options)[0] == 0
+    _, (scores,), _ = lexrel("evaluate", "--input", tmp_path / "train.tsv", "--model", output, "--json")
+    assert scores["f1"] == 1
+    assert (output / "notes.txt").exists() and not (output / "model.safetensors").exists()
+
+
+def test_a_model_is_not_saved_over_its_own_encoder(lexrel, over_encoder, encoder, contents):
+    before = contents(encoder)
+    status, _, err = lexrel(*over_encoder, "--output", encoder)
+    assert status == 2 and "is also an input" in err
+    assert contents(encoder) == before

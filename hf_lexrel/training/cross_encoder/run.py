@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from transformers import set_seed
 
+from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.training.fingerprint import digest
@@ -36,6 +37,7 @@ def train_cross_encoder(
     settings: Recipe, run: Run, data_dir: str | Path | None, options: TableOptions | None
 ) -> dict[str, Any] | None:
     """Write a model and its card, and return its scores. Only the main process does either."""
+    check_not_an_input(run.output, settings.model.encoder, settings.teacher.encoder if settings.teacher else None)
     examples, development, tests = _load_data(settings, data_dir, run.arguments.seed, options)
     set_seed(run.arguments.seed)
     model = _untrained_model(settings.model)

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.cards import Card, Result, Source
 from hf_crosslingual.downloads import content_hash
 from hf_crosslingual.tables import TableOptions
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 def train_word_pair_model(
     recipe: Recipe, run: Run, data_dir: str | Path | None, options: TableOptions | None
 ) -> dict[str, Any] | None:
+    check_not_an_input(run.output, recipe.vectors.encoder)
     task, vectors = load_task(recipe.data, data_dir, options), VectorSource(recipe.vectors)
     files = recipe.vectors.files or sorted(Path(str(recipe.vectors.encoder)).glob("*.safetensors"))
     run.check_data(
