@@ -1,6 +1,8 @@
 """Open a relation model as a pipeline, with one clear message for whatever goes wrong."""
 
+import contextlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,15 @@ def fetch_encoder(name: str, revision: str | None) -> None:
         cached = (try_to_load_from_cache(name, file, revision=revision) for file in _ESSENTIAL_FILES)
         if not all(isinstance(path, str) for path in cached):
             snapshot_download(name, revision=revision, allow_patterns=_ENCODER_FILES)
+
+
+@contextlib.contextmanager
+def explained_load_errors(name: object) -> Iterator[None]:
+    """Name the model whose settings are wrong, or whose files are damaged."""
+    try:
+        yield
+    except (ValueError, RuntimeError, SafetensorError, StrictDataclassError) as error:
+        raise InputError(f"{name}: the model cannot be loaded. {' '.join(str(error).split())}") from error
 
 
 def shipped_model(name: str = "default") -> str:
@@ -91,12 +102,11 @@ def load_pipeline(
     if shows_bars:  # loading takes a moment, and the bar would precede every answer
         transformers_logging.disable_progress_bar()
     try:
-        network, report = AutoModel.from_pretrained(
-            folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True
-        )
-        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False) if has_tokenizer else None
-    except (ValueError, RuntimeError, SafetensorError, StrictDataclassError) as error:
-        raise InputError(f"{name}: the model cannot be loaded. {' '.join(str(error).split())}") from error
+        with explained_load_errors(name):
+            network, report = AutoModel.from_pretrained(
+                folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True
+            )
+            tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False) if has_tokenizer else None
     finally:
         if shows_bars:
             transformers_logging.enable_progress_bar()

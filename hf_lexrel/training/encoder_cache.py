@@ -13,6 +13,7 @@ from tqdm.auto import tqdm
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.hardware import supports_bf16
 from hf_crosslingual.training.fingerprint import digest
+from hf_lexrel.loading import explained_load_errors
 from hf_lexrel.modeling_word_pair import embed_words, from_buffer, load_word_encoder, to_buffer
 
 _SHARD_WORDS = 4096
@@ -46,7 +47,7 @@ class EncoderCache:
         on_gpu = torch.cuda.is_available()
         dtype = torch.bfloat16 if supports_bf16() and not on_gpu else torch.float32
         # Loading draws random numbers, and a seed must give one model whether or not the cache was filled.
-        with torch.random.fork_rng():
+        with torch.random.fork_rng(), explained_load_errors(self.name):
             encoder, tokenizer = load_word_encoder(self.name, self.revision, dtype)
         encoder.to("cuda" if on_gpu else "cpu")
         with tqdm(total=len(words), desc="Embedding words", unit="word") as progress:

@@ -208,3 +208,10 @@ def test_a_model_is_not_saved_over_its_own_encoder(lexrel, over_encoder, encoder
     status, _, err = lexrel(*over_encoder, "--output", encoder)
     assert status == 2 and "is also an input" in err
     assert contents(encoder) == before
+
+
+@pytest.mark.parametrize("name", ["tokenizer.json", "model.safetensors"])
+def test_an_encoder_with_a_truncated_file_is_named(lexrel, over_encoder, encoder, name):
+    (encoder / name).write_bytes((encoder / name).read_bytes()[:50])
+    status, _, err = lexrel(*over_encoder)
+    assert status == 2 and f"{encoder}: the model cannot be loaded" in err

@@ -21,7 +21,7 @@ from hf_lexrel.evaluation.evaluate_pairs import development_sets, evaluate_pairs
 from hf_lexrel.evaluation.examples import Example
 from hf_lexrel.evaluation.reserved import HELD_OUT_LANGUAGES, Reserved
 from hf_lexrel.evaluation.word_pool import Lexicon
-from hf_lexrel.loading import fetch_encoder
+from hf_lexrel.loading import explained_load_errors, fetch_encoder
 from hf_lexrel.modeling_cross_encoder import CrossEncoderForRelationClassification
 from hf_lexrel.pipeline_lexical_relation import LexicalRelationPipeline
 from hf_lexrel.training.cross_encoder.adapter import extract_adapter, save_adapter
@@ -41,7 +41,8 @@ def train_cross_encoder(
     examples, development, tests = _load_data(settings, data_dir, run.arguments.seed, options)
     set_seed(run.arguments.seed)
     model = _untrained_model(settings.model)
-    tokenizer = model.default_tokenizer()
+    with explained_load_errors(settings.model.encoder):
+        tokenizer = model.default_tokenizer()
     vocabulary = sorted(tokenizer.get_vocab().items())
     run.check_data({"the training pairs": digest(examples), "the tokenizer's entries": digest([vocabulary])})
     run.check_model(model.config)
@@ -111,10 +112,8 @@ def _untrained_model(settings: ModelSettings) -> CrossEncoderForRelationClassifi
         head_size=settings.head_size,
         prompt=settings.prompt,
     )
-    try:
+    with explained_load_errors(settings.encoder):
         return CrossEncoderForRelationClassification.from_encoder(config)
-    except ValueError as error:
-        raise InputError(f"The recipe's model: {error}") from error
 
 
 @torch.no_grad()
