@@ -215,3 +215,10 @@ def test_an_encoder_with_a_truncated_file_is_named(lexrel, over_encoder, encoder
     (encoder / name).write_bytes((encoder / name).read_bytes()[:50])
     status, _, err = lexrel(*over_encoder)
     assert status == 2 and f"{encoder}: the model cannot be loaded" in err
+
+
+def test_the_card_claims_calibration_only_after_validation(lexrel, recipe, tmp_path):
+    command = ["train", "--recipe", recipe, "--output", tmp_path / "model", "--set=training.max_steps=1"]
+    for options, claim in [([], "are calibrated"), (["--set=data.validation_file=null"], "are not calibrated")]:
+        assert lexrel(*command, *options)[0] == 0
+        assert claim in (tmp_path / "model" / "README.md").read_text()

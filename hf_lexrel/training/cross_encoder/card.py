@@ -31,7 +31,8 @@ REBUILD = """
 Rebuild it with `lexrel train --recipe {name} --data-dir DATA --output FOLDER`.
 """
 LIMITS = """It sees no context, so a word with several senses is read in its commonest. In a language that the encoder
-does not know, most pairs come out as `other`. Probabilities are calibrated for a mix in which every relation is
+does not know, most pairs come out as `other`. """
+CALIBRATED = """Probabilities are calibrated for a mix in which every relation is
 common, so on a list that is nearly all translations they understate `equivalence`."""
 
 
@@ -72,7 +73,7 @@ def model_card(recipe: Recipe, examples: int, scores: Mapping[str, Mapping[str, 
         languages=recipe.model.languages or ["multilingual"],
         sources=sources,
         intended_use="Checking bilingual dictionaries and glossaries, projecting lexicons, and lexical semantics.",
-        limits=LIMITS,
+        limits=LIMITS + (CALIBRATED if "development" in scores else "Its probabilities are not calibrated."),
         results=results,
         usage=USAGE + (REBUILD.format(name=recipe.name) if recipe.name else ""),
         metadata={"library_name": "transformers"},
