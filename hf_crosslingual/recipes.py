@@ -76,7 +76,7 @@ def check(dataclass_type: Any, mapping: Any, where: object, section: str = "") -
         if _is_section(options[0]):
             checked[key] = build(options[0], {} if value is None else value, where, name)
         elif type(None) in options and _is_section(options[1]):
-            checked[key] = build(options[1], value, where, name) if value else None
+            checked[key] = build(options[1], value, where, name) if value and value not in ("no", "off") else None
         else:
             is_empty_section = value is None and typing.get_origin(types[key]) is dict
             checked[key] = {} if is_empty_section else convert(value, types[key], f"{where}: {name}")

@@ -10,7 +10,9 @@ from transformers import PrinterCallback, ProgressCallback, Trainer, TrainerCall
 class StderrProgress(TrainerCallback):
     """Shows the share of the run that is done, and the latest losses."""
 
-    def __init__(self, share: Callable[[TrainerState], float] = lambda state: state.global_step / state.max_steps):
+    def __init__(
+        self, share: Callable[[TrainerState], float] = lambda state: state.global_step / (state.max_steps or 1)
+    ):
         self.share = share
 
     def attach(self, trainer: Trainer) -> None:

@@ -3,10 +3,10 @@
 import dataclasses
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import torch
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from transformers import TrainingArguments
 
 from ..hardware import supports_bf16
@@ -14,13 +14,15 @@ from ..recipes import build, convert
 
 WHERE = "The recipe"
 # `TrainingArguments` takes any number, and a wrong one would fail deep inside training, or train nothing.
-_RANGES = {
+_RANGES: dict[str, Any] = {
     "learning_rate": NonNegativeFloat,
     "num_train_epochs": NonNegativeFloat,
     "per_device_train_batch_size": PositiveInt,
     "gradient_accumulation_steps": PositiveInt,
     "save_steps": PositiveFloat,
-    "seed": NonNegativeInt,
+    "seed": Annotated[int, Field(ge=0, lt=2**32)],
+    **dict.fromkeys(("adam_beta1", "adam_beta2"), Annotated[float, Field(ge=0, lt=1)]),
+    "eval_strategy": Literal["no"],  # a model is scored once, when training ends
 }
 
 

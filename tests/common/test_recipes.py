@@ -36,6 +36,10 @@ def test_no_stays_a_word_where_a_word_is_expected(arguments):
     assert LOADERS["cross-encoder"]("cross-encoder", ["data.languages={no: 2}"]).data.languages == {"no": 2}
 
 
+def test_no_leaves_out_an_optional_section():
+    assert LOADERS["cross-encoder"]("cross-encoder", ["teacher=no"]).teacher is None
+
+
 def test_a_quoted_false_is_false_in_a_models_settings():
     assert LOADERS["cpu"]("cpu", ['model.lexical_shortcut="false"']).model["lexical_shortcut"] is False
     assert LOADERS["cross-encoder"]("cross-encoder", ['data.score_tests="false"']).data.score_tests is False
@@ -47,6 +51,9 @@ def test_a_quoted_false_is_false_in_a_models_settings():
         ("training.learning_rate=0,01", r"training\.learning_rate is '0,01'.*with a point"),
         ("training.weight_decay=0,01", "with a point"),
         ("training.weight_decay=true", "a number"),
+        ("training.seed=99999999999", r"training\.seed.*less than"),
+        ("training.adam_beta1=2", r"training\.adam_beta1.*less than 1"),
+        ("training.eval_strategy=epoch", r"training\.eval_strategy.*'no'"),
         ("training.learning_rate=.nan", "finite"),
         ("training.max_steps=2.5", "integer"),
         ("training.gradient_accumulation_steps=0", "greater than 0"),

@@ -222,3 +222,9 @@ def test_the_card_claims_calibration_only_after_validation(lexrel, recipe, tmp_p
     for options, claim in [([], "are calibrated"), (["--set=data.validation_file=null"], "are not calibrated")]:
         assert lexrel(*command, *options)[0] == 0
         assert claim in (tmp_path / "model" / "README.md").read_text()
+
+
+def test_no_epochs_save_the_untrained_model(lexrel, recipe, tmp_path):
+    output = tmp_path / "model"
+    assert lexrel("train", "--recipe", recipe, "--output", output, "--set=training.num_train_epochs=0")[0] == 0
+    assert lexrel("classify", "dog", "Tier", "--model", output)[0] == 0
