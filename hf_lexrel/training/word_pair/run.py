@@ -31,7 +31,7 @@ def train_word_pair_model(
 ) -> dict[str, Any] | None:
     check_not_an_input(run.output, recipe.vectors.encoder)
     task, vectors = load_task(recipe.data, data_dir, options), VectorSource(recipe.vectors)
-    files = recipe.vectors.files or sorted(Path(str(recipe.vectors.encoder)).glob("*.safetensors"))
+    files = recipe.vectors.files or sorted(map(str, Path(str(recipe.vectors.encoder)).glob("*.safetensors")))
     run.check_data(
         {
             "the training pairs": digest([task.labels, *task.train]),
