@@ -60,6 +60,11 @@ class CrossEncoderTokenizer(TokenizersBackend):
             text = [item if isinstance(item, str) else self._spelled(item) for item in text]
         return super().__call__(text, text_pair, *args, **kwargs)
 
+    def encode(self, text: Any, text_pair: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(text, str) and isinstance(text_pair, str):
+            text, text_pair = self._spelled(text), self._spelled(text_pair)
+        return super().encode(text, text_pair, *args, **kwargs)
+
 
 CrossEncoderTokenizer.register_for_auto_class()
 if not is_remote_code(CrossEncoderTokenizer):

@@ -85,6 +85,7 @@ def test_a_pair_is_two_prompted_terms_that_each_open_with_the_start_token(folder
     encoded = tokenizer("dog", "ice cream")
     assert tokenizer.convert_ids_to_tokens(encoded.input_ids) == ["<s>", "null", "dog", "<s>", "null", "ice", "cream"]
     assert encoded.token_type_ids == [0, 0, 0, 1, 1, 1, 1]
+    assert tokenizer.encode("dog", "ice cream") == encoded.input_ids
 
 
 def test_swapping_the_terms_swaps_the_entailments_to_the_last_bit(folders):
