@@ -10,6 +10,8 @@ from .lookup.features import Features as Features
 from .lookup.features import get_features as get_features
 from .lookup.nearest import Ranking as Ranking
 from .lookup.nearest import get_nearest as get_nearest
+from .lookup.transfer.ranking import TransferRanking as TransferRanking
+from .lookup.transfer.ranking import get_transfer as get_transfer
 from .lookup.vectors import Vectors as Vectors
 from .lookup.vectors import get_vectors as get_vectors
 from .modeling_langvec import LangVecEncoder as LangVecEncoder
@@ -40,6 +42,8 @@ from .typology.evaluation import Evaluation as Evaluation
 from .typology.evaluation import cross_validate as cross_validate
 from .typology.evaluation import fit_classifiers as fit_classifiers
 from .typology.languages import Language as Language
+from .typology.resolve import NamedLanguage as NamedLanguage
+from .typology.resolve import name_languages as name_languages
 from .typology.resolve import resolve_language as resolve_language
 from .typology.vector_files import load_vectors as load_vectors
 from .typology.vector_files import save_vectors as save_vectors

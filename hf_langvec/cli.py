@@ -8,6 +8,7 @@ DESCRIPTION = "What is this language like? Typological features, distances and v
 COMMANDS = {
     "features": "Show a language's documented and predicted typological features.",
     "nearest": "Rank the languages that are closest to one language.",
+    "transfer": "Rank the languages to train on for a target language, by measured outcomes.",
     "distance": "Give the distances between languages.",
     "vectors": "Print or save language vectors.",
     "profile": "Predict a language's typology from a translated text.",

@@ -1,16 +1,47 @@
 """What the look-up commands share: their options, and tables of aligned text."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from hf_crosslingual.tables import add_table_arguments
 from hf_langvec.lookup.kinds import LEARNED_KINDS
 
+LANGUAGE_HELP = "an ISO 639 or Wikipedia code, a BCP 47 tag, a Glottocode, a UD treebank or a name"
+
 
 def add_language_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("languages", nargs="*", metavar="LANGUAGE", help="an ISO 639 code, a Glottocode or a name")
+    parser.add_argument("languages", nargs="*", metavar="LANGUAGE", help=LANGUAGE_HELP)
     parser.add_argument("--input", metavar="FILE", help="a list of languages, one a row")
+    add_naming_arguments(parser)
     add_table_arguments(parser)
+
+
+def add_naming_arguments(parser: argparse.ArgumentParser) -> None:
+    add_scheme_argument(parser)
+    parser.add_argument(
+        "--skip-unknown", action="store_true", help="leave out the languages that cannot be identified, with a warning"
+    )
+
+
+def add_scheme_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheme",
+        choices=("iso", "wikipedia"),
+        help="how to read codes that clash, such as als and nrm (default: iso)",
+    )
+
+
+def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--among", nargs="+", action="extend", metavar="CODES", help="rank only these languages")
+    parser.add_argument("--among-file", metavar="FILE", help="rank only the languages of this list, one a row")
+    parser.add_argument("--top", type=int, metavar="N", help="how many to list (default: 10, or all of --among)")
+
+
+def add_heading_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--by-given", action="store_true", help="head the output by the languages as you gave them, not by their codes"
+    )
 
 
 def add_distance_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +51,12 @@ def add_distance_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--vectors", choices=LEARNED_KINDS, default="mtboth", help="for the learned distance (default: mtboth)"
     )
+
+
+def as_given(record: Mapping[str, Any]) -> str:
+    """`Hindi (hin)`, followed by what the user typed if that was something else."""
+    is_plain = record["given"] in (record["language"], record["name"])
+    return f"{record['name']} ({record['language']})" + ("" if is_plain else f", given as {record['given']}")
 
 
 def format_distance(distance: float | None) -> str:

@@ -5,7 +5,7 @@ import logging
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.tables import add_table_arguments
-from hf_langvec.commands.console import print_table
+from hf_langvec.commands.console import add_naming_arguments, print_table
 from hf_langvec.lookup.kinds import LEARNED_KINDS
 
 logger = logging.getLogger(__name__)
@@ -32,17 +32,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--per-feature", action="store_true", help="also give each feature's accuracy")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_naming_arguments(parser)
     add_table_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_langvec.commands.language_lists import given_languages
+    from hf_langvec.commands.language_lists import candidate_languages
     from hf_langvec.lookup.vectors import learned_vectors
     from hf_langvec.typology.evaluation import METHODS, cross_validate
     from hf_langvec.typology.vector_files import load_vectors
 
     codes, vectors = (learned_vectors if args.vectors in LEARNED_KINDS else load_vectors)(args.vectors)
-    among = given_languages(args.among or [], args, args.among_file) if args.among or args.among_file else None
+    candidates = candidate_languages(args)
+    among = None if candidates is None else [language.code for language in candidates]
     options = {"c": args.c, "neighbour_pool": args.neighbour_pool, "progress": True}
     result = cross_validate(codes, vectors, args.split, args.folds, args.seed, among, **options)
     logger.info(

@@ -4,7 +4,7 @@ import argparse
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
-from hf_langvec.commands.console import add_language_arguments, print_table
+from hf_langvec.commands.console import add_language_arguments, as_given, print_table
 from hf_langvec.lookup.kinds import FEATURE_GROUPS
 
 
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
             continue
         language, cells = load_languages()[record["language"]], record["features"]
         documented = sum(cell["source"] == "documented" for cell in cells.values())
-        title = ", ".join(filter(None, (str(language), language.family, language.macroarea)))
+        title = ", ".join(filter(None, (as_given(record), language.family, language.macroarea)))
         print("\n" * (position > 0) + f"{title}: {documented} documented, {len(cells) - documented} predicted")
         rows = (
             (f"{cell['probability']:.3f}", cell["source"], name, ", ".join(cell["evidence"]))

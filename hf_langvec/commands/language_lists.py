@@ -8,21 +8,36 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import Column, Row, TableOptions, read_table
 from hf_crosslingual.tables.layout import is_comment
 from hf_crosslingual.text import tidy
-from hf_langvec.typology.resolve import find_code, resolve_code
+from hf_langvec.typology.resolve import NamedLanguage, find_code, name_languages, warn_of_clashes
 
 logger = logging.getLogger(__name__)
 
 # In order of preference: a code names one language, and a name may not.
-_HEADINGS = (
+LANGUAGE_HEADINGS = (
     *("iso639-3", "iso639-3 code", "iso3", "iso code", "iso", "language code", "lang code", "code", "codes"),
     *("glottocode", "iso639-1", "language", "languages", "lang", "language name", "name"),
 )
-_COLUMNS = [Column("code or name", aliases=_HEADINGS, allow_empty=True)]
+_COLUMNS = [Column("code or name", aliases=LANGUAGE_HEADINGS, allow_empty=True)]
 
 
-def given_languages(arguments: Sequence[str], args: argparse.Namespace, path: str | None) -> list[str]:
+def given_languages(arguments: Sequence[str], args: argparse.Namespace, path: str | None) -> list[NamedLanguage]:
     """The languages of a command line, and then those of its file, which `args` says how to read."""
-    return split_languages(arguments) + (read_language_list(path, TableOptions.from_arguments(args)) if path else [])
+    entries = [("", language) for language in split_languages(arguments)]
+    return name_entries(entries + (_listed(path, TableOptions.from_arguments(args)) if path else []), args)
+
+
+def candidate_languages(args: argparse.Namespace) -> list[NamedLanguage] | None:
+    """Those of --among and --among-file, if either is given."""
+    return given_languages(args.among or [], args, args.among_file) if args.among or args.among_file else None
+
+
+def name_entries(entries: Sequence[tuple[str, str]], args: argparse.Namespace) -> list[NamedLanguage]:
+    """Resolve (place, language) pairs as --scheme and --skip-unknown ask."""
+    places, languages = [place for place, _ in entries], [language for _, language in entries]
+    named = name_languages(languages, args.scheme, args.skip_unknown, places)
+    if args.scheme is None:
+        warn_of_clashes(named)
+    return named
 
 
 def split_languages(arguments: Sequence[str]) -> list[str]:
@@ -35,11 +50,16 @@ def split_languages(arguments: Sequence[str]) -> list[str]:
 
 
 def read_language_list(path: str, options: TableOptions | None = None) -> list[str]:
-    """The ISO 639-3 code of each row's language: from a column such as `code` or `language`, or else the first.
+    """The ISO 639-3 code of each row's language."""
+    places, languages = zip(*_listed(path, options or TableOptions()), strict=True)
+    return [language.code for language in name_languages(languages, places=places)]
+
+
+def _listed(path: str, options: TableOptions) -> list[tuple[str, str]]:
+    """The place and the language of each row: from a column such as `code` or `language`, or else the first.
 
     A file of one row and no header is a list that runs across, such as `hin, urd, pan`.
     """
-    options = options or TableOptions()
     table = read_table(path, _COLUMNS, options, _is_entry)
     rows = []
     for row in table:
@@ -50,23 +70,20 @@ def read_language_list(path: str, options: TableOptions | None = None) -> list[s
     if not rows:
         raise InputError(f"{path} holds no language. List the languages, one a row.")
     entries = _chosen_cells(rows) if table.header or options.columns else _entries_without_header(rows, path)
-    codes = []
     for line, language in entries:
         if not language:
             raise InputError(f"{path}, line {line}: the language's cell is empty. Fill it, or see --columns.")
-        try:
-            codes.append(resolve_code(language))
-        except InputError as error:
-            hint = " If this row is a title, put # before it." if not codes and not table.header else ""
-            raise InputError(f"{path}, line {line}: {error}{hint}") from None
-    return codes
+    places = [f"{path}, line {line}" for line, _ in entries]
+    if not table.header and not find_code(entries[0][1]):
+        places[0] += " (if this row is a title, put # before it)"
+    return [(place, language) for place, (_, language) in zip(places, entries, strict=True)]
 
 
 def _is_entry(cells: list[str]) -> bool:
     """In other tables a first row such as `English, Hindi` is a header. Here it is an entry."""
     filled = [cell for cell in cells if cell]
     is_inverted_name = len(filled) > 1 and find_code(", ".join(filled)) is not None  # Arabic, Egyptian
-    return is_inverted_name or all(find_code(cell) and cell.casefold() not in _HEADINGS for cell in filled)
+    return is_inverted_name or all(find_code(cell) and cell.casefold() not in LANGUAGE_HEADINGS for cell in filled)
 
 
 def _filled(row: Row) -> list[str]:

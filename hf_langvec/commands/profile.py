@@ -8,6 +8,7 @@ from hf_crosslingual.atomic import check_not_an_input
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, add_table_arguments
+from hf_langvec.commands.console import add_scheme_argument
 
 if TYPE_CHECKING:
     from hf_langvec.profile.result import Profile
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--family", help="for an unlisted language: its Glottolog family or subgroup")
     group.add_argument("--latitude", type=float, help="for an unlisted language: degrees north")
     group.add_argument("--longitude", type=float, help="for an unlisted language: degrees east")
+    add_scheme_argument(parser)
     add_table_arguments(parser)
 
 
@@ -45,7 +47,7 @@ def _language(args: argparse.Namespace) -> "Language | None":
         raise InputError("Found --language with --family or coordinates. Give the language, or else describe it.")
     if described:
         return language_at(args.family, args.latitude, args.longitude)
-    return None if args.language is None else resolve_language(args.language)
+    return None if args.language is None else resolve_language(args.language, scheme=args.scheme)
 
 
 def _check_paths(args: argparse.Namespace) -> None:

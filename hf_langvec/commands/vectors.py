@@ -4,7 +4,7 @@ import argparse
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
-from hf_langvec.commands.console import add_language_arguments
+from hf_langvec.commands.console import add_heading_argument, add_language_arguments
 from hf_langvec.lookup.kinds import VECTOR_KINDS
 
 
@@ -16,7 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="mtboth",
         help="learned here (default: mtboth), released in 2017, or the probabilities of features",
     )
-    parser.add_argument("--output", metavar="FILE.npz", help="save the arrays codes, vectors and sources")
+    parser.add_argument("--output", metavar="FILE.npz", help="save the arrays codes, given, vectors and sources")
+    add_heading_argument(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object a language")
     parser.epilog = "With no language, all that have a vector of their own are given."
 
@@ -31,12 +32,15 @@ def run(args: argparse.Namespace) -> None:
     if args.output and not args.output.lower().endswith(".npz"):
         raise InputError(f"--output {args.output}: expected a name ending in .npz. For text, redirect the output.")
     languages = given_languages(args.languages, args, args.input) if args.languages or args.input else None
-    result = get_vectors(languages, args.kind)
+    result = get_vectors(None if languages is None else [language.code for language in languages], args.kind)
+    given = result.codes if languages is None else [language.given for language in languages]
     if args.output:
-        save_vectors(args.output, result.codes, result.vectors, sources=np.array(result.sources, dtype=str))
+        extras = {"sources": np.array(result.sources, dtype=str), "given": np.array(given, dtype=str)}
+        save_vectors(args.output, result.codes, result.vectors, **extras)
     if args.json:
-        for record in result.records():
-            print_json(record)
+        for name, record in zip(given, result.records(), strict=True):
+            print_json({"given": name} | record)
     elif not args.output:
-        for code, source, vector in zip(result.codes, result.sources, result.vectors, strict=True):
-            print(code, source, "\t".join(map(str, vector)), sep="\t")
+        headings = given if args.by_given else result.codes
+        for heading, source, vector in zip(headings, result.sources, result.vectors, strict=True):
+            print(heading, source, "\t".join(map(str, vector)), sep="\t")

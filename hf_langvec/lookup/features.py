@@ -1,7 +1,7 @@
 """Every feature of any language: the documented value where there is one, and a shipped prediction elsewhere."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hf_langvec.typology.languages import load_languages
-from hf_langvec.typology.resolve import resolve_codes
+from hf_langvec.typology.resolve import Queries, resolve_named
 from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
-from hf_langvec.typology.uriel import Uriel, load_uriel
+from hf_langvec.typology.uriel import Uriel, lender_rows, load_uriel
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,26 +20,39 @@ PREDICTION_STEPS = 250  # a stored prediction is one byte
 
 
 class FilledTable:
-    """URIEL with its gaps filled. Its methods take rows of the language table."""
+    """URIEL with its gaps filled. Its methods take rows of the language table.
+
+    What is documented for a macrolanguage counts as documented for its standard variety.
+    """
 
     def __init__(self, uriel: Uriel, folder: Path = TABLES) -> None:
         self.uriel = uriel
         self._steps, self._has_text = TABLE_FORMAT.read(folder / "predictions.npz", "steps", "has_text").values()
 
     def probabilities(self, rows: np.ndarray) -> np.ndarray:
-        values = self.uriel.exact_values(rows)
+        values = self.uriel.values_with_loans(rows)
         return np.where(np.isnan(values), self._steps[rows] / PREDICTION_STEPS, values)
 
     def documented(self, rows: np.ndarray) -> np.ndarray:
-        return ~np.isnan(self.uriel.exact_values(rows))
+        return ~np.isnan(self.uriel.values_with_loans(rows))
 
     def evidence(self, row: int) -> list[tuple[str, ...]]:
         """For each feature, the databases that document it, or the kinds of evidence behind its prediction."""
-        masks = self.uriel.source_masks[row].tolist()
+        lender = int(lender_rows()[row])
+        masks, lender_masks = self._source_masks(row), self._source_masks(lender)
         used = {"text": self._has_text[row], "neighbours": True, "other features": any(masks)}
-        names = {mask: self.uriel.source_names(mask) for mask in set(masks)}
+        names = {mask: self.uriel.source_names(mask) for mask in {*masks, *lender_masks}}
         names[0] = tuple(kind for kind, present in used.items() if present)
-        return [names[mask] for mask in masks]
+        table = load_languages()
+        credit = "" if lender == row else f"via {table[table.codes[lender]]}"
+        return [
+            (*names[lent], credit) if lent and not own else names[own]
+            for own, lent in zip(masks, lender_masks, strict=True)
+        ]
+
+    def _source_masks(self, row: int) -> list[int]:
+        masks = self.uriel.source_masks
+        return masks[row].tolist() if row < len(masks) else [0] * masks.shape[1]
 
 
 @cache
@@ -49,18 +62,23 @@ def load_filled() -> FilledTable:
 
 @dataclass(frozen=True)
 class Features:
-    """`probabilities` and `documented` are (languages, features), in the order of `codes` and `names`."""
+    """`probabilities` and `documented` are (languages, features), in the order of `codes` and `names`.
+
+    `given` holds the languages as they were named.
+    """
 
     codes: list[str]
     names: list[str]
     probabilities: np.ndarray
     documented: np.ndarray
+    given: list[str] = field(default_factory=list)
 
     def records(self) -> Iterable[dict[str, Any]]:
         """One plain dictionary a language, as `langvec features --json` prints it."""
         table, filled = load_languages(), load_filled()
         columns = {name: column for column, name in enumerate(filled.uriel.features.tolist())}
-        for code, probabilities, documented in zip(self.codes, self.probabilities, self.documented, strict=True):
+        rows = zip(self.given or self.codes, self.codes, self.probabilities, self.documented, strict=True)
+        for given, code, probabilities, documented in rows:
             evidence = filled.evidence(table.row(code))
             features = {
                 name: {
@@ -70,33 +88,40 @@ class Features:
                 }
                 for name, probability, is_documented in zip(self.names, probabilities.tolist(), documented, strict=True)
             }
-            yield {"language": code, "name": table[code].name, "features": features}
+            yield {"given": given, "language": code, "name": table[code].name, "features": features}
 
-    def to_frame(self) -> "pd.DataFrame":
-        """One row a language and one column a feature, holding the probabilities."""
+    def to_frame(self, by_given: bool = False) -> "pd.DataFrame":
+        """One row a language, under its code or as it was given, and one column a feature."""
         import pandas as pd
 
-        return pd.DataFrame(self.probabilities, pd.Index(self.codes, name="language"), self.names)
+        index = pd.Index(self.given or self.codes, name="given") if by_given else pd.Index(self.codes, name="language")
+        return pd.DataFrame(self.probabilities, index, self.names)
 
     def to_long_frame(self) -> "pd.DataFrame":
-        """One row a cell, with the columns language, feature, probability, source and evidence."""
+        """One row a cell, with the columns language, feature, probability, source, evidence and given."""
         import pandas as pd
 
         return pd.DataFrame(
             [
-                (record["language"], name, cell["probability"], cell["source"], ", ".join(cell["evidence"]))
+                (
+                    record["language"],
+                    name,
+                    cell["probability"],
+                    cell["source"],
+                    ", ".join(cell["evidence"]),
+                    record["given"],
+                )
                 for record in self.records()
                 for name, cell in record["features"].items()
             ],
-            columns=["language", "feature", "probability", "source", "evidence"],
+            columns=["language", "feature", "probability", "source", "evidence", "given"],
         )
 
 
-def get_features(
-    languages: str | Iterable[str], group: str | None = None, features: str | Sequence[str] | None = None
-) -> Features:
+def get_features(languages: Queries, group: str | None = None, features: str | Sequence[str] | None = None) -> Features:
     """All 289 features of each language, or one `group` (syntax, phonology, inventory) and any named `features`."""
-    codes = resolve_codes(languages)
+    found = resolve_named(languages)
+    codes, given = [language.code for language in found], [language.given for language in found]
     filled = load_filled()
     everything = range(len(filled.uriel.features))
     columns = list(everything[filled.uriel.columns(group)] if group else () if features else everything)
@@ -104,4 +129,4 @@ def get_features(
     columns = list(dict.fromkeys([*columns, *named]))
     rows = load_languages().rows(codes)
     names = filled.uriel.features[columns].tolist()
-    return Features(codes, names, filled.probabilities(rows)[:, columns], filled.documented(rows)[:, columns])
+    return Features(codes, names, filled.probabilities(rows)[:, columns], filled.documented(rows)[:, columns], given)

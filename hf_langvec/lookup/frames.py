@@ -10,7 +10,7 @@ from hf_langvec.typology.languages import load_languages
 
 
 def table_frames() -> dict[str, pd.DataFrame]:
-    """`languages`, `documented` (NaN where nothing is documented) and `filled`, each with one row a language."""
+    """`languages`, `documented` (NaN where URIEL's own row has nothing) and `filled`, each with one row a language."""
     table, filled = load_languages(), load_filled()
     rows = np.arange(len(table))
     languages = pd.DataFrame(
@@ -28,7 +28,7 @@ def table_frames() -> dict[str, pd.DataFrame]:
     values = pd.DataFrame(filled.probabilities(rows), pd.Index(table.codes, name="language"), filled.uriel.features)
     return {
         "languages": languages,
-        "documented": values.where(filled.documented(rows)).reset_index(),
+        "documented": values.where(~np.isnan(filled.uriel.values)).reset_index(),
         "filled": values.reset_index(),
     }
 

@@ -1,7 +1,8 @@
-"""The names of the distances and vectors. Commands list them in `--help`, so this module imports nothing."""
+"""The names of distances, vectors and tasks. Commands list them in `--help`, so this module imports nothing."""
 
-DISTANCE_KINDS = ("syntactic", "phonological", "inventory", "genetic", "geographic", "learned")
+DISTANCE_KINDS = ("syntactic", "phonological", "inventory", "genetic", "geographic", "learned", "script", "lexical")
 GROUP_OF_DISTANCE = {"syntactic": "syntax", "phonological": "phonology", "inventory": "inventory"}
 FEATURE_GROUPS = tuple(GROUP_OF_DISTANCE.values())
 LEARNED_KINDS = ("mtboth", "mtcell", "mtvec", "lmvec", "released")
 VECTOR_KINDS = (*LEARNED_KINDS, "features", *FEATURE_GROUPS)
+TRANSFER_TASKS = ("pos", "parsing", "translation", "entity-linking", "pos-joint")

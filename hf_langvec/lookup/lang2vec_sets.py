@@ -41,7 +41,10 @@ def letter_codes() -> dict[str, str]:
 
 def uriel_code(language: str) -> str:
     """lang2vec's own aliases come first, so that `alb` and `gre` mean what they mean there."""
-    return resolve_language(letter_codes().get(language, language), warn=False).code
+    found = resolve_language(letter_codes().get(language, language), warn=False)
+    if found.code in load_languages().newer:
+        raise InputError(f"lang2vec has no {found}, whose code is newer than URIEL. Use hf_langvec.get_features.")
+    return found.code
 
 
 def check_set(name: str) -> str:

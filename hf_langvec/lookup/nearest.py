@@ -1,18 +1,21 @@
-"""Rank languages by their distance from one language, for instance to choose transfer languages."""
+"""Rank languages by their distance from one language."""
 
+import itertools
 import logging
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-from hf_langvec.lookup.distances import distances_between
+from hf_langvec.lookup.distances import Distances, distances_between
 from hf_langvec.lookup.kinds import GROUP_OF_DISTANCE
-from hf_langvec.typology.languages import load_languages
-from hf_langvec.typology.resolve import resolve_codes, resolve_language
+from hf_langvec.lookup.scripts import script_of
+from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.resolve import NamedLanguage, Queries, Query, resolve_named
+from hf_langvec.typology.twins import standard_code
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,42 +23,55 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 DEFAULT_TOP = 10
-MIN_SHARED_FEATURES = 10  # fewer would put first the strangers that agree by chance, and mere predictions
+MIN_SHARED_FEATURES = 10  # fewer would put first the strangers that agree by chance
+_PEERS = 5  # an unknown kind of distance is estimated from this many languages
+_MAX_NAMED = 5  # in a warning
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """`codes`, `distances` and `documented` run from the nearest language on. Unknown distances are NaN, and last."""
+    """`codes`, `distances` and `documented` run from the nearest language on. Unknown distances are NaN, and last.
+
+    `given` and `given_codes` hold `language` and `codes` as they were named. `unknown_kinds` lists, for each of
+    `codes`, the kinds that had to be estimated or left out.
+    """
 
     language: str
     kinds: list[str]
     codes: list[str]
     distances: np.ndarray
     documented: np.ndarray
+    given: str = ""
+    given_codes: list[str] = field(default_factory=list)
+    unknown_kinds: list[list[str]] = field(default_factory=list)
 
     def record(self) -> dict[str, Any]:
         table = load_languages()
         nearest = [
             {
+                "given": (self.given_codes or self.codes)[place],
                 "language": code,
                 "name": table[code].name,
                 "family": table[code].family,
-                "distance": None if math.isnan(distance) else round(distance, 6),
-                "documented": count,
+                "distance": None if math.isnan(self.distances[place]) else round(float(self.distances[place]), 6),
+                "documented": int(self.documented[place]),
+                "unknown_kinds": self.unknown_kinds[place] if self.unknown_kinds else [],
             }
-            for code, distance, count in zip(self.codes, self.distances.tolist(), self.documented.tolist(), strict=True)
+            for place, code in enumerate(self.codes)
         ]
-        return {"language": self.language, "name": table[self.language].name, "kinds": self.kinds, "nearest": nearest}
+        head = {"given": self.given or self.language, "language": self.language, "name": table[self.language].name}
+        return head | {"kinds": self.kinds, "nearest": nearest}
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(self.record()["nearest"], columns=["language", "name", "family", "distance", "documented"])
+        columns = ["language", "name", "family", "distance", "documented", "given", "unknown_kinds"]
+        return pd.DataFrame(self.record()["nearest"], columns=columns)
 
 
 def get_nearest(
-    language: str,
-    among: str | Iterable[str] | None = None,
+    language: Query,
+    among: Queries | None = None,
     kind: str | Sequence[str] = "syntactic",
     top: int | None = None,
     min_documented: int | None = None,
@@ -64,8 +80,9 @@ def get_nearest(
 ) -> Ranking:
     """Rank all of `among`, or the nearest 10 of all languages, by one distance or by the mean of several.
 
-    A distance that rests on fewer than `min_documented` facts counts as unknown. For typological distances the
-    default is 10 with `documented_only`, or when all languages are ranked and 10 share that many; else it is 0.
+    A distance that rests on fewer than `min_documented` facts counts as unknown, and a warning says whom that hides.
+    For typological distances the default is 10 with `documented_only`. When all languages are ranked and 10 share
+    that many, it is 10 outside the language's own family. Else it is 0.
     A language of `among` whose distance is unknown is kept, at the end.
     """
     kinds = [kind] if isinstance(kind, str) else list(dict.fromkeys(kind))
@@ -73,36 +90,122 @@ def get_nearest(
         raise InputError("Found no kind of distance. Expected at least one, such as syntactic.")
     if top is not None and top < 1:
         raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
-    target = resolve_language(language)
-    candidates = dict.fromkeys(load_languages().codes.tolist() if among is None else resolve_codes(among))
-    if among is not None and target.code in candidates:
-        logger.warning("%s is left out of its own ranking.", target)
-    codes = [code for code in candidates if code != target.code]
-    if not codes:
+    (named,) = resolve_named([language])
+    target = load_languages()[named.code]
+    candidates = _all_others(named.code) if among is None else _without_repeats(named, resolve_named(among))
+    if not candidates:
         raise InputError(f"Found no other language to rank by its distance from {target}. Name at least one.")
 
-    parts = [distances_between([target.code], codes, kind, documented_only, vectors) for kind in kinds]
-    distances = np.mean([part.values[0] for part in parts], axis=0)
+    parts = [distances_between([named], candidates, kind, documented_only, vectors) for kind in kinds]
+    unknown = np.isnan([part.values[0] for part in parts])  # (kinds, candidates)
+    distances = _mean_of_kinds(named, parts, documented_only, vectors)
     documented = np.sum([part.documented[0] for part in parts], axis=0)
-    if min_documented is not None:
-        distances[documented < min_documented] = np.nan
-    elif typological := [part.documented[0] for part in parts if part.kind in GROUP_OF_DISTANCE]:
-        enough = np.sum(typological, axis=0) >= MIN_SHARED_FEATURES
-        if documented_only or (among is None and enough.sum() >= DEFAULT_TOP):
-            distances[~enough] = np.nan
+    order = np.lexsort((-documented, distances))
+    limit = top or (DEFAULT_TOP if among is None else len(order))
 
+    too_thin = _too_thin(target, parts, min_documented, documented_only, among is None) & ~np.isnan(distances)
+    hidden = [candidates[position].code for position in order[:limit] if too_thin[position]]
+    distances[too_thin] = np.nan
     order = np.lexsort((-documented, distances))
     if among is None:
-        order = order[~np.isnan(distances[order])][: top or DEFAULT_TOP]
+        order = order[~np.isnan(distances[order])]
         if not len(order):
             remedy = ", lower --min-documented" * bool(min_documented) + ", drop --documented-only" * documented_only
             raise InputError(
-                f"{target} has no known {' and '.join(kinds)} distance to any language. "
+                f"{target} has no known {' or '.join(kinds)} distance to any language. "
                 f"Choose another kind of distance{remedy}, or name candidates with --among."
             )
         if kinds == ["genetic"]:
             order = order[distances[order] < 1]  # unrelated languages all tie, and would come in alphabetical order
             if not len(order):
                 logger.warning("%s has no known relative.", target)
-    order = order[:top]
-    return Ranking(target.code, kinds, [codes[position] for position in order], distances[order], documented[order])
+    _warn_of_hidden(target, hidden)
+    chosen = order[:limit]
+    return Ranking(
+        target.code,
+        kinds,
+        [candidates[position].code for position in chosen],
+        distances[chosen],
+        documented[chosen],
+        named.given,
+        [candidates[position].given for position in chosen],
+        [np.array(kinds)[unknown[:, position]].tolist() for position in chosen],
+    )
+
+
+def _all_others(code: str) -> list[NamedLanguage]:
+    """All languages but this one, under either of its codes: `lav` is no neighbour of `lvs`."""
+    others = (other for other in load_languages().codes.tolist() if standard_code(other) != standard_code(code))
+    return [NamedLanguage(other, other) for other in others]
+
+
+def _without_repeats(target: NamedLanguage, among: list[NamedLanguage]) -> list[NamedLanguage]:
+    """`urd` and `Urdu` are one candidate, while `pt-BR` and `pt-PT` are two."""
+    candidates: dict[tuple[str, str], NamedLanguage] = {}
+    for language in among:
+        is_qualified = "_" in language.given or "-" in language.given
+        candidates.setdefault((language.code, language.given * is_qualified), language)
+    others = [each for each in candidates.values() if (each.code, script_of(each)) != (target.code, script_of(target))]
+    if len(others) < len(candidates):
+        logger.warning("%s is left out of its own ranking.", load_languages()[target.code])
+    return others
+
+
+def _mean_of_kinds(target: NamedLanguage, parts: list[Distances], documented_only: bool, vectors: str) -> np.ndarray:
+    """Kinds differ in scale, so merely to skip an unknown one would favour or punish a candidate. It is estimated."""
+    values = np.array([part.values[0] for part in parts])  # (kinds, candidates)
+    if len(parts) == 1 or not np.isnan(values).any():
+        return values.mean(axis=0)
+    everyone = _all_others(target.code)
+    to_all = np.array(
+        [distances_between([target], everyone, each.kind, documented_only, vectors).values[0] for each in parts]
+    )
+    lacking = np.isnan(to_all).all(axis=1)
+    for part in itertools.compress(parts, lacking):
+        logger.warning("%s has no %s distance, so that kind is left out.", load_languages()[target.code], part.kind)
+    if lacking.all():
+        return values[0]
+    values, to_all = values[~lacking], to_all[~lacking]
+    known = ~np.isnan(values)
+    for pattern in np.unique(known[:, known.any(axis=0)].T, axis=0):
+        alike = (pattern == known.T).all(axis=1)
+        by_known, all_by_known = values[pattern][:, alike].mean(axis=0), to_all[pattern].mean(axis=0)
+        for kind in np.flatnonzero(~pattern):
+            values[kind, alike] = _estimate(by_known, all_by_known, to_all[kind])
+    return values.mean(axis=0)
+
+
+def _estimate(places: np.ndarray, all_places: np.ndarray, all_values: np.ndarray) -> np.ndarray:
+    """The mean value of the few languages that are about as far by the known kinds."""
+    usable = np.flatnonzero(~np.isnan(all_places + all_values))
+    if len(usable) < _PEERS:
+        return np.full(len(places), np.nanmean(all_values))
+    order, window = usable[np.argsort(all_places[usable], kind="stable")], np.full(_PEERS, 1 / _PEERS)
+    return np.interp(places, *(np.convolve(each[order], window, "valid") for each in (all_places, all_values)))
+
+
+def _too_thin(
+    target: Language, parts: list[Distances], min_documented: int | None, documented_only: bool, is_open: bool
+) -> np.ndarray:
+    """The candidates whose distance rests on too few documented facts."""
+    if min_documented is not None:
+        return np.sum([part.documented[0] for part in parts], axis=0) < min_documented
+    typological = [part.documented[0] for part in parts if part.kind in GROUP_OF_DISTANCE]
+    few = np.sum(typological, axis=0) < MIN_SHARED_FEATURES
+    if typological and documented_only:
+        return few
+    if typological and is_open and (~few).sum() >= DEFAULT_TOP:
+        table = load_languages()
+        is_relative = (table.families[table.rows(parts[0].columns)] == target.family) & target.is_classified
+        return few & ~is_relative
+    return np.zeros(len(parts[0].columns), dtype=bool)
+
+
+def _warn_of_hidden(target: Language, hidden: list[str]) -> None:
+    if hidden:
+        table = load_languages()
+        more = f" and {len(hidden) - _MAX_NAMED} more" * (len(hidden) > _MAX_NAMED)
+        logger.warning(
+            "Not ranked, since too little is documented for both them and %s: %s%s. --min-documented 0 ranks them.",
+            *(target, ", ".join(str(table[code]) for code in hidden[:_MAX_NAMED]), more),
+        )

@@ -185,7 +185,7 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
     probabilities = model.combine(model.experts.predict(views, kernels), _neighbours(language, model), tier, mode)[0]
 
     code = language.code if language and language.code else None
-    documented = load_uriel().values[table.row(code)] if code else np.full(len(probabilities), np.nan)
+    documented = load_uriel().values_with_loans(table.rows([code]))[0] if code else np.full(len(probabilities), np.nan)
     columns = probabilities, model.accuracy[tier, MODES.index(mode)], model.majority_accuracy[tier], documented
     features = {
         feature: Prediction(round(float(probability), 4), _number(accuracy, 1), _number(majority, 1), _number(value, 4))
@@ -205,4 +205,4 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
     for warning in warnings:
         logger.warning("%s: %s", name, warning)
     neighbours = _describe(language) if language and mode != "text" else None
-    return Profile(name, features, nearest, code, neighbours, warnings, text)
+    return Profile(name, features, nearest, code, neighbours, warnings, text, (language and language.given) or code)

@@ -58,6 +58,7 @@ class Profile:
     neighbours: str | None  # in words, whose relatives and neighbours were consulted
     warnings: list[str]
     text: ParallelText = field(repr=False, compare=False)
+    given: str | None = None  # `language`, as it was named
 
     @property
     def segments(self) -> int:
@@ -95,6 +96,7 @@ class Profile:
         """What `langvec profile --json` prints."""
         return {
             "path": self.path,
+            "given": self.given,
             "language": self.language,
             "segments": self.segments,
             "shifts": [asdict(shift) for shift in self.text.shifts],

@@ -7,6 +7,7 @@ import numpy as np
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.twins import load_twins
 
 SPLITS = ("language", "family")
 
@@ -18,11 +19,14 @@ def split_units(codes: Iterable[str], split: str) -> list[str]:
     if split == "language":
         return [str(code) for code in codes]
     table = load_languages()
-    return [str(table.families[table.row(code)] or code) for code in codes]
+    return [str(table[code].family or code) for code in codes]
 
 
 def make_folds(codes: Iterable[str], split: str = "language", n_folds: int = 10, seed: int = 0) -> np.ndarray:
-    """The fold of each code, from 0. It depends on the set of codes and on the seed, not on their order."""
+    """The fold of each code, from 0. It depends on the set of codes and on the seed, not on their order.
+
+    Where single languages are held out, a macrolanguage takes its members with it.
+    """
     units = split_units(codes, split)
     sizes = Counter(units)
     if not 2 <= n_folds <= len(sizes):
@@ -39,4 +43,5 @@ def make_folds(codes: Iterable[str], split: str = "language", n_folds: int = 10,
     for unit in sorted(shuffled, key=lambda unit: -sizes[unit]):  # the largest first, each to the emptiest fold
         fold_of[unit] = int(loads.argmin())
         loads[fold_of[unit]] += sizes[unit]
-    return np.array([fold_of[unit] for unit in units])
+    cover_of = load_twins().cover_of if split == "language" else {}
+    return np.array([fold_of.get(cover_of.get(unit, unit), fold_of[unit]) for unit in units])

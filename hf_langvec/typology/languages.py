@@ -1,9 +1,9 @@
-"""The names, genealogy and location of URIEL's 7,970 languages."""
+"""The names, genealogy and location of URIEL's 7,970 languages, and of those whose ISO codes are newer."""
 
 import difflib
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 
+NEWER_FILE = "newer-languages.npz"
 # Glottolog files these beside the families, but their members are not related to each other.
 NOT_GENEALOGICAL = frozenset(
     {
@@ -40,6 +41,7 @@ class Language:
     latitude: float = math.nan
     longitude: float = math.nan
     members: tuple[str, ...] = ()  # the individual languages of a macrolanguage
+    given: str = field(default="", compare=False, repr=False)  # as a user named it
 
     def __str__(self) -> str:
         return f"{self.name} ({self.code})"
@@ -50,10 +52,13 @@ class Language:
 
 
 class LanguageTable:
-    """All languages, as parallel arrays sorted by ISO 639-3 code."""
+    """URIEL's languages, as parallel arrays sorted by ISO 639-3 code.
 
-    def __init__(self, folder: Path = TABLES) -> None:
-        self.path = folder / "languages.npz"
+    The `newer` languages can be looked up too, and their rows follow on from the arrays'.
+    """
+
+    def __init__(self, folder: Path = TABLES, file: str = "languages.npz") -> None:
+        self.path = folder / file
         self.codes, self.names, self.glottocodes, self.families, self.macroareas = TABLE_FORMAT.read(
             self.path, "codes", "names", "glottocodes", "families", "macroareas"
         ).values()
@@ -67,10 +72,12 @@ class LanguageTable:
         return len(self.codes)
 
     def __contains__(self, code: object) -> bool:
-        return code in self._rows
+        return code in self._rows or code in self.newer
 
     def __getitem__(self, code: str) -> Language:
         row = self.row(code)
+        if row >= len(self):
+            return self._newer_table[code]
         return Language(
             code=str(code),
             name=str(self.names[row]),
@@ -84,12 +91,25 @@ class LanguageTable:
         )
 
     def row(self, code: str) -> int:
-        if code not in self._rows:
-            raise InputError(f"'{code}' is not one of URIEL's language codes. Expected an ISO 639-3 code such as hin.")
-        return self._rows[code]
+        if code in self._rows:
+            return self._rows[code]
+        if code in self.newer:
+            return self.newer[code]
+        raise InputError(f"'{code}' is not one of URIEL's language codes. Expected an ISO 639-3 code such as hin.")
 
     def rows(self, codes: Iterable[str]) -> np.ndarray:
         return np.array([self.row(code) for code in codes], dtype=np.intp)
+
+    @cached_property
+    def newer(self) -> dict[str, int]:
+        """The row of each current ISO code that URIEL lacks."""
+        if self.path.name == NEWER_FILE or not self.path.with_name(NEWER_FILE).exists():
+            return {}
+        return {code: row for row, code in enumerate(self._newer_table.codes.tolist(), len(self))}
+
+    @cached_property
+    def _newer_table(self) -> "LanguageTable":
+        return LanguageTable(self.path.parent, NEWER_FILE)
 
     @cached_property
     def macrolanguages(self) -> dict[str, tuple[str, ...]]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from hf_langvec.typology.folds import split_units
 from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.twins import are_twins
 from hf_langvec.typology.uriel import load_uriel
 
 HALF_CIRCUMFERENCE_KM = 20_015
@@ -67,6 +68,11 @@ def neighbour_distances(first: Languages, second: Languages) -> np.ndarray:
     return np.where(same, np.inf, (genetic + geographic) / 2)
 
 
+def distances_without_twins(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
+    """`neighbour_distances` for an evaluation, in which a twin would give the answers away."""
+    return np.where(are_twins(first, second), np.inf, neighbour_distances(first, second)).astype(np.float32)
+
+
 def assumed_distances(first: Languages, second: Languages, unplaced: float = 0.5) -> tuple[np.ndarray, ...]:
     """The genetic and geographic distances without NaN, and whether the two languages are one.
 
@@ -112,12 +118,13 @@ def held_out_neighbours(
 
     Neighbours come from `pool`, by default all of URIEL, less the held-out languages or families. Under the family
     split no language sees its own family, so that the training languages are in the same position as the tested ones.
+    No language sees its twins.
     """
     uriel = load_uriel()
     pool = uriel.documented_codes() if pool is None else pool
     labels = uriel.labels(pool)
     units, pool_units = split_units(codes, split), split_units(pool, split)
-    distances = neighbour_distances(codes, pool).astype(np.float32)
+    distances = distances_without_twins(codes, pool)
     distances[np.array(units)[:, None] == np.array(pool_units)] = np.inf
     fold_of = dict(zip(units, folds.tolist(), strict=True))
     pool_folds = np.array([fold_of.get(unit, -1) for unit in pool_units])

@@ -1,35 +1,101 @@
-"""Find the language that a user means by a code, a Glottocode or a name."""
+"""Find the language that a user means by a code, a tag, a Glottocode, a treebank or a name."""
 
-import difflib
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.names import Index, begins_many_names, build_index, by_name, fold, nearest_by_name
 from hf_langvec.typology.storage import TABLE_FORMAT
+from hf_langvec.typology.tags import (
+    TREEBANK_NAMES,
+    WIKIPEDIA_CLASHES,
+    WIKIPEDIA_ONLY,
+    tag_languages,
+    tag_script,
+    treebank_code,
+    treebank_language,
+)
 
 logger = logging.getLogger(__name__)
 
 MAX_QUERY_LENGTH = 200
+SCHEMES = ("iso", "wikipedia")
 _MAX_MEMBER_LISTINGS = 3
-_TAGGED_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?")  # hin_Deva, pt-BR
+_MAX_SUGGESTED = 10  # of the unknown languages of one list: a search for the nearest names is slow
+_EXPECTED = "Expected an ISO 639 code, a BCP 47 tag, a Glottocode, a treebank or a name."
 _LABELLED = re.compile(r"(.+) [(\[]([a-z]{3})[)\]]")  # Hindi (hin), as messages print it
-_QUALIFIER = re.compile(r" \(.*\)$")  # Ainu (China)
 
 
-def resolve_language(query: str, warn: bool = True) -> Language:
-    """Look up an ISO 639-1, 639-2 or 639-3 code, a Glottocode or a name, in any letter case.
+class NamedLanguage(NamedTuple):
+    """A language as somebody `given` it, its ISO 639-3 `code`, and the ISO 15924 `script` if the name states one."""
+
+    given: str
+    code: str
+    script: str = ""
+
+
+Query = str | NamedLanguage
+Queries = Query | Iterable[Query]
+
+
+def resolve_language(query: str, warn: bool = True, scheme: str | None = None) -> Language:
+    """Look up an ISO 639 code, a BCP 47 tag, a Wikipedia code, a Glottocode, a treebank or a name.
 
     A name that several languages share raises an `InputError` that lists them. URIEL has rows of its own for the
     macrolanguages: such a row is returned, with a warning that lists the individual languages.
     """
-    code = _resolve(query, warn)
+    code = _resolve(query, warn, scheme)
     if warn:
         _warn_of_macrolanguages([code])
-    return load_languages()[code]
+    return replace(load_languages()[code], given=query)
+
+
+def name_languages(
+    languages: Queries, scheme: str | None = None, skip_unknown: bool = False, places: Sequence[str] = ()
+) -> list[NamedLanguage]:
+    """Resolve a list, for any function that takes languages. One error, or one warning, names all unknown entries.
+
+    `scheme` says whether a code such as `als` is read as in `iso`, the default, or as in `wikipedia`.
+    `places` says where each entry stands, for messages.
+    """
+    if scheme not in (None, *SCHEMES):
+        raise InputError(f"Unknown scheme '{scheme}'. Expected one of {', '.join(SCHEMES)}.")
+    queries = [languages] if isinstance(languages, str | NamedLanguage) else list(languages)
+    named: list[NamedLanguage] = []
+    faults: list[str] = []
+    for position, query in enumerate(queries):
+        if isinstance(query, NamedLanguage):
+            named.append(query)
+            continue
+        try:
+            code = _resolve(query, True, scheme, suggest=len(faults) < _MAX_SUGGESTED and not skip_unknown)
+            named.append(NamedLanguage(str(query), code, tag_script(query.strip())))
+        except InputError as error:
+            faults.append(f"{places[position]}: {error}" if places and places[position] else str(error))
+    if faults:
+        listing = "".join(f"\n  {fault.removesuffix(f' {_EXPECTED}')}" for fault in faults)
+        count = f"{len(faults)} of {len(queries)} languages"
+        if skip_unknown and named:
+            logger.warning("Skipped %s:%s", count, listing)
+        elif len(queries) == 1:
+            raise InputError(faults[0])
+        else:
+            remedy = " --skip-unknown leaves them out." * bool(named)
+            raise InputError(f"Could not identify {count}:{listing}\n{_EXPECTED}{remedy}")
+    return named
+
+
+def resolve_named(languages: Queries) -> list[NamedLanguage]:
+    """As `name_languages`, with the warning about macrolanguages that goes with an answer."""
+    named = name_languages(languages)
+    _warn_of_macrolanguages([language.code for language in named])
+    return named
 
 
 def resolve_code(query: str) -> str:
@@ -37,24 +103,25 @@ def resolve_code(query: str) -> str:
     return _resolve(query, warn=True)
 
 
-def resolve_codes(queries: str | Iterable[str]) -> list[str]:
+def resolve_codes(queries: Queries) -> list[str]:
     """The ISO 639-3 codes of one language or of several, in order."""
-    codes = [_resolve(query, warn=True) for query in ([queries] if isinstance(queries, str) else queries)]
-    _warn_of_macrolanguages(codes)
-    return codes
+    return [language.code for language in resolve_named(queries)]
 
 
 def find_code(query: str) -> str | None:
     """The ISO 639-3 code of the one language that `query` names, or None. It is quick, since it suggests nothing."""
-    candidates = _candidates(" ".join(query.split()), warn=False) if query.strip() else []
+    text = " ".join(query.split())
+    candidates = _candidates(text, warn=False) if 0 < len(text) <= MAX_QUERY_LENGTH else []
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _resolve(query: str, warn: bool) -> str:
+def _resolve(query: str, warn: bool, scheme: str | None = None, suggest: bool = True) -> str:
     if not isinstance(query, str):
         raise InputError(
             f"Found the language {query!r}. Expected a string. Note that pandas reads the code nan as NaN."
         )
+    if scheme == "wikipedia" and query.strip().lower() in WIKIPEDIA_CLASHES:
+        return WIKIPEDIA_CLASHES[query.strip().lower()]
     if query in load_languages():
         return str(query)
     text = " ".join(unicodedata.normalize("NFC", query).split())
@@ -64,10 +131,24 @@ def _resolve(query: str, warn: bool) -> str:
         )
     candidates = _candidates(text, warn)
     if not candidates:
-        raise InputError(f"Unknown language '{text}'. {_suggestions(text)}")
+        nearest = nearest_by_name(treebank_language(text) or text) if suggest else []
+        hint = f" Nearest names: {_listing(nearest)}." if nearest else ""
+        raise InputError(f"Unknown language '{text}'.{hint} {_EXPECTED}")
     if len(candidates) > 1:
         raise InputError(f"'{text}' may be any of {_listing(candidates)}. Give the code of the one that you mean.")
     return candidates[0]
+
+
+def warn_of_clashes(languages: Iterable[NamedLanguage]) -> None:
+    """For a user who has named no scheme. `no` is Norwegian in both, so it passes."""
+    table = load_languages()
+    for given, code, _ in dict.fromkeys(languages):
+        other = WIKIPEDIA_CLASHES.get(given.strip().lower())
+        if other and other not in table[code].members:
+            logger.warning(
+                "'%s' is read as ISO's code for %s. On Wikipedia it is %s. Choose with --scheme iso or wikipedia.",
+                *(given, table[code].name, table[other]),
+            )
 
 
 def _warn_of_macrolanguages(codes: list[str]) -> None:
@@ -87,98 +168,72 @@ def _warn_of_macrolanguages(codes: list[str]) -> None:
 
 
 def _candidates(text: str, warn: bool) -> list[str]:
-    table = load_languages()
     by_code = _by_code(text.lower())
     if by_code and text.istitle():
-        # "Mon" and "Ho" are names, while "mon" and "ho" are the codes of other languages.
-        named = [code for code in _by_name(text) if code not in by_code]
-        if named and not set(by_code) & set(_by_name(text)):
-            if warn and len(named) == 1:
-                logger.warning(
-                    "'%s' is read as the name of %s. The code '%s' is %s.",
-                    *(text, table[named[0]], text.lower(), _listing(by_code)),
-                )
-            return named
-    tagged = _TAGGED_CODE.fullmatch(text.lower())
-    # A hyphen may also be part of a mistyped name, so there a tag is not capitalised like a name.
-    is_tag = "_" in text or text[0].islower() or text.isupper()
-    return by_code or _by_name(text) or (_by_code(tagged[1]) if tagged and is_tag else _by_other_wording(text))
+        return _name_before_code(text, by_code, warn) or by_code
+    if by_code or (len(text) == 2 and text.isascii() and not text.istitle()):
+        return by_code
+    # A hyphen may also be part of a name, so there a tag is not capitalised like a name.
+    is_tag = "_" in text or text[0].islower() or text.isupper() or text[-2:].isupper()
+    if is_tag and len(re.split("[-_]", text)[0]) == 2 and (tagged := tag_languages(text, _by_code)):
+        return tagged  # such as ka-GE, which must not be folded into a name
+    return by_name(text) or (_by_tag(text) if is_tag else []) or _by_other_wording(text)
+
+
+def _name_before_code(text: str, by_code: list[str], warn: bool) -> list[str]:
+    """ "Mon" and "Ho" are names, while "mon" and "ho" are the codes of other languages."""
+    table, named = load_languages(), by_name(text)
+    if len(text) == 2:  # "Mo" is a capitalised code, and only a byname of Wakde
+        named = [code for code in named if table[code].name == text]
+    if set(by_code) & set(named):
+        return []
+    if warn and len(named) == 1:
+        logger.warning(
+            "'%s' is read as the name of %s. The code '%s' is %s.",
+            *(text, table[named[0]], text.lower(), _listing(by_code)),
+        )
+    return named
+
+
+def _by_tag(text: str) -> list[str]:
+    if codes := tag_languages(text, _by_code):
+        return codes
+    head = treebank_code(text)
+    return _by_code(head) if head and (len(head) == 2 or not begins_many_names(head)) else []
 
 
 def _by_other_wording(text: str) -> list[str]:
-    """For "Hindi (hin)", for "Arabic, Egyptian" as catalogues invert it, and for everyday names such as Cantonese."""
+    """For "Hindi (hin)", "Arabic, Egyptian" as catalogues invert it, UD_English-EWT, and names such as Cantonese."""
     if labelled := _LABELLED.fullmatch(text):
-        return [code for code in _by_name(labelled[1]) if code == labelled[2]]
+        return [code for code in by_name(labelled[1]) if code == labelled[2]]
     head, comma, modifier = text.partition(",")
     if comma:
-        return _by_name(f"{modifier.strip()} {head.strip()}")
-    return _everyday_names().get(_fold(text), [])
+        return by_name(f"{modifier.strip()} {head.strip()}")
+    if name := treebank_language(text):
+        named = by_name(name)
+        return named if len(named) == 1 else _everyday_names().get(fold(name), named)
+    return _everyday_names().get(fold(text), [])
 
 
 def _by_code(code: str) -> list[str]:
     return [code] if code in load_languages() else _code_aliases().get(code, [])
 
 
-def _by_name(name: str) -> list[str]:
-    key = _fold(name)
-    codes = next((index[key] for index in _name_indexes() if key in index), [])
-    table = load_languages()
-    # Accents and hyphens count where they alone tell two names apart, as with Bari and Barí.
-    return [code for code in codes if table[code].name.casefold() == name.casefold()] or codes
-
-
-def _fold(name: str) -> str:
-    """Drop case, accents and the difference between a hyphen and a space."""
-    if not name.isascii():
-        letters = unicodedata.normalize("NFKD", name.replace("’", "'"))
-        name = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return name.casefold().replace("-", " ")
-
-
-def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    index: dict[str, list[str]] = {}
-    for key, code in pairs:
-        if code not in index.setdefault(key, []):
-            index[key].append(code)
-    return index
-
-
 @cache
-def _code_aliases() -> dict[str, list[str]]:
+def _code_aliases() -> Index:
     table = load_languages()
     (aliases,) = TABLE_FORMAT.read(table.path, "code_aliases").values()
     glottocodes = zip(table.glottocodes.tolist(), table.codes.tolist(), strict=True)
-    return _index([*glottocodes, *aliases.tolist()])
+    return build_index([*glottocodes, *aliases.tolist(), *WIKIPEDIA_ONLY.items()])
 
 
 @cache
-def _name_indexes() -> tuple[dict[str, list[str]], ...]:
-    """Main names, then ISO's other names, then all names without their qualifier in brackets."""
-    table = load_languages()
-    (aliases,) = TABLE_FORMAT.read(table.path, "name_aliases").values()
-    main = [(_fold(name), code) for name, code in zip(table.names.tolist(), table.codes.tolist(), strict=True)]
-    other = [(_fold(name), code) for name, code in aliases.tolist()]
-    bare = [(_QUALIFIER.sub("", name), code) for name, code in main + other if name.endswith(")")]
-    return _index(main), _index(other), _index(bare)
-
-
-@cache
-def _everyday_names() -> dict[str, list[str]]:
-    """The English names in Unicode's locale data."""
+def _everyday_names() -> Index:
+    """The English names in Unicode's locale data, and those of Universal Dependencies."""
     from babel import Locale
 
-    return _index((_fold(name), code) for tag, name in Locale("en").languages.items() for code in _by_code(tag))
-
-
-def _suggestions(text: str) -> str:
-    key = _fold(text)
-    main, other, _ = _name_indexes()
-    names = {**other, **main}
-    containing = sorted((name for name in names if f" {key} " in f" {name} "), key=len)
-    similar = containing[:12] or difflib.get_close_matches(key, names, n=5, cutoff=0.5)
-    codes = [code for name in similar for code in names[name]]
-    expected = "Expected an ISO 639-1 or 639-3 code, a Glottocode or a name."
-    return f"Nearest names: {_listing(dict.fromkeys(codes))}. {expected}" if codes else expected
+    names = [(name, code) for tag, name in Locale("en").languages.items() for code in _by_code(tag)]
+    return build_index((fold(name), code) for name, code in [*names, *TREEBANK_NAMES.items()])
 
 
 def _listing(codes: Iterable[str]) -> str:

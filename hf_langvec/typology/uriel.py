@@ -10,6 +10,7 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
+from hf_langvec.typology.twins import load_twins
 
 PREFIXES = {"syntax": "S_", "phonology": "P_", "inventory": "INV_"}
 GROUPS = tuple(PREFIXES)
@@ -34,8 +35,14 @@ class Uriel:
         return values
 
     def exact_values(self, rows: np.ndarray) -> np.ndarray:
-        """Some rows of `values`, in float64 and without unpacking the others."""
-        return self._levels[self._cells[rows]]
+        """Some rows of `values`, in float64 and without unpacking the others. A newer language's row is all NaN."""
+        is_listed = np.asarray(rows)[..., None] < len(self.codes)
+        return np.where(is_listed, self._levels[self._cells.take(rows, axis=0, mode="clip")], np.nan)
+
+    def values_with_loans(self, rows: np.ndarray) -> np.ndarray:
+        """As `exact_values`, where a standard variety's gaps are filled from its macrolanguage. Not for evaluation."""
+        values = self.exact_values(rows)
+        return np.where(np.isnan(values), self.exact_values(lender_rows()[rows]), values)
 
     def columns(self, group: str) -> slice:
         if group not in PREFIXES:
@@ -53,7 +60,7 @@ class Uriel:
 
     def labels(self, codes: Iterable[str]) -> np.ndarray:
         """(languages, features) of 0, 1 and NaN. A cell on which the databases split evenly has no label."""
-        values = self.values[load_languages().rows(codes)]
+        values = self.exact_values(load_languages().rows(codes)).astype(np.float32)
         return np.where(values == 0.5, np.nan, np.round(values))
 
     def documented_codes(self) -> list[str]:
@@ -72,6 +79,15 @@ class Uriel:
 @cache
 def load_uriel() -> Uriel:
     return Uriel()
+
+
+@cache
+def lender_rows() -> np.ndarray:
+    """For each row, that of the macrolanguage whose data it uses, or else its own."""
+    table, lender_of = load_languages(), load_twins().lender_of
+    rows = np.arange(len(table) + len(table.newer))
+    rows[table.rows(lender_of)] = table.rows(lender_of.values())
+    return rows
 
 
 def feature_shares(labels: np.ndarray) -> np.ndarray:

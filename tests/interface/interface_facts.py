@@ -59,6 +59,7 @@ DOCUMENTED = [
     "hf_lexrel.training.run.train",
 ]
 MODULE_COMMANDS = ["hf_langvec.lookup.filling", "hf_langvec.lookup.rebuild", "hf_langvec.profile.building"]
+MODULE_COMMANDS += ["hf_langvec.rebuild.lexical", "hf_langvec.rebuild.transfer"]
 SCRIPTS = ["dataset_scripts/*.py", "examples/train_*.py"]
 # Where each section of each kind of recipe is defined.
 RECIPE_SECTIONS = {
@@ -92,6 +93,7 @@ JSON_COMMANDS = [
     "lexrel paths --source {trees} --pairs {pairs}",
     "langvec features hin --feature S_SOV",
     "langvec nearest hin --among urd",
+    "langvec transfer hin --among urd",
     "langvec distance hin urd",
     "langvec vectors hin",
     "langvec evaluate --vectors released --folds 2 --c 1 --among hin,urd,deu,fra,spa,jpn,kor,tam",

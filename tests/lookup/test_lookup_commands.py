@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -6,16 +5,9 @@ import numpy as np
 import pytest
 
 from hf_langvec.cli import main
+from hf_langvec.lookup import distances
 from hf_langvec.lookup.kinds import DISTANCE_KINDS
-
-
-@pytest.fixture
-def langvec(capsys):
-    def run(*arguments):
-        assert main([*map(str, arguments), "--json"]) == 0
-        return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-
-    return run
+from hf_langvec.typology.languages import load_languages
 
 
 def test_features_prints_a_line_for_each_language_in_order(langvec):
@@ -38,7 +30,27 @@ def test_a_matrix_leaves_unknown_distances_empty_and_keeps_the_code_nan(capsys):
     assert capsys.readouterr().out == "language\tnan\tund\nnan\t0.000000\t\nund\t\t\n"
 
 
-def test_nearest_ranks_transfer_languages(langvec):
+def test_distances_in_blocks_equal_those_of_one_matrix(langvec, monkeypatch):
+    codes = ["hin", "urd", "tam", "deu", "jpn"]
+    whole = distances.get_distances(codes).values
+    monkeypatch.setattr(distances, "BLOCK_CELLS", 10)
+    found = [record["distances"]["syntactic"]["distance"] for record in langvec("distance", *codes)]
+    np.testing.assert_allclose(found, whole[np.triu_indices(5, k=1)], atol=1e-6)
+
+
+def test_distance_prints_its_first_line_before_it_has_measured_all_pairs(monkeypatch):
+    measured, measure = [], distances.distances_between
+
+    def stop(record):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(distances, "distances_between", lambda *given: measured.append(given[0]) or measure(*given))
+    monkeypatch.setattr("hf_langvec.commands.distance.print_json", stop)
+    assert main(["distance", *load_languages().codes.tolist(), "--kind", "script", "--json"]) == 130
+    assert sum(map(len, measured)) < 100
+
+
+def test_nearest_ranks_candidates(langvec):
     (record,) = langvec("nearest", "Galician", "--among", "jpn,eng", "por")
     assert [near["language"] for near in record["nearest"]] == ["por", "eng", "jpn"]
 
@@ -94,6 +106,11 @@ def test_a_language_list_reads_the_same_however_it_is_saved(content, langvec, tm
         (["nearest", ","], "only commas"),
         (["vectors", ","], "only commas"),
         (["nearest", "hin", "--min-documented", "999"], "lower --min-documented"),
+        (["transfer"], "Found no target"),
+        (["transfer", "hin", "--among", "hi"], "no other language"),
+        (["transfer", "hin", "--top", "0"], "1 or more"),
+        (["transfer", "hin", "--texts", "list.txt"], "no such folder"),
+        (["features", "qqq", "xx", "--skip-unknown"], "2 of 2 languages"),
         (["distance", "hin"], "two or more"),
         (["distance", "hin", "urd", "--matrix"], "--kind"),
         (["nearest", "hin", "--top", "0"], "1 or more"),
@@ -118,7 +135,7 @@ import sys
 import hf_langvec.lang2vec as l2v
 from hf_langvec.cli import main
 l2v.get_features("hin", "learned")
-for command in "features", "nearest", "distance", "vectors":
+for command in "features", "nearest", "distance", "vectors", "transfer":
     assert main([command, "hin", "urd"]) == 0
 assert not {"torch", "transformers", "pandas", "scipy", "sklearn"} & set(sys.modules)
 """

@@ -9,17 +9,19 @@ from hf_langvec.lookup.kinds import DISTANCE_KINDS, LEARNED_KINDS
 from hf_langvec.lookup.nearest import get_nearest
 from hf_langvec.lookup.vectors import get_vectors
 from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.twins import load_twins
 from hf_langvec.typology.uriel import load_uriel
 
 ALL = load_languages().codes.tolist()
-UNDESCRIBED = sorted(set(ALL) - set(load_uriel().documented_codes()))
+UNDESCRIBED = sorted(set(ALL) - set(load_uriel().documented_codes()) - set(load_twins().lender_of))
 
 
 def test_every_language_has_every_feature_and_only_documented_ones_are_certain():
     found, values = get_features(ALL), load_uriel().values
     assert found.probabilities.shape == (7970, 289)
-    assert np.array_equal(found.documented, ~np.isnan(values))
-    np.testing.assert_allclose(found.probabilities[found.documented], values[found.documented], atol=1e-6)
+    own, borrows = ~np.isnan(values), np.isin(ALL, list(load_twins().lender_of))
+    assert np.array_equal(found.documented[~borrows], own[~borrows])
+    np.testing.assert_allclose(found.probabilities[own], values[own], atol=1e-6)
     assert 0 < found.probabilities[~found.documented].min() < found.probabilities[~found.documented].max() < 1
 
 
@@ -54,7 +56,8 @@ def test_a_distance_is_the_expected_share_of_differing_features():
     features = get_features(["hin", "tam"], "syntax")
     (p, q), both = features.probabilities, features.documented.all(axis=0)
     filled, strict = get_distances("hin", "tam"), get_distances("hin", "tam", documented_only=True)
-    assert filled.values[0, 0] == pytest.approx(np.mean(p * (1 - q) + q * (1 - p)))
+    sureness = np.abs(2 * p - 1) * np.abs(2 * q - 1)
+    assert filled.values[0, 0] == pytest.approx(np.average(p * (1 - q) + q * (1 - p), weights=sureness))
     assert strict.values[0, 0] == pytest.approx(np.mean((p * (1 - q) + q * (1 - p))[both]))
     assert filled.documented[0, 0] == strict.documented[0, 0] == both.sum()
 
@@ -63,7 +66,8 @@ def test_a_distance_is_the_expected_share_of_differing_features():
 def test_distances_are_symmetric_and_put_a_relative_before_a_stranger(kind):
     values = get_distances(["spa", "por", "kor"], kind=kind, vectors="mtcell").values
     np.testing.assert_allclose(values, values.T, atol=1e-12)
-    assert values[0, 0] == 0 < values[0, 1] < values[0, 2] <= 1
+    assert values[0, 0] == 0 <= values[0, 1] < values[0, 2] <= 1
+    assert values[0, 1] > 0 or kind == "script"
 
 
 @pytest.mark.parametrize("kind", ["syntactic", "phonological", "inventory"])
@@ -74,7 +78,7 @@ def test_no_data_never_means_distance_0(kind):
     assert np.isnan(get_distances("hin", UNDESCRIBED, kind, documented_only=True).values).all()
 
 
-@pytest.mark.parametrize("kind", ["genetic", "geographic", "learned"])
+@pytest.mark.parametrize("kind", ["genetic", "geographic", "learned", "script", "lexical"])
 def test_a_distance_with_nothing_under_it_is_unknown(kind):
     assert get_distances("hin", "und", kind).record(0, 0) == {"distance": None, "documented": 0}
 
@@ -91,10 +95,47 @@ def test_nearest_by_several_kinds_takes_their_mean():
     np.testing.assert_allclose(ranking.to_frame()["distance"], np.mean(parts, axis=0), atol=1e-6)
 
 
-def test_nearest_prefers_documented_languages_unless_told_otherwise():
-    assert get_nearest("hin").documented.min() >= 10
-    assert get_nearest("hin", min_documented=0, top=50).documented.min() == 0
+def test_nearest_lists_little_described_relatives_and_names_the_strangers_that_it_leaves_out(caplog):
+    assert "slk" in get_nearest("ces").codes[:3]
+    assert not caplog.text
+    left_out = set(get_nearest("jpn", min_documented=0).codes) - set(get_nearest("jpn").codes)
+    assert left_out
+    assert all(f"({code})" in caplog.text and load_languages()[code].family != "Japonic" for code in left_out)
     assert len(get_nearest("aab").codes) == 10
+
+
+def test_nearest_says_whom_a_chosen_filter_hides(caplog):
+    assert "slk" not in get_nearest("ces", min_documented=10).codes
+    assert "Slovak (slk)" in caplog.text
+
+
+def test_a_little_described_language_is_near_its_close_relative_and_far_from_a_stranger():
+    slovak, tamil = get_distances("slk", ["ces", "tam"]).values[0]
+    assert slovak < get_distances("deu", "eng").values[0, 0] < tamil
+
+
+def test_a_kind_that_the_language_lacks_is_left_out_with_a_warning(caplog):
+    among = ["jpn", "ces", "deu"]
+    ranking = get_nearest("slk", among, kind=["syntactic", "learned"])
+    np.testing.assert_allclose(ranking.distances, get_nearest("slk", among).distances)
+    assert ranking.unknown_kinds == [["learned"]] * 3
+    assert "no learned distance" in caplog.text
+
+
+def test_a_candidate_gains_nothing_by_lacking_a_kind_on_a_larger_scale():
+    ranking = get_nearest("ces", ["aab", "slk", "pol"], kind=["geographic", "lexical"])
+    assert (ranking.codes, ranking.unknown_kinds) == (["slk", "pol", "aab"], [[], [], ["lexical"]])
+
+
+def test_a_tag_overrides_the_usual_script():
+    found = get_distances("srp", ["rus", "hrv", "srp_Latn", "zh-TW"], "script")
+    assert found.values.tolist() == [[0, 1, 1, 1]]
+    assert 0 < get_distances("zho_Hans", "zho_Hant", "script").values[0, 0] < 1
+
+
+@pytest.mark.parametrize("language, near, far", [("ces", "slk", "rus"), ("hrv", "rus", "hun"), ("urd", "hin", "tam")])
+def test_the_lexical_distance_follows_shared_words_across_scripts(language, near, far):
+    assert get_nearest(language, [far, near], kind="lexical").codes == [near, far]
 
 
 def test_nearest_by_documented_features_needs_enough_of_them():

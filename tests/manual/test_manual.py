@@ -51,7 +51,10 @@ def test_the_readmes_commands_run(checkout):
     "page",
     [
         "README.md",
-        *(f"docs/{name}.md" for name in ("classifying", "auditing", "lookup", "profiles", "coming-from-lang2vec")),
+        *(
+            f"docs/{name}.md"
+            for name in ("classifying", "auditing", "lookup", "transfer", "profiles", "coming-from-lang2vec")
+        ),
     ],
 )
 def test_python_that_needs_no_data_of_the_readers_runs(checkout, page):

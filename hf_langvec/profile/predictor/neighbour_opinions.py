@@ -8,6 +8,7 @@ import numpy as np
 
 from hf_langvec.typology.languages import Language
 from hf_langvec.typology.neighbours import HALF_CIRCUMFERENCE_KM, assumed_distances, weighted_vote
+from hf_langvec.typology.twins import are_twins
 
 _UNPLACED_KM = 1e6  # so far that a language without coordinates is near to none
 NEIGHBOUR_EXPERTS = ("close_kin", "distant_kin", "near", "far", "near_kin")
@@ -42,7 +43,8 @@ def neighbour_weights(languages: Sequence[Language], pool: Sequence[Language]) -
         "far": 1 / (1 + (kilometres / 700) ** 2) ** 2,
         "near_kin": 100 * np.exp(6 * (kinship - 1)) / (1 + (kilometres / 200) ** 2),
     }
-    return np.array([weights[name] for name in NEIGHBOUR_EXPERTS], dtype=np.float32) * ~same
+    twins = are_twins([language.code for language in languages], [language.code for language in pool])
+    return np.array([weights[name] for name in NEIGHBOUR_EXPERTS], dtype=np.float32) * ~(same | twins)
 
 
 def neighbour_opinions(weights: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:

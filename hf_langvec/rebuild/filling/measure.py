@@ -10,7 +10,7 @@ from hf_langvec.typology.evaluation import Evaluation
 from hf_langvec.typology.filling.blocks import feature_blocks
 from hf_langvec.typology.filling.model import fill
 from hf_langvec.typology.folds import make_folds
-from hf_langvec.typology.neighbours import neighbour_average, neighbour_distances
+from hf_langvec.typology.neighbours import distances_without_twins, neighbour_average
 from hf_langvec.typology.uriel import feature_shares, load_uriel
 
 N_FOLDS = 10
@@ -32,7 +32,7 @@ def measure_filling(
     uriel = load_uriel()
     labels, blocks = uriel.labels(codes), feature_blocks(uriel.features.tolist())
     folds = cell_folds(codes, blocks, hide, seed)
-    distances = neighbour_distances(codes, codes).astype(np.float32)
+    distances = distances_without_twins(codes, codes)
     results = {method: np.full(labels.shape, np.nan) for method in ("majority", "neighbours", "filled")}
     for fold in tqdm(scored_folds, desc=f"Hiding {hide}", disable=None, leave=False):
         hidden = (folds == fold) & ~np.isnan(labels)

@@ -12,7 +12,7 @@ from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.rebuild.profile.fitting import Corpus, Sample, fit_model
 from hf_langvec.typology.evaluation import feature_accuracy
 from hf_langvec.typology.folds import make_folds, split_units
-from hf_langvec.typology.neighbours import neighbour_average, neighbour_distances
+from hf_langvec.typology.neighbours import distances_without_twins, neighbour_average
 from hf_langvec.typology.uriel import GROUPS, load_uriel
 
 FOLDS = 10
@@ -84,7 +84,7 @@ def cross_validate(
     fold_of |= dict(zip(split_units(core, split), make_folds(core, split, FOLDS, seed), strict=True))
     folds = np.array([fold_of.get(unit, -1) for unit in units])
     unread = np.setdiff1d(corpus.codes, core).tolist() if core_only else []
-    distances = neighbour_distances(corpus.codes, corpus.pool).astype(np.float32)
+    distances = distances_without_twins(corpus.codes.tolist(), corpus.pool.tolist())
 
     methods = ("majority", "3 neighbours", *modes)
     results = {

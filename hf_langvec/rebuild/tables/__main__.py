@@ -7,10 +7,13 @@ from pathlib import Path
 from hf_crosslingual.cli import run_guarded
 from hf_crosslingual.downloads import download, locate
 from hf_crosslingual.errors import InputError
+from hf_langvec.rebuild.tables.code_tables import twin_arrays
 from hf_langvec.rebuild.tables.language_table import language_arrays
 from hf_langvec.rebuild.tables.predictions import prediction_arrays
-from hf_langvec.rebuild.tables.sources import released_vectors
+from hf_langvec.rebuild.tables.scripts import script_arrays
+from hf_langvec.rebuild.tables.sources import read_records, released_vectors
 from hf_langvec.rebuild.tables.uriel_tables import lang2vec_arrays, uriel_arrays
+from hf_langvec.typology.languages import NEWER_FILE
 from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 
 GLOTTOLOG_URL = (
@@ -32,7 +35,15 @@ def glottolog_file(data_dir: Path | None) -> Path:
 def build_source_tables(glottolog: Path, output: Path) -> None:
     uriel = uriel_arrays()
     TABLE_FORMAT.write(output / "uriel.npz", uriel)
-    TABLE_FORMAT.write(output / "languages.npz", language_arrays(uriel["codes"].tolist(), glottolog))
+    entries = {row["ID"]: row for row in read_records(glottolog)}
+    languages, newer = language_arrays(uriel["codes"].tolist(), entries)
+    TABLE_FORMAT.write(output / "languages.npz", languages)
+    TABLE_FORMAT.write(output / NEWER_FILE, newer)
+    TABLE_FORMAT.write(output / "scripts.npz", script_arrays([*uriel["codes"].tolist(), *newer["codes"].tolist()]))
+    documented = dict(zip(uriel["codes"].tolist(), (uriel["source_masks"] > 0).sum(axis=1).tolist(), strict=True))
+    TABLE_FORMAT.write(
+        output / "twins.npz", twin_arrays(documented | dict.fromkeys(newer["codes"].tolist(), 0), entries)
+    )
     TABLE_FORMAT.write(output / "lang2vec.npz", lang2vec_arrays(uriel["features"]))
     codes, vectors = released_vectors()
     TABLE_FORMAT.write(output / "released-2017.npz", {"codes": codes, "vectors": vectors})

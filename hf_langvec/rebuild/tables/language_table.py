@@ -1,20 +1,20 @@
 """Join URIEL's codes to Glottolog's names, families and places, and to ISO's other codes and names."""
 
-import json
 import math
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from hf_langvec.rebuild.tables.sources import iso_table, lang2vec_archive, package_file, read_records, urielplus_table
+from hf_langvec.rebuild.tables.code_tables import Glottolog, code_aliases
+from hf_langvec.rebuild.tables.sources import iso_table, lang2vec_archive, urielplus_table
 from hf_langvec.typology.languages import Language
 from hf_langvec.typology.neighbours import unit_vectors
 
 
-def language_arrays(codes: list[str], glottolog_file: Path) -> dict[str, np.ndarray]:
-    languages = _from_glottolog(codes, glottolog_file)
+def language_arrays(codes: list[str], glottolog: Glottolog) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
+    """The table of URIEL's `codes`, with the aliases of all, and the table of the current ISO codes that it lacks."""
+    languages = _from_glottolog(codes, glottolog)
     relatives = _uriel_relatives(set(languages))
     places = _uriel_places()
     names = _iso_names()
@@ -25,17 +25,30 @@ def language_arrays(codes: list[str], glottolog_file: Path) -> dict[str, np.ndar
         if math.isnan(languages[code].latitude) and code in places:
             languages[code] = replace(languages[code], latitude=places[code][0], longitude=places[code][1])
 
-    rows = [languages[code] for code in codes]
+    renamed = {row["Change_To"] for row in iso_table("_Retirements") if row["Ret_Reason"] == "C" and row["Id"] in codes}
+    newer_codes = sorted({row["Id"] for row in iso_table()} - {*codes, *renamed})
+    classified = _from_glottolog(newer_codes, glottolog)
+    newer = [classified.get(code) or Language(code, names[code]) for code in newer_codes]
+
+    rows, known = [languages[code] for code in codes], {*codes, *newer_codes}
+    memberships = [(row["M_Id"], row["I_Id"]) for row in iso_table("-macrolanguages") if row["I_Id"] in languages]
+    other_names = {(row["Print_Name"], row["Id"]) for row in iso_table("_Name_Index") if row["Id"] in known}
+    other_names |= {(language.name, language.code) for language in newer}
+    aliases = {
+        "code_aliases": np.array(code_aliases(known, glottolog, {language.glottocode for language in rows})),
+        "name_aliases": np.array(sorted(other_names - {(language.name, language.code) for language in rows})),
+    }
+    return _as_arrays(rows, memberships) | aliases, _as_arrays(newer, [])
+
+
+def _as_arrays(rows: list[Language], memberships: list[tuple[str, str]]) -> dict[str, np.ndarray]:
     groups = sorted({group for language in rows for group in language.lineage})
     positions = {group: position for position, group in enumerate(groups)}
     lineages = np.full((len(rows), max(len(language.lineage) for language in rows)), -1, dtype=np.int16)
     for row, language in enumerate(rows):
         lineages[row, : len(language.lineage)] = [positions[group] for group in language.lineage]
-    memberships = [(row["M_Id"], row["I_Id"]) for row in iso_table("-macrolanguages") if row["I_Id"] in languages]
-    known = set(codes)
-    other_names = {(row["Print_Name"], row["Id"]) for row in iso_table("_Name_Index") if row["Id"] in known}
     return {
-        "codes": np.array(codes),
+        "codes": np.array([language.code for language in rows]),
         "names": np.array([language.name for language in rows]),
         "glottocodes": np.array([language.glottocode for language in rows]),
         "families": np.array([language.family for language in rows]),
@@ -45,13 +58,10 @@ def language_arrays(codes: list[str], glottolog_file: Path) -> dict[str, np.ndar
         "groups": np.array(groups),
         "lineages": lineages,
         "memberships": np.array(memberships),
-        "code_aliases": np.array(_code_aliases(known, {language.glottocode for language in rows})),
-        "name_aliases": np.array(sorted(other_names - {(language.name, language.code) for language in rows})),
     }
 
 
-def _from_glottolog(codes: list[str], glottolog_file: Path) -> dict[str, Language]:
-    entries = {row["ID"]: row for row in read_records(glottolog_file)}
+def _from_glottolog(codes: list[str], entries: Glottolog) -> dict[str, Language]:
     lineages = {row["language_id"]: row["lineage"].split(", ") for row in urielplus_table("lang_fam_geo")}
     wanted = set(codes)
     languages = {}
@@ -104,19 +114,3 @@ def _iso_names() -> dict[str, str]:
     current = iso_table()
     names = {row["Part2b"]: f"{row['Ref_Name']} (bibliographic code)" for row in current if row["Part2b"]}
     return names | {row["Id"]: row["Ref_Name"] for row in iso_table("_Retirements") + current}
-
-
-def letter_codes() -> dict[str, str]:
-    return json.loads(package_file("lang2vec", "lang2vec/data/letter_codes.json").read_text(encoding="utf-8"))
-
-
-def _code_aliases(known: set[str], glottocodes: set[str]) -> list[tuple[str, str]]:
-    aliases = {row["glottocode"]: row["iso_code"] for row in urielplus_table("uriel_glottocode_map")}
-    for row in iso_table("_Retirements"):
-        aliases[row["Id"]] = row["Change_To"]
-        if row["Ret_Reason"] == "C":  # only the code changed, and URIEL may have the old one
-            aliases[row["Change_To"]] = row["Id"]
-    aliases |= letter_codes()
-    aliases |= {row[part]: row["Id"] for row in iso_table() for part in ("Part1", "Part2b")}
-    taken = known | glottocodes | {""}
-    return sorted((alias, code) for alias, code in aliases.items() if code in known and alias not in taken)

@@ -6,15 +6,17 @@ from hf_langvec.lookup.features import PREDICTION_STEPS
 from hf_langvec.rebuild.filling.text import text_predictions
 from hf_langvec.typology.filling.blocks import feature_blocks
 from hf_langvec.typology.filling.model import fill
+from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.uriel import load_uriel
 
 
 def prediction_arrays() -> dict[str, np.ndarray]:
     uriel = load_uriel()
-    codes = uriel.codes.tolist()
+    codes = [*uriel.codes.tolist(), *load_languages().newer]
     labels = uriel.labels(codes)
     text = text_predictions(codes, labels)
-    probabilities = fill(codes, labels, text, feature_blocks(uriel.features.tolist()), wanted=np.isnan(uriel.values))
+    wanted = np.isnan(uriel.exact_values(np.arange(len(codes))))
+    probabilities = fill(codes, labels, text, feature_blocks(uriel.features.tolist()), wanted, twins_vote=True)
     # Only documented values are ever 0 or 1.
     steps = np.clip(np.round(probabilities * PREDICTION_STEPS), 1, PREDICTION_STEPS - 1)
     return {"steps": np.nan_to_num(steps).astype(np.uint8), "has_text": ~np.isnan(text).all(axis=1)}

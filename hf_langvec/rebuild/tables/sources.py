@@ -1,6 +1,7 @@
 """Read the data files of the installed packages that the tables are built from, without importing their code."""
 
 import csv
+import json
 import pickletools
 from importlib import metadata
 from pathlib import Path
@@ -31,6 +32,10 @@ def iso_table(suffix: str = "") -> list[dict[str, str]]:
 
 def urielplus_table(name: str) -> list[dict[str, str]]:
     return read_records(package_file("urielplus", f"urielplus/database/urielplus_csvs/{name}.csv"))
+
+
+def letter_codes() -> dict[str, str]:
+    return json.loads(package_file("lang2vec", "lang2vec/data/letter_codes.json").read_text(encoding="utf-8"))
 
 
 def lang2vec_archive(name: str) -> dict[str, np.ndarray]:

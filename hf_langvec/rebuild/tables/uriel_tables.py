@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from hf_langvec.rebuild.tables.language_table import letter_codes
-from hf_langvec.rebuild.tables.sources import lang2vec_archive
+from hf_langvec.rebuild.tables.sources import lang2vec_archive, letter_codes
 from hf_langvec.typology.uriel import PREFIXES, SCALE
 
 

@@ -20,17 +20,23 @@ _WHOLE_BLOCK_HIDDEN = 0.75  # for this share of training languages only, since r
 
 
 def fill(
-    codes: Sequence[str], labels: np.ndarray, text: np.ndarray, blocks: np.ndarray, wanted: np.ndarray, seed: int = 0
+    codes: Sequence[str],
+    labels: np.ndarray,
+    text: np.ndarray,
+    blocks: np.ndarray,
+    wanted: np.ndarray,
+    seed: int = 0,
+    twins_vote: bool = False,
 ) -> np.ndarray:
     """The probability of each `wanted` cell, and NaN elsewhere.
 
     `labels`, `wanted` and `text` are (languages, features). `text` is NaN for a language that has none, and must
-    itself have been predicted without that language's labels.
+    itself have been predicted without that language's labels. `twins_vote` is for filling real gaps, never for a test.
     """
     generator = np.random.default_rng(seed)
     known = ~np.isnan(labels)
     described = known.any(axis=1)
-    votes, weights = Surroundings(codes, np.array(codes)[described].tolist()).votes(labels[described])
+    votes, weights = Surroundings(codes, np.array(codes)[described].tolist(), twins_vote).votes(labels[described])
     merger = fit_logistic(votes[known], labels[known][:, None], c=1.0, tolerance=1e-7)
     neighbours = merger.logits(votes).squeeze(axis=-1)
     expected = sigmoid(neighbours)

@@ -6,6 +6,7 @@ import numpy as np
 
 from hf_langvec.typology.logistic import logit
 from hf_langvec.typology.neighbours import HALF_CIRCUMFERENCE_KM, assumed_distances, neighbour_average, weighted_vote
+from hf_langvec.typology.twins import are_twins
 from hf_langvec.typology.uriel import feature_shares
 
 # A voter weighs exp(-genetic distance / first - kilometres / second). The third is the weight of the world's share.
@@ -18,8 +19,9 @@ _MAX_EXPONENT = 40  # smaller weights would be denormal numbers, which are slow
 class Surroundings:
     """The distances from `codes` to `known_codes`. A language never counts as its own neighbour."""
 
-    def __init__(self, codes: Sequence[str], known_codes: Sequence[str]) -> None:
-        genetic, geographic, self.same = assumed_distances(codes, known_codes)
+    def __init__(self, codes: Sequence[str], known_codes: Sequence[str], twins_vote: bool = False) -> None:
+        genetic, geographic, same = assumed_distances(codes, known_codes)
+        self.same = same if twins_vote else same | are_twins(codes, known_codes)
         self.genetic, self.geographic = genetic.astype(np.float32), geographic.astype(np.float32)
 
     def votes(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,53 @@
+"""`langvec transfer`: rank the languages to train on, for each target language."""
+
+import argparse
+
+from hf_crosslingual.cli import print_json
+from hf_crosslingual.errors import InputError
+from hf_langvec.commands.console import add_candidate_arguments, add_language_arguments, as_given, print_table
+from hf_langvec.lookup.kinds import TRANSFER_TASKS
+
+SHOWN_REASONS, LEAST_SHOWN = 4, 0.05
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_language_arguments(parser)
+    add_candidate_arguments(parser)
+    parser.add_argument(
+        "--task",
+        choices=TRANSFER_TASKS,
+        help="pos is tagging with a pretrained encoder, and pos-joint without one (default: a ranking for all tasks)",
+    )
+    parser.add_argument("--sizes", metavar="FILE", help="a table of candidates and their numbers of training examples")
+    parser.add_argument("--texts", metavar="FOLDER", help="sample texts of targets and candidates, named as hin.txt")
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each LANGUAGE")
+    parser.epilog = "Without --among, the candidates are those of --sizes, or else those that the studies tried."
+
+
+def run(args: argparse.Namespace) -> None:
+    from hf_langvec.commands.corpus_files import find_texts, read_sizes
+    from hf_langvec.commands.language_lists import candidate_languages, given_languages
+    from hf_langvec.lookup.transfer.ranking import get_transfer
+
+    targets = given_languages(args.languages, args, args.input)
+    if not targets:
+        raise InputError("Found no target. Name one, as in `langvec transfer ory`, or give a list with --input.")
+    sizes = read_sizes(args.sizes, args) if args.sizes else None
+    texts = find_texts(args.texts, args) if args.texts else None
+    result = get_transfer(targets, candidate_languages(args), args.task, args.top, sizes, texts)
+    for position, record in enumerate(result.records()):
+        if args.json:
+            print_json(record)
+            continue
+        print("\n" * (position > 0) + f"Sources for {as_given(record)}: {args.task or 'all tasks'}")
+        rows = (
+            (f"{entry['score']:+.2f}", entry["given"], entry["name"], _main_reasons(entry["reasons"]))
+            for entry in record["ranking"]
+        )
+        print_table(("score", "language", "name", "main reasons"), rows)
+
+
+def _main_reasons(reasons: dict[str, float]) -> str:
+    largest = sorted(reasons, key=lambda name: -abs(reasons[name]))[:SHOWN_REASONS]
+    shown = (name for name in largest if abs(reasons[name]) >= LEAST_SHOWN)
+    return ", ".join(f"{name.replace('_', ' ')} {reasons[name]:+.2f}" for name in shown)

@@ -1,0 +1,1 @@
+"""Rank the languages to transfer from, with a model learned from measured outcomes."""

@@ -1,0 +1,153 @@
+"""Rank candidates to transfer from, for one target or for many."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hf_crosslingual.errors import InputError
+from hf_langvec.lookup.kinds import TRANSFER_TASKS
+from hf_langvec.lookup.nearest import DEFAULT_TOP
+from hf_langvec.lookup.scripts import script_of
+from hf_langvec.lookup.transfer.corpora import (
+    CorpusStatistics,
+    Text,
+    corpus_sizes,
+    vocabularies,
+    with_script_of_sample,
+    word_overlaps,
+)
+from hf_langvec.lookup.transfer.evidence import gather
+from hf_langvec.lookup.transfer.model import load_transfer_model, mean_reasons
+from hf_langvec.typology.languages import load_languages
+from hf_langvec.typology.resolve import NamedLanguage, Queries, Query, name_languages
+from hf_langvec.typology.twins import standard_code
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+logger = logging.getLogger(__name__)
+
+MAX_PAIRS = 2_000_000
+_NEGLIGIBLE_WEIGHT = 0.01
+
+
+@dataclass(frozen=True)
+class TransferRanking:
+    """`scores` and each of `reasons` are (targets, candidates). The reasons sum to the score.
+
+    A score of 0 is that of an average source. It is NaN where the candidate is the target itself.
+    """
+
+    task: str | None
+    targets: list[NamedLanguage]
+    candidates: list[NamedLanguage]
+    scores: np.ndarray
+    reasons: dict[str, np.ndarray]
+    top: int | None = None
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """One plain dictionary a target, as `langvec transfer --json` prints it."""
+        table = load_languages()
+        heads = [
+            {"given": each.given, "language": each.code, "name": table[each.code].name} for each in self.candidates
+        ]
+        for row, target in enumerate(self.targets):
+            order = np.argsort(-self.scores[row], kind="stable")
+            order = order[~np.isnan(self.scores[row, order])][: self.top]
+            parts = np.column_stack([values[row, order] for values in self.reasons.values()]).round(3) + 0.0
+            entries = zip(order.tolist(), self.scores[row, order].round(4).tolist(), parts.tolist(), strict=True)
+            ranking = [
+                {**heads[column], "score": score, "reasons": dict(zip(self.reasons, values, strict=True))}
+                for column, score, values in entries
+            ]
+            head = {"given": target.given, "language": target.code, "name": table[target.code].name}
+            yield head | {"task": self.task, "ranking": ranking}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a pair: `target` as given, `rank`, `given`, `language`, `name`, `score`, and a column a reason."""
+        import pandas as pd
+
+        rows = [
+            {"target": record["given"], "rank": rank, **entry, **entry["reasons"]}
+            for record in self.records()
+            for rank, entry in enumerate(record["ranking"], 1)
+        ]
+        return pd.DataFrame(rows, columns=["target", "rank", "given", "language", "name", "score", *self.reasons])
+
+
+def get_transfer(
+    targets: Queries,
+    among: Queries | None = None,
+    task: str | None = None,
+    top: int | None = None,
+    sizes: Mapping[Query, float] | None = None,
+    texts: Mapping[Query, Text] | None = None,
+) -> TransferRanking:
+    """Rank the languages to train on for each target, for one `task` or across all.
+
+    `sizes` counts the training examples of candidates. `texts` holds samples of targets and candidates.
+    Without `among`, the candidates are those of `sizes`, or else the best 10 of all that the studies had as sources.
+    """
+    if task not in (None, *TRANSFER_TASKS):
+        raise InputError(f"Unknown task '{task}'. Expected one of {', '.join(TRANSFER_TASKS)}.")
+    if top is not None and top < 1:
+        raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
+    if among is None and not sizes:
+        among, top = load_transfer_model().studied("sources"), top or DEFAULT_TOP
+    rows = name_languages(targets)
+    columns = list(dict.fromkeys(name_languages(sizes or () if among is None else among)))
+    if not (rows and columns):
+        raise InputError(f"Found {len(rows)} targets and {len(columns)} candidates. Expected at least one of each.")
+    if len(rows) * len(columns) > MAX_PAIRS:
+        raise InputError(
+            f"Found {len(rows):,} targets and {len(columns):,} candidates, but the limit is {MAX_PAIRS:,} pairs. "
+            "Give the targets in several parts."
+        )
+
+    overlaps = None
+    if texts:
+        words = vocabularies(texts, rows + columns)
+        sampled = list(map(with_script_of_sample, rows + columns, words))
+        overlaps = word_overlaps(words[: len(rows)], words[len(rows) :])
+        rows, columns = sampled[: len(rows)], sampled[len(rows) :]
+    is_itself = _identities(rows)[:, None] == _identities(columns)
+    if lonely := [target.given for target, row in zip(rows, is_itself, strict=True) if row.all()]:
+        raise InputError(f"Found no other language to rank for {lonely[0]}. Name at least one with --among.")
+    statistics = CorpusStatistics(
+        corpus_sizes(sizes, columns) if sizes else None,
+        None if overlaps is None else np.where(is_itself, np.nan, overlaps),
+    )
+    reasons = _reasons(rows, columns, task, statistics)
+    scores = np.where(is_itself, np.nan, np.sum(list(reasons.values()), axis=0))
+    return TransferRanking(task, rows, columns, scores, reasons, top)
+
+
+def _identities(languages: list[NamedLanguage]) -> np.ndarray:
+    """A language is no source for itself under another code, but it is in another script."""
+    return np.array([f"{standard_code(language.code)} {script_of(language)}" for language in languages])
+
+
+def _reasons(
+    targets: list[NamedLanguage], candidates: list[NamedLanguage], task: str | None, statistics: CorpusStatistics
+) -> dict[str, np.ndarray]:
+    """Each is measured from its mean over the studies' languages, not over the candidates."""
+    model = load_transfer_model()
+    studied = name_languages(sorted({*model.studied("targets"), *model.studied("sources")}))
+    pairs, reference = gather(targets, candidates, model.background), gather(targets, studied, model.background)
+    average = CorpusStatistics(
+        None if statistics.sizes is None else np.full(len(studied), np.nan),
+        None if statistics.overlaps is None else np.full((len(targets), len(studied)), np.nan),
+    )
+    chosen = [model.choose(name, statistics) for name in ([task] if task else TRANSFER_TASKS)]
+    for measure, values in {"corpus_size": statistics.sizes, "word_overlap": statistics.overlaps}.items():
+        if values is not None and all(each.weight_of(measure) < _NEGLIGIBLE_WEIGHT for each in chosen):
+            logger.warning(
+                "The %s hardly changes this ranking: the outcomes for %s give it no weight.",
+                *(measure.replace("_", " "), task),
+            )
+    found = mean_reasons(each.reasons(pairs, reference, statistics) for each in chosen)
+    usual = mean_reasons(each.reasons(reference, reference, average) for each in chosen)
+    return {name: values - usual[name].mean(axis=1, keepdims=True) for name, values in found.items()}

@@ -1,0 +1,1 @@
+"""Rebuild the shipped lexical distances: `python -m hf_langvec.rebuild.lexical`."""

@@ -1,0 +1,1 @@
+"""Rebuild the shipped transfer model: `python -m hf_langvec.rebuild.transfer`."""
