@@ -181,7 +181,8 @@ def _estimate(places: np.ndarray, all_places: np.ndarray, all_values: np.ndarray
     if len(usable) < _PEERS:
         return np.full(len(places), np.nanmean(all_values))
     order, window = usable[np.argsort(all_places[usable], kind="stable")], np.full(_PEERS, 1 / _PEERS)
-    return np.interp(places, *(np.convolve(each[order], window, "valid") for each in (all_places, all_values)))
+    mean_places, mean_values = (np.convolve(each[order], window, "valid") for each in (all_places, all_values))
+    return np.interp(places, mean_places, mean_values)
 
 
 def _too_thin(
