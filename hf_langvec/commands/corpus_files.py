@@ -18,14 +18,17 @@ logger = logging.getLogger(__name__)
 
 _SIZE_HEADINGS = ("size", "corpus size", "sentences", "training sentences", "examples", "count", "tokens", "words")
 _COLUMNS = [Column("code or name", aliases=LANGUAGE_HEADINGS), Column("size", aliases=_SIZE_HEADINGS, allow_empty=True)]
+_MAX_NUMBER_CHARS = 30
 # A size is whole, so a mark before three digits can only part thousands.
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’ ])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d{2})+,\d{3}")
-_PLAIN = re.compile(r"(\d+)(?:[.,]0{1,2})?")
+_PLAIN = re.compile(r"\d+(?:[.,]0{1,2})?|\d(?:[.,]\d+)?[eE]\+?\d{1,2}")
 
 
 def read_sizes(path: str, args: argparse.Namespace) -> dict[Query, float]:
     """A table of two columns: a language, and the number of its training examples."""
-    options = TableOptions(encoding=args.encoding, delimiter=args.delimiter)
+    options = TableOptions.from_arguments(args)
+    if args.input or args.among_file:  # the options that choose cells are then meant for that list
+        options = TableOptions(options.encoding, options.delimiter)
     rows = [row for row in read_table(path, _COLUMNS, options, _is_entry) if not is_comment(row.cells)]
     sizes: dict[str, int] = {}
     entries = []
@@ -44,9 +47,11 @@ def _is_entry(cells: list[str]) -> bool:
 
 
 def _whole_number(cell: str) -> int | None:
-    if len(cell) <= 30 and _GROUPED.fullmatch(cell):
+    if len(cell) > _MAX_NUMBER_CHARS:
+        return None
+    if _GROUPED.fullmatch(cell):
         return int(re.sub(r"\D", "", cell))
-    return int(plain[1]) if len(cell) <= 30 and (plain := _PLAIN.fullmatch(cell)) else None
+    return round(float(cell.replace(",", "."))) if _PLAIN.fullmatch(cell) else None
 
 
 def find_texts(folder: str, args: argparse.Namespace) -> dict[Query, Iterator[str]]:

@@ -96,7 +96,7 @@ def test_sample_texts_give_the_script_and_the_shared_words(langvec, tmp_path):
         "dan\t12000\nswe\t300\n",
         "Sentences;Language\r\n12.000;Danish\r\n300;sv\r\n",
         'language,size\ndan,"12,000"\n# a note,\nswe,300.0\n',
-        "dan 12000\nswe 300\n",
+        "dan 1.2E+04\nswe 300\n",
     ],
 )
 def test_a_table_of_sizes_reads_the_same_however_it_is_saved(content, langvec, tmp_path):
