@@ -87,8 +87,8 @@ def _subtags(text: str) -> list[str]:
 
 
 def _public(subtags: list[str]) -> list[str]:
-    """The subtags before any extension or private use."""
-    return subtags[: next((at for at, subtag in enumerate(subtags) if len(subtag) == 1), len(subtags))]
+    """The subtags before a registered extension, or private use."""
+    return subtags[: next((at for at, subtag in enumerate(subtags) if subtag in ("t", "u", "x")), len(subtags))]
 
 
 def _is_registered(subtag: str) -> bool:

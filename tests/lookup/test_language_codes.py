@@ -31,7 +31,9 @@ def test_a_language_is_found_as_data_sets_name_it(code, forms):
     assert {form: find_code(form) for form in forms.split()} == dict.fromkeys(forms.split(), code)
 
 
-@pytest.mark.parametrize("text", ["old_norsee", "old-norsee", "en-nonsense", "UD_Nonsense-ABC", "xx_ewt"])
+@pytest.mark.parametrize(
+    "text", ["old_norsee", "old-norsee", "not-a-language", "en-nonsense", "UD_Nonsense-ABC", "xx_ewt"]
+)
 def test_a_mistyped_name_is_not_read_as_a_tag(text):
     assert find_code(text) is None
 
