@@ -22,6 +22,8 @@ from .paths.extraction import extract_paths as extract_paths
 from .paths.store import read_paths as read_paths
 from .paths.store import write_paths as write_paths
 from .pipeline_lexical_relation import LexicalRelationPipeline as LexicalRelationPipeline
+from .testset.drawing import draw_testset as draw_testset
+from .testset.merging import merge_testset as merge_testset
 from .trainer import DistillationTrainer as DistillationTrainer
 from .training.recipe import load_recipe as load_recipe
 from .training.run import train as train

@@ -12,6 +12,7 @@ COMMANDS = {
     "parser": "Train, score or run a UDPipe model, for extracting paths from raw text.",
     "train": "Train a relation model from a recipe.",
     "evaluate": "Score a model on labelled pairs, beside baselines.",
+    "testset": "Build a cross-lingual test set from sheets that people fill in.",
     "reproduce": "Regenerate the tables of Vyas and Carpuat (2019).",
     "push": "Upload a model or a data set to the Hugging Face Hub.",
 }

@@ -7,19 +7,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import langcodes
-
 from hf_crosslingual.cards import Source
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
 from hf_lexrel.data import multilexrel
 from hf_lexrel.data.dictionaries import load_dictionary
+from hf_lexrel.data.frequencies import by_frequency, language_code
 from hf_lexrel.data.labels import RELATIONS, label_names, normalize_label
 from hf_lexrel.data.pairs import Pair, read_labelled_pairs
 from hf_lexrel.modeling_paths import Bags
 from hf_lexrel.paths.bags import read_bags, read_bags_by_kind
 from hf_lexrel.training.word_pair.recipe import DataSettings
-from hf_lexrel.training.word_pair.translations import add_candidates, by_frequency, translate_pairs
+from hf_lexrel.training.word_pair.translations import add_candidates, translate_pairs
 
 logger = logging.getLogger(__name__)
 
@@ -45,14 +44,6 @@ class Task:
     train_bags: Bags = dataclasses.field(default_factory=dict)
     bags: Bags = dataclasses.field(default_factory=dict)
     sources: list[Source] = dataclasses.field(default_factory=list)
-
-
-def language_code(language: str) -> str:
-    """Return the shortest standard code: `FRA` gives `fr`."""
-    language = language.strip()
-    if not langcodes.tag_is_valid(language):
-        raise InputError(f"{language!r} is not a language code. Use an ISO 639 code, such as fr, hi or yue.")
-    return langcodes.Language.get(language).prefer_macrolanguage().language or language
 
 
 def as_pairs(rows: Sequence[Mapping[str, Any]], language: str | None = None) -> list[Pair]:

@@ -1,0 +1,35 @@
+"""Rank the words of a language by how common they are."""
+
+import functools
+import logging
+from collections.abc import Iterable, Mapping
+
+import langcodes
+
+from hf_crosslingual.errors import InputError, require
+
+logger = logging.getLogger(__name__)
+
+
+def language_code(language: str) -> str:
+    """Return the shortest standard code: `FRA` gives `fr`."""
+    language = language.strip()
+    if not langcodes.tag_is_valid(language):
+        raise InputError(f"{language!r} is not a language code. Use an ISO 639 code, such as fr, hi or yue.")
+    return langcodes.Language.get(language).prefer_macrolanguage().language or language
+
+
+@functools.lru_cache(maxsize=2)
+def word_frequencies(language: str) -> Mapping[str, float]:
+    """wordfreq's table for `language`, or an empty one, which leaves translations in the dictionary's order."""
+    wordfreq = require("wordfreq", "train")
+    if language not in wordfreq.available_languages():
+        logger.warning("wordfreq has no list for %r, so the dictionary's order ranks the translations.", language)
+        return {}
+    return wordfreq.get_frequency_dict(language)
+
+
+def by_frequency(words: Iterable[str], language: str) -> tuple[str, ...]:
+    """Sort words from the most frequent; ties keep their order."""
+    frequencies = word_frequencies(language)
+    return tuple(sorted(words, key=lambda word: -frequencies.get(word.lower(), 0.0)))
