@@ -23,13 +23,12 @@ def as_text(cell: Any) -> Any:
 
 
 def open_rows(
-    path: Path, title: str, verbatim: bool = False, format_sheet: Callable[[Any], object] | None = None
+    path: Path, suffix: str, title: str, verbatim: bool = False, format_sheet: Callable[[Any], object] | None = None
 ) -> AbstractContextManager[RowWriter]:
-    """Write rows in the format of the name's ending. With `verbatim`, TSV and CSV cells get no protecting apostrophe.
+    """Write rows in the format that `suffix` names. With `verbatim`, TSV and CSV cells get no protecting apostrophe.
 
     In xlsx, `title` names the sheet, and `format_sheet` is given it before the first row.
     """
-    suffix = path.suffix.lower()
     return _workbook_rows(path, title, format_sheet) if suffix == ".xlsx" else _delimited_rows(path, suffix, verbatim)
 
 

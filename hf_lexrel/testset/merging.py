@@ -97,13 +97,14 @@ def _read_answers(files: Sequence[Path], questions: Mapping[str, Question], opti
 def _write_pairs(
     output: Path, kept: Sequence[Question], consensus: Consensus, votes: Mapping[str, list[bool]], verbatim: bool
 ) -> None:
-    with atomic_file(output) as temporary, open_rows(temporary, "Test set", verbatim) as write_row:
+    suffix = output.suffix.lower()
+    with atomic_file(output) as temporary, open_rows(temporary, suffix, "Test set", verbatim) as write_row:
         write_row(_HEADER)
         for key, x, y, label, english in kept:
             probability = round(consensus.probabilities[key], 3)
             write_row([x, y, label, probability, votes[key].count(True), votes[key].count(False), english])
     marked = [term for question in kept for term in (question.x, question.y) if as_text(term) != term]
-    if marked and not verbatim and output.suffix.lower() != ".xlsx":
+    if marked and not verbatim and suffix != ".xlsx":
         logger.warning(
             "%d term(s) such as %r look like formulas, and got an apostrophe that `lexrel evaluate` would read too. "
             "Write xlsx, or pass --verbatim.",
