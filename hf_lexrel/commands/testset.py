@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the relation that one of the file's own labels stands for; repeatable",
     )
     add("--balanced", action="store_true", help="draw each relation equally often, as far as the pairs allow")
+    add("--both-orders", action="store_true", help="also draw pairs turned round, which gives both entailments")
     add("--format", choices=SHEET_FORMATS, default="xlsx", help="of the sheets (default: %(default)s)")
     add("--seed", type=int, default=0, metavar="N", help="(default: %(default)s)")
 
@@ -85,6 +86,7 @@ def _draw(args: argparse.Namespace) -> dict[str, Any]:
         annotators=args.annotators,
         labels=dict(args.label),
         balanced=args.balanced,
+        both_orders=args.both_orders,
         sheet_format=args.format,
         seed=args.seed,
     )

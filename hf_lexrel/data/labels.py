@@ -40,6 +40,12 @@ def normalize_label(label: str, names: Sequence[str] = RELATIONS, where: str = "
     return name
 
 
+def swapped_label(relation: str) -> str:
+    """The relation that holds when x and y change places."""
+    opposite = {"forward_entailment": "backward_entailment", "backward_entailment": "forward_entailment"}
+    return opposite.get(relation, relation)
+
+
 def label_names(labels: Iterable[str]) -> tuple[str, ...]:
     """Return the classes of a training file: `RELATIONS` if it uses no others, or else its own labels, sorted."""
     distinct = list(dict.fromkeys(labels))

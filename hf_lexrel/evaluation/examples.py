@@ -8,6 +8,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, TypeVar
 
+from hf_lexrel.data.labels import swapped_label
 from hf_lexrel.paths.chinese import to_simplified
 
 T = TypeVar("T")
@@ -23,8 +24,7 @@ class Example(NamedTuple):
     candidates: tuple[str, ...] = ()  # every translation that y was chosen from
 
     def swapped(self) -> "Example":
-        opposite = {"forward_entailment": "backward_entailment", "backward_entailment": "forward_entailment"}
-        return Example(self.y, self.x, opposite.get(self.label, self.label), self.english[::-1], self.synsets)
+        return Example(self.y, self.x, swapped_label(self.label), self.english[::-1], self.synsets)
 
 
 def fold(term: str) -> str:

@@ -16,7 +16,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.text import tidy
 from hf_lexrel.data.frequencies import by_frequency, language_code
-from hf_lexrel.data.labels import RELATIONS, find_label, normalize_label
+from hf_lexrel.data.labels import RELATIONS, find_label, normalize_label, swapped_label
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.testset import ANNOTATORS, SHEET_FORMATS, SIZE
 from hf_lexrel.testset.questions import KEY_FILE, Question, write_questions
@@ -35,12 +35,14 @@ def draw_testset(
     annotators: int = ANNOTATORS,
     labels: Mapping[str, str] | None = None,
     balanced: bool = False,
+    both_orders: bool = False,
     sheet_format: str = "xlsx",
     seed: int = 0,
 ) -> dict[str, Any]:
     """Write a survey folder from what `read_labelled_pairs` and `load_dictionary` return, and summarise it.
 
     `labels` maps the pairs' own labels to the five relations. With it, pairs of any other label are left out.
+    `both_orders` also draws from the pairs turned round, for a file that has entailments in one direction only.
     """
     output, language = Path(output), language_code(language)
     if size < 1 or annotators < 2:
@@ -52,6 +54,8 @@ def draw_testset(
 
     rng = random.Random(seed)
     english = _with_relations(list(pairs), labels or {})
+    if both_orders:
+        english += [Pair(pair.y, pair.x, swapped_label(str(pair.label))) for pair in english]
     pool = _translated(english, dictionary, language)
     if not pool:
         raise InputError(

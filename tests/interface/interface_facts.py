@@ -21,6 +21,7 @@ from hf_crosslingual.cli import build_parser
 
 ROOT = Path(__file__).parents[2]
 MODEL = ROOT / "tests" / "fixtures" / "format_1" / "cross_encoder" / "whole"
+SURVEY = ROOT / "tests" / "fixtures" / "survey_format_1"
 COMMANDS = {"lexrel": hf_lexrel.cli, "langvec": hf_langvec.cli}
 # Public beside the packages' own exports, since a released manual or example used them.
 DOCUMENTED = [
@@ -91,6 +92,8 @@ JSON_COMMANDS = [
     "lexrel audit {pairs} --model {model}",
     "lexrel evaluate --input {pairs} --model {model}",
     "lexrel paths --source {trees} --pairs {pairs}",
+    "lexrel testset draw {pairs} --dictionary {dictionary} --language de --output {folder}/survey",
+    "lexrel testset merge {survey} --output {folder}/test.tsv",
     "langvec features hin --feature S_SOV",
     "langvec nearest hin --among urd",
     "langvec transfer hin --among urd",
@@ -216,12 +219,15 @@ def json_facts():
         files["pairs"].write_text("x\ty\tlabel\ndog\tchien\tequivalence\n")
         files["trees"].write_text(SENTENCE)
         files |= {"model": MODEL, "bible": ROOT / "examples" / "data" / "spanish-gospels.txt.xz"}
+        files |= {"folder": folder, "dictionary": Path(folder, "dictionary.tsv"), "survey": SURVEY}
+        files["dictionary"].write_text("chien\tHund\n")
         for line in JSON_COMMANDS:
             program, *arguments = (word.format(**files) for word in line.split())
             with contextlib.redirect_stdout(io.StringIO()) as output:
                 assert COMMANDS[program].main([*arguments, "--json"]) == 0
+            command = " ".join(arguments[: 2 if arguments[0] == "testset" else 1])
             for path in key_paths(json.loads(output.getvalue().splitlines()[0])):
-                yield f"{program} {arguments[0]} --json prints {path}"
+                yield f"{program} {command} --json prints {path}"
 
 
 def current_facts():

@@ -43,6 +43,15 @@ def test_a_balanced_draw_takes_all_of_a_rare_relation(draw):
     assert (relations["exclusion"], relations["other"]) == (1, 3)
 
 
+def test_a_pair_turned_round_asks_the_same_of_the_other_terms_translation(draw, tmp_path):
+    _, summary, _ = draw("--both-orders", "--format", "csv", pairs="apple\ttree\tforward_entailment\n")
+    assert summary["relations"]["forward_entailment"] == summary["relations"]["backward_entailment"] == 1
+    assert {row[1] for row in csv_rows(tmp_path / "survey" / "sheets" / "annotator-1.csv")} == {
+        "Is “apple” (English) a kind of, or more specific than, “arbre” (French)?",
+        "Is “pomme” (French) a kind of, or more specific than, “tree” (English)?",
+    }
+
+
 def test_a_files_own_labels_are_mapped_or_left_out(draw):
     pairs = "dog\tanimal\tIsA\nhot\tcold\tAntonym\nbee\thoney\tMakes\n"
     status, _, message = draw(pairs=pairs)
