@@ -11,7 +11,7 @@ from hf_crosslingual.parquet import write_dataset
 
 
 def push_to_hub(model: StrPath | None, repo_id: str, *, private: bool = False, token: str | None = None) -> str:
-    """Upload a model's folder, or the shipped `default` or `small`, and return the repository's address.
+    """Upload a shipped model, by its name, or a model's folder, and return the repository's address.
 
     The upload is a whole model, with its tokenizer, code and card: an adapter is merged into its encoder.
     """

@@ -23,7 +23,7 @@ from hf_lexrel.configuration_relation import TASK
 from hf_lexrel.modeling_relation import DEFAULT_MODEL
 from hf_lexrel.pipeline_lexical_relation import DEFAULT_BATCH_SIZE, LexicalRelationPipeline
 
-SHIPPED_MODELS = {"default": DEFAULT_MODEL, "small": DEFAULT_MODEL.with_name("small")}
+SHIPPED_MODELS = {name: DEFAULT_MODEL.with_name(name) for name in ("default", "small", "bilexnet-hi", "bilexnet-zh")}
 PRECISIONS = ("float32", "bfloat16", "auto")
 _ESSENTIAL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 _ENCODER_FILES = [*_ESSENTIAL_FILES, "special_tokens_map.json", "vocab.txt"]
@@ -49,7 +49,7 @@ def explained_load_errors(name: object) -> Iterator[None]:
 
 
 def shipped_model(name: str = "default") -> str:
-    """The folder of the shipped `default` or `small` model, for the `from_pretrained` of its model and tokenizer."""
+    """The folder of `default`, `small`, `bilexnet-hi` or `bilexnet-zh`, for `from_pretrained`."""
     if name not in SHIPPED_MODELS:
         raise InputError(f"No shipped model is named {name!r}. Use one of: {', '.join(SHIPPED_MODELS)}.")
     return str(SHIPPED_MODELS[name])
@@ -81,7 +81,7 @@ def load_pipeline(
     precision: str = "float32",
     device: str | None = None,
 ) -> LexicalRelationPipeline:
-    """The pipeline of the shipped `default` or `small` model, a folder or a Hub repository. No downloaded code is run.
+    """The pipeline of a shipped model, a folder or a Hub repository. No downloaded code is run.
 
     `precision` applies to the pretrained encoder. `auto` is bfloat16 where the hardware has instructions for it.
     """

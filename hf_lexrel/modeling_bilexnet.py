@@ -6,14 +6,17 @@ pair, and the student a mixture of the translated pairs. They share the path enc
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
+from transformers import PreTrainedConfig
 from transformers.utils import ModelOutput
 
 from .configuration_bilexnet import BiLexNetConfig
+from .modeling_packed import PACKED_WEIGHTS, load_packed
 from .modeling_paths import Bag, Bags, PathEncoder, PathIndex, as_bag, find_bag, pad_to_recurring_size, pair_key
 from .modeling_word_pair import WordPairPreTrainedModel, from_buffer, to_buffer
 
@@ -105,6 +108,23 @@ class BiLexNetForRelationClassification(WordPairPreTrainedModel):
         self.register_buffer("carried_paths", torch.zeros(config.carried_paths_bytes, dtype=torch.uint8))
         self._bags: dict[tuple[str, str], Bag] | None = None
         self.post_init()
+
+    @classmethod
+    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Load a saved model, or a shipped one, whose weights are packed."""
+        folder = Path(str(name), kwargs.get("subfolder") or "")
+        if not (folder / PACKED_WEIGHTS).is_file() or (folder / "model.safetensors").is_file():
+            return super().from_pretrained(name, *args, **kwargs)
+        if not isinstance(kwargs.get("config"), PreTrainedConfig):
+            # A config would store the dtype "auto" as if it were one.
+            dtypes = {key: kwargs.pop(key) for key in ("dtype", "torch_dtype") if key in kwargs}
+            source = kwargs.pop("config", None) or name
+            config, unused = BiLexNetConfig.from_pretrained(source, return_unused_kwargs=True, **kwargs)
+            kwargs = unused | dtypes | {"config": config}
+        loaded = super().from_pretrained(None, *args, state_dict=load_packed(folder), **kwargs)
+        model = loaded[0] if kwargs.get("output_loading_info") else loaded
+        model.name_or_path = model.config.name_or_path = str(name)
+        return loaded
 
     @property
     def bags(self) -> Bags:

@@ -12,6 +12,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         metavar="NAME",
         help="default (109 languages, a 1.9 GB download), small (50 languages, 0.5 GB, faster), "
+        "bilexnet-hi or bilexnet-zh (the paper's model, for an English x and a Hindi or Chinese y), "
         "a folder or a Hub repository",
     )
     group.add_argument("--revision", metavar="REVISION", help="the repository's branch, tag or commit")

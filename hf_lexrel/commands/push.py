@@ -6,7 +6,7 @@ import argparse
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("repo", metavar="OWNER/NAME", help="the repository, which is created if need be")
     what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("--model", metavar="FOLDER", help="a model's folder, or the shipped `default` or `small`")
+    what.add_argument("--model", metavar="FOLDER", help="a model's folder, or the name of a shipped model")
     what.add_argument("--dataset", metavar="NAME", help="`multilexrel`, or a folder that a data set script wrote")
     parser.add_argument("--data-dir", help="a local copy of MultiLexRel (default: download it)")
     parser.add_argument("--private", action="store_true", help="make a new repository private")

@@ -23,7 +23,7 @@ CASES = {
 }
 
 
-@pytest.fixture(scope="module", params=list(SHIPPED_MODELS))
+@pytest.fixture(scope="module", params=["default", "small"])
 def shipped(request):
     config = json.loads((SHIPPED_MODELS[request.param] / "config.json").read_text())
     weights = try_to_load_from_cache(config["encoder_name"], "model.safetensors", revision=config["encoder_revision"])
