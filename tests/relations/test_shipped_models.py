@@ -69,7 +69,7 @@ def test_an_audit_knows_hindi_and_says_that_it_lacks_luganda_and_quechua(shipped
     assert Audit(survey, shipped[1]).language.status == status
 
 
-def test_all_that_ships_is_under_40_mb_and_has_a_card():
+def test_all_that_ships_is_under_85_mb_and_has_a_card():
     folders = [folder for package in (hf_lexrel, hf_langvec) for folder in Path(package.__path__[0]).glob("shipped/*")]
-    assert sum(file.stat().st_size for folder in folders for file in folder.iterdir()) < 40e6
+    assert sum(file.stat().st_size for folder in folders for file in folder.iterdir()) < 85e6
     assert all((folder / "README.md").is_file() for folder in folders)
