@@ -101,7 +101,7 @@ def _with_relations(pairs: Sequence[Pair], labels: Mapping[str, str]) -> list[Pa
                 f"Say which it is, as in --label {unknown[0]}=other."
             )
         logger.info("Left out the pairs labelled %s.", ", ".join(unknown[:20]))
-    return [Pair(pair.x, pair.y, relation) for pair in pairs if (relation := relations[str(pair.label)])]
+    return [Pair(pair.x, pair.y, known) for pair in pairs if (known := relations[str(pair.label)])]
 
 
 def _translated(pairs: Sequence[Pair], dictionary: Mapping[str, Sequence[str]], language: str) -> list[Question]:

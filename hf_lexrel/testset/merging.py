@@ -80,7 +80,8 @@ def _sheet_files(names: Sequence[StrPath]) -> Iterator[Path]:
 
 
 def _read_answers(files: Sequence[Path], questions: Mapping[str, Question], options: TableOptions | None) -> Answers:
-    answers, sources = {}, {}
+    answers: dict[str, dict[str, bool]] = {}
+    sources: dict[str, Path] = {}
     for file in files:
         if not (sheet := read_sheet(file, questions, options)):
             logger.warning("%s has no yes or no in its Answer column, so it is left out.", file)
