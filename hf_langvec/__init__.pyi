@@ -26,6 +26,7 @@ from .nmt.extraction.samples import VerseSampler as VerseSampler
 from .nmt.extraction.vectors import bibles_of_corpus as bibles_of_corpus
 from .nmt.extraction.vectors import extract_vectors as extract_vectors
 from .nmt.loading import open_encoder as open_encoder
+from .nmt.pipeline import LanguageVectorPipeline as LanguageVectorPipeline
 from .nmt.training.recipe import load_recipe as load_recipe
 from .nmt.training.run import train as train
 from .nmt.training.trainer import LangVecTrainer as LangVecTrainer
@@ -38,6 +39,7 @@ from .profile.report import write_report as write_report
 from .profile.result import Profile as Profile
 from .texts.bibles import Bible as Bible
 from .texts.bibles import read_bible as read_bible
+from .tokenization_langvec import LangVecTokenizer as LangVecTokenizer
 from .typology.evaluation import Evaluation as Evaluation
 from .typology.evaluation import cross_validate as cross_validate
 from .typology.evaluation import fit_classifiers as fit_classifiers

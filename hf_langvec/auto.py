@@ -1,5 +1,10 @@
-"""Importing this module registers the models with the Auto classes of transformers."""
+"""Importing this registers the models and their tokenizer with the Auto classes, and `pipeline("language-vector")`."""
+
+from transformers import AutoModel
+from transformers.pipelines import PIPELINE_REGISTRY
 
 from hf_langvec.modeling_langvec import register_auto_classes
+from hf_langvec.nmt.pipeline import TASK, LanguageVectorPipeline
 
 register_auto_classes()
+PIPELINE_REGISTRY.register_pipeline(TASK, LanguageVectorPipeline, AutoModel, type="text")

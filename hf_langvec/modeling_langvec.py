@@ -11,18 +11,20 @@ import torch
 from huggingface_hub import upload_file
 from torch import nn
 from torch.nn import functional as F
-from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, GenerationMixin, PreTrainedModel
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationMixin, PreTrainedModel
 from transformers import initialization as init
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import ModelOutput, cached_file
 
 from .configuration_langvec import LangVecConfig, LangVecLMConfig
 from .modeling_langvec_ops import IGNORED_LABEL, dropout, linear_cross_entropy
+from .tokenization_langvec import LangVecTokenizer
 
 LSTMState = tuple[torch.Tensor, torch.Tensor]
 EMBEDDING_STD = 0.25
 MAX_TRANSLATION_LENGTH = 128
 WORD_ORDER_WINDOW = 8
+REORDERING_WINDOW = 4
 
 
 @dataclass
@@ -32,13 +34,18 @@ class LangVecOutput(ModelOutput):
     loss: torch.Tensor | None = None
     logits: torch.Tensor | None = None
     cache: LSTMState | None = None
+    cell_states: torch.Tensor | None = None
 
 
 @dataclass
 class LangVecEncoderOutput(BaseModelOutput):
-    """`embeddings` are the source tokens' own, before the language is added: (batch, source_len, embedding_size)."""
+    """`embeddings` are the source tokens' own, before the language is added: (batch, source_len, embedding_size).
+
+    `cell_states` is (batch, source_len, hidden_size). Its mean over the tokens that are not padding is MTCell.
+    """
 
     embeddings: torch.Tensor | None = None
+    cell_states: torch.Tensor | None = None
 
 
 class LangVecPreTrainedModel(PreTrainedModel):
@@ -93,7 +100,7 @@ class LangVecPreTrainedModel(PreTrainedModel):
 class LangVecEncoder(LangVecPreTrainedModel):
     """The source embedding and the one-layer LSTM from which the language vectors are read."""
 
-    _keys_to_ignore_on_load_unexpected = [r"^decoder\.", r"^word_order\."]
+    _keys_to_ignore_on_load_unexpected = [r"^decoder\.", r"^word_order\.", r"^reordering\."]
 
     def __init__(self, config: LangVecConfig) -> None:
         super().__init__(config)
@@ -111,12 +118,31 @@ class LangVecEncoder(LangVecPreTrainedModel):
         return embeddings, embeddings + embeddings[:, :1] if self.config.language_at_every_step else embeddings
 
     def forward(
-        self, input_ids: torch.Tensor, attention_mask: torch.Tensor | None = None, **kwargs: Any
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor | None = None,
+        output_cell_states: bool = False,
+        **kwargs: Any,
     ) -> LangVecEncoderOutput:
         if attention_mask is not None and not attention_mask[:, 0].all():
             raise ValueError("Found padding before the language token. Set the tokenizer's padding_side to 'right'.")
         embeddings, inputs = self.embed(input_ids)
-        return LangVecEncoderOutput(last_hidden_state=self.lstm(inputs)[0], embeddings=embeddings)
+        hidden = self.lstm(inputs)[0]
+        cell_states = self._cell_states(inputs, hidden) if output_cell_states else None
+        return LangVecEncoderOutput(last_hidden_state=hidden, embeddings=embeddings, cell_states=cell_states)
+
+    def _cell_states(self, inputs: torch.Tensor, hidden: torch.Tensor) -> torch.Tensor:
+        """`nn.LSTM` returns only its last cell state, but its hidden states give all the gates in one product."""
+        lstm: Any = self.lstm
+        previous = F.pad(hidden[:, :-1], (0, 0, 1, 0))
+        gates = F.linear(inputs, lstm.weight_ih_l0, lstm.bias_ih_l0) + F.linear(
+            previous, lstm.weight_hh_l0, lstm.bias_hh_l0
+        )
+        write, keep, candidate, _ = gates.chunk(4, -1)
+        cells = [torch.zeros_like(hidden[:, 0])]
+        for kept, added in zip(keep.sigmoid().unbind(1), (write.sigmoid() * candidate.tanh()).unbind(1), strict=True):
+            cells.append(kept * cells[-1] + added)
+        return torch.stack(cells[1:], 1)
 
 
 class LangVecDecoder(nn.Module):
@@ -134,8 +160,8 @@ class LangVecDecoder(nn.Module):
 
     def forward(
         self, input_ids: torch.Tensor, source: LangVecEncoderOutput, source_mask: torch.Tensor, cache: LSTMState | None
-    ) -> tuple[torch.Tensor, LSTMState]:
-        """Return the inputs of the output layer, (batch, target_len, embedding_size), and the LSTM's state."""
+    ) -> tuple[torch.Tensor, LSTMState, torch.Tensor]:
+        """Return the output layer's inputs, (batch, target_len, embedding_size), the LSTM's state and the attention."""
         memory = source["last_hidden_state"]  # (batch, source_len, hidden_size)
         if cache is None:
             last = memory[torch.arange(len(memory), device=memory.device), source_mask.sum(1) - 1]
@@ -152,7 +178,7 @@ class LangVecDecoder(nn.Module):
         output = torch.tanh(self.combine(torch.cat([states, torch.bmm(attention, memory)], -1)))
         if self.config.lexical_shortcut:
             output = output + torch.bmm(attention, source["embeddings"])
-        return dropout(output, self.config.dropout, self.training), cache
+        return dropout(output, self.config.dropout, self.training), cache, attention
 
 
 class WordOrderLoss(nn.Module):
@@ -176,6 +202,29 @@ class WordOrderLoss(nn.Module):
         return (losses * pairs).sum() / pairs.sum().clamp_min(1)
 
 
+class ReorderingLoss(nn.Module):
+    """Make the language's embedding predict whether the source keeps the order of two nearby English tokens.
+
+    Attention says where each one stands in the source. English is the same for all languages, so the embedding gains
+    nothing here from knowing a language's words.
+    """
+
+    def __init__(self, config: LangVecConfig) -> None:
+        super().__init__()
+        self.roles = nn.Linear(config.embedding_size, 2 * config.embedding_size)
+
+    def forward(
+        self, language: torch.Tensor, english: torch.Tensor, attention: torch.Tensor, mask: torch.Tensor
+    ) -> torch.Tensor:
+        certainty, place = attention.detach().float().max(-1)  # (batch, target_len)
+        certainty = certainty * mask
+        first, second = self.roles(english.detach()).chunk(2, -1)
+        scores = torch.bmm(first * language, second.transpose(1, 2))  # (batch, earlier token, later token)
+        is_kept = (place[:, None] - place[:, :, None]).sign()
+        weights = (certainty[:, None] * certainty[:, :, None] * is_kept.abs()).triu(1).tril(REORDERING_WINDOW)
+        return (F.softplus(-is_kept * scores.float()) * weights).sum() / weights.sum().clamp_min(1e-6)
+
+
 class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
     """Translate any of the source languages into English."""
 
@@ -184,6 +233,7 @@ class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
         self.encoder = LangVecEncoder(config)
         self.decoder = LangVecDecoder(config)
         self.word_order = WordOrderLoss(config) if config.word_order_weight else None
+        self.reordering = ReorderingLoss(config) if config.reordering_weight else None
         self.generation_config.max_length = MAX_TRANSLATION_LENGTH
         self.post_init()
 
@@ -200,20 +250,28 @@ class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
         cache: LSTMState | None = None,
         labels: torch.Tensor | None = None,
         use_cache: bool | None = None,
+        output_cell_states: bool = False,
         **kwargs: Any,
     ) -> LangVecOutput:
         if decoder_input_ids is None:
             if labels is None:
                 raise ValueError("Found neither labels nor decoder_input_ids. To translate, call generate().")
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
-        source = self.encoder(input_ids, attention_mask) if encoder_outputs is None else encoder_outputs
+        source = encoder_outputs or self.encoder(input_ids, attention_mask, output_cell_states)
         if attention_mask is None:
             attention_mask = decoder_input_ids.new_ones(source["last_hidden_state"].shape[:2])
-        features, cache = self.decoder(decoder_input_ids, source, attention_mask, cache)
+        features, cache, attention = self.decoder(decoder_input_ids, source, attention_mask, cache)
         weight, bias = self.decoder.embed_tokens.weight, self.decoder.output_bias
+        if labels is not None:  # a tokenizer pads labels with its own token
+            labels = labels.masked_fill(labels == self.config.pad_token_id, IGNORED_LABEL)
         output = _predict(features, weight, bias, labels, cache if use_cache else None, self.training)
+        output.cell_states = source.get("cell_states")
         if self.training and labels is not None and self.word_order is not None:
             output.loss += self.config.word_order_weight * self.word_order(source["embeddings"], attention_mask)
+        if self.training and labels is not None and self.reordering is not None:
+            language, english = source["embeddings"][:, :1], self.decoder.embed_tokens(labels.clamp_min(0))
+            is_word = labels > self.config.unk_token_id
+            output.loss += self.config.reordering_weight * self.reordering(language, english, attention, is_word)
         return output
 
 
@@ -270,6 +328,8 @@ def register_auto_classes() -> None:
     for config in (LangVecConfig, LangVecLMConfig):
         AutoConfig.register(config.model_type, config, exist_ok=True)
         config.register_for_auto_class()
+    AutoTokenizer.register(LangVecConfig, LangVecTokenizer, exist_ok=True)
+    LangVecTokenizer.register_for_auto_class()
     for auto_class, model in (
         (AutoModel, LangVecEncoder),
         (AutoModelForSeq2SeqLM, LangVecForTranslation),

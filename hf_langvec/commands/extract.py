@@ -5,7 +5,9 @@ from pathlib import Path
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions, add_table_arguments
 
+FORMATS = ("ebible", "usfm", "osis", "ces", "pbc", "pairs", "text")
 KINDS = ("mtcell", "mtvec", "mtboth", "mtcell-final", "mthidden", "lmvec")
 
 
@@ -16,32 +18,35 @@ def _verse_count(text: str) -> int | None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", type=Path, metavar="BIBLE", help="in eBible layout, USFM, OSIS, CES or PBC")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="TEXT", help="a Bible, sentence pairs or plain text")
     parser.add_argument("--model", required=True, help="a folder from `langvec train`, or a Hub name")
     parser.add_argument("--revision", help="of a model on the Hub")
     parser.add_argument("--output", type=Path, help="an .npz file with the arrays codes, vectors and language_tokens")
     parser.add_argument("--kind", choices=KINDS, help="default: mtcell, or lmvec for a language model")
-    parser.add_argument("--data-dir", help="without BIBLE: the corpus to extract from (default: download it)")
+    parser.add_argument("--data-dir", help="without TEXT: the corpus to extract from (default: download it)")
     parser.add_argument(
         "--language",
         action="append",
-        help="the language of each BIBLE, in order (default: from a name like deu-x.txt); "
-        "without BIBLE, a language to keep; may be repeated",
+        help="the language of each TEXT, in order (default: from a name like deu-x.txt); "
+        "without TEXT, a language to keep; may be repeated",
     )
     parser.add_argument("--language-token", help="read all with this language's token; und stands for any language")
-    parser.add_argument("--verses", type=_verse_count, default=256, help="read from each Bible (default 256), or all")
+    parser.add_argument(
+        "--verses", type=_verse_count, default=256, help="verses or sentences to read (default 256), or all"
+    )
     parser.add_argument("--bf16", action="store_true", help="multiply in bfloat16: faster where the hardware has it")
-    parser.add_argument("--encoding", help="of the Bibles, if it is not detected")
+    parser.add_argument("--format", choices=FORMATS, help="of each TEXT, if its content does not tell")
     parser.add_argument("--json", action="store_true", help="print one JSON object a language, with its vector")
+    add_table_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     if not (args.output or args.json):
         raise InputError("Nowhere to put the vectors. Pass --output FILE.npz, or --json.")
     if args.paths and args.data_dir:
-        raise InputError("Found both Bibles and --data-dir. Pass one or the other.")
+        raise InputError("Found both texts and --data-dir. Pass one or the other.")
     if args.paths and args.language and len(args.language) != len(args.paths):
-        raise InputError(f"Found {len(args.paths)} Bibles and {len(args.language)} --language. Give one for each.")
+        raise InputError(f"Found {len(args.paths)} texts and {len(args.language)} --language. Give one for each.")
     for path in args.paths:
         path.stat()  # fail before the slow imports
 
@@ -73,10 +78,11 @@ def run(args: argparse.Namespace) -> None:
         if kind in ("mtvec", "lmvec"):
             result = extraction.extract_embeddings(encoder, list(bibles), kind)
         else:
-            sampler, dtype = VerseSampler(tokenizer, args.verses, args.encoding), torch.float32
-            result = extraction.extract_vectors(
-                encoder, sampler, bibles, forced, torch.bfloat16 if args.bf16 else dtype
+            sampler = VerseSampler(
+                tokenizer, args.verses, format=args.format, options=TableOptions.from_arguments(args)
             )
+            dtype = torch.bfloat16 if args.bf16 else torch.float32
+            result = extraction.extract_vectors(encoder, sampler, bibles, forced, dtype)
     if not extraction.process_state().is_main_process:
         return
 
@@ -91,4 +97,4 @@ def run(args: argparse.Namespace) -> None:
             )
         else:
             note = "" if code in known[1:] else " (not in training)"
-            print(f"{code}\t{kind} from {verses} verses, with the token {token}{note}")
+            print(f"{code}\t{kind} from {verses} verses or sentences, with the token {token}{note}")

@@ -26,7 +26,7 @@ from hf_langvec.profile.signals.measure import measure
 from hf_langvec.profile.storage import SHIPPED
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.reading import UnknownFormatError
-from hf_langvec.texts.sentence_pairs import read_aligned_lines, read_pair_table
+from hf_langvec.texts.sentence_pairs import TABLE_SUFFIXES, read_aligned_lines, read_pair_table
 from hf_langvec.typology.languages import Language, load_languages
 from hf_langvec.typology.resolve import resolve_language
 from hf_langvec.typology.uriel import load_uriel
@@ -38,7 +38,6 @@ MIN_WORDS = 20  # different ones; a list of verse references has fewer
 MIN_ENGLISH_SHARE, ENGLISH_SAMPLE_PAIRS = 0.5, 200  # see Tagger.known_share
 MIN_LINKED_SHARE, MIN_JUDGED_WORDS = 0.1, 1000  # of English nouns and verbs: fewer links suggest misalignment
 NEAREST, SHOWN_SHIFTS = 10, 3
-_TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 
 
 def profile_text(
@@ -62,7 +61,7 @@ def profile_text(
         try:
             return profile_bible(read_bible(path, options.encoding, format), language, name=str(path))
         except UnknownFormatError as error:
-            if plain_suffix(path) not in _TABLE_SUFFIXES:
+            if plain_suffix(path) not in TABLE_SUFFIXES:
                 raise InputError(
                     f"{error} For sentence pairs pass --english FILE (two files) or --format pairs (two columns); "
                     "for an eBible file that lost its last empty lines, --format ebible."

@@ -9,6 +9,7 @@ from hf_crosslingual.tables import Column, TableOptions, read_table
 from hf_crosslingual.text import read_lines
 from hf_langvec.texts.bibles.bible import MAX_VERSE_LENGTH, clean_verse
 
+TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 _COLUMNS = (
     Column("english", aliases=("en", "eng", "x"), allow_empty=True, max_chars=MAX_VERSE_LENGTH),
     Column("translation", aliases=("text", "foreign", "vernacular", "y"), allow_empty=True, max_chars=MAX_VERSE_LENGTH),

@@ -14,12 +14,12 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 from transformers import PreTrainedTokenizerFast
 
 from hf_crosslingual.errors import InputError
+from hf_langvec.tokenization_langvec import ENGLISH_SUBFOLDER as ENGLISH_SUBFOLDER
 
 PAD, START, END, UNKNOWN = SPECIAL_TOKENS = ("<pad>", "<s>", "</s>", "<unk>")
 PAD_ID, START_ID, END_ID, UNKNOWN_ID = range(len(SPECIAL_TOKENS))
 ANY_LANGUAGE = "und"
 ANY_LANGUAGE_ID = len(SPECIAL_TOKENS)
-ENGLISH_SUBFOLDER = "english_tokenizer"
 
 # Apostrophes and hyphens are letters in many orthographies.
 _PUNCTUATION = r"[^\p{L}\p{M}\p{N}\p{Cf}▁'’-]"

@@ -12,11 +12,13 @@ from transformers import PreTrainedTokenizerFast
 
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.downloads import content_hash
+from hf_crosslingual.tables import TableOptions
+from hf_crosslingual.text import plain_suffix
 from hf_langvec.nmt.corpus.alignment import sample_order
 from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.corpus.tokenization import UNKNOWN_ID, BulkEncoder
 from hf_langvec.nmt.corpus.translations import cache_folder
-from hf_langvec.texts.bibles import read_bible
+from hf_langvec.texts.samples import read_sample
 
 logger = logging.getLogger(__name__)
 
@@ -24,18 +26,34 @@ DEFAULT_VERSES = 256
 MAX_UNKNOWN_SHARE = 0.05
 
 
+def warn_of_unknown_characters(sentences: Sentences, name: object) -> None:
+    if (share := np.mean(sentences.ids == UNKNOWN_ID)) > MAX_UNKNOWN_SHARE:
+        message = "%s: %.0f%% of its tokens are characters that the model has not seen, so its vector says little."
+        logger.warning(message, name, 100 * share)
+
+
 class VerseSampler:
-    """Tokenises a sample of each Bible. Reading costs more than the model does, so samples are cached by content."""
+    """Tokenises a sample of each text. Reading costs more than the model does, so samples are cached by content."""
 
     def __init__(
-        self, tokenizer: PreTrainedTokenizerFast, verses: int | None = DEFAULT_VERSES, encoding: str | None = None
+        self,
+        tokenizer: PreTrainedTokenizerFast,
+        verses: int | None = DEFAULT_VERSES,
+        encoding: str | None = None,
+        format: str | None = None,
+        options: TableOptions | None = None,
     ) -> None:
-        """`verses` of None takes the whole Bible."""
-        self.encode, self.verses, self.encoding = BulkEncoder(tokenizer), verses, encoding
-        self._key = hashlib.sha256(f"{verses} {encoding} {tokenizer.backend_tokenizer.to_str()}".encode()).hexdigest()
+        """`verses` of None takes the whole text. `format` and `options` say how to read it, if it does not tell."""
+        self.encode, self.verses, self.encoding, self.format = BulkEncoder(tokenizer), verses, encoding, format
+        self.options = options or TableOptions(encoding)
+        settings = f"{verses} {format} {self.options} {tokenizer.backend_tokenizer.to_str()}"
+        self._key = hashlib.sha256(settings.encode()).hexdigest()
 
     def _read(self, path: Path) -> pa.ListArray:
-        bible = read_bible(path, self.encoding)
+        bible = read_sample(path, self.format, self.options)
+        if isinstance(bible, list):  # sentences, which are taken from all over the text
+            rows = np.random.default_rng(0).permutation(len(bible))[: self.verses]
+            return self.encode([bible[row] for row in rows])
         lines = np.fromiter(bible.verses, int)
         # Joined verses come last: they are longer than the same verse in other Bibles.
         chosen = sorted(lines[sample_order(lines)].tolist(), key=bible.spans.__contains__)[: self.verses]
@@ -44,7 +62,7 @@ class VerseSampler:
     def _cached(self, path: Path) -> pa.ListArray:
         if not path.is_file():  # a folder of books
             return self._read(path)
-        file = cache_folder("samples") / f"{self._key[:16]}-{content_hash([path])[:16]}.arrow"
+        file = cache_folder("samples") / f"{self._key[:16]}-{content_hash([path])[:16]}{plain_suffix(path)}.arrow"
         # A missing or damaged file is written again.
         with contextlib.suppress(OSError, pa.ArrowInvalid), pa.memory_map(str(file)) as mapped:
             return pa.ipc.open_file(mapped).get_batch(0)["ids"]
@@ -56,10 +74,5 @@ class VerseSampler:
     def __call__(self, paths: Sequence[Path], first: int | None = None) -> Sentences:
         """Return the sample of each of a language's Bibles, or only the `first` verses of each sample."""
         sentences = Sentences.from_arrow(pa.concat_arrays([self._cached(path)[:first] for path in paths]))
-        if (share := np.mean(sentences.ids == UNKNOWN_ID)) > MAX_UNKNOWN_SHARE:
-            logger.warning(
-                "%s: %.0f%% of its tokens are characters that the model has not seen, so its vector says little.",
-                paths[0],
-                100 * share,
-            )
+        warn_of_unknown_characters(sentences, paths[0])
         return sentences

@@ -88,6 +88,13 @@ def extract_embeddings(encoder: LangVecEncoder, codes: Sequence[str], kind: str)
     )
 
 
+def vectors_by_kind(embeddings: np.ndarray, means: np.ndarray) -> dict[str, np.ndarray]:
+    """`means` is (..., 3, hidden_size): the mean cell state, final cell state and hidden state."""
+    cell, final_cell, hidden = np.moveaxis(means, -2, 0)
+    both = np.concatenate([embeddings, cell], -1)
+    return {"mtvec": embeddings, "mtcell": cell, "mtboth": both, "mtcell-final": final_cell, "mthidden": hidden}
+
+
 def process_state() -> PartialState:
     """Join the other processes of `accelerate launch`, if there are any."""
     return PartialState(cpu=not torch.cuda.is_available())
@@ -119,7 +126,5 @@ def extract_vectors(
         means, verses = means.to(state.device), verses.to(state.device)
         torch.distributed.all_reduce(means)  # each row is zero in all processes but one
         torch.distributed.all_reduce(verses)
-    cell, final_cell, hidden = means.cpu().numpy().transpose(1, 0, 2)
-    vectors = {"mtvec": embeddings, "mtcell": cell, "mtboth": np.hstack([embeddings, cell])}
-    vectors |= {"mtcell-final": final_cell, "mthidden": hidden}
+    vectors = vectors_by_kind(embeddings, means.cpu().numpy())
     return Extraction(codes, [language_token(token) for token in tokens], verses.tolist(), vectors)

@@ -26,6 +26,7 @@ from hf_langvec.nmt.training.card import model_card, sources_table
 from hf_langvec.nmt.training.initialization import initialize_from_counts
 from hf_langvec.nmt.training.recipe import Recipe
 from hf_langvec.nmt.training.trainer import LangVecTrainer
+from hf_langvec.tokenization_langvec import LangVecTokenizer
 
 logger = logging.getLogger(__name__)
 
@@ -118,12 +119,10 @@ def train(recipe: Recipe, output: str | Path, data_dir: str | Path | None = None
             saved = json.loads((run.output / TOTALS_NAME).read_text())
             if saved["steps"] == totals["steps"]:
                 record = saved  # the settings that were in force
-    source_tokenizer, english_tokenizer = corpus.tokenizers()
+    tokenizer = LangVecTokenizer.from_pretrained(corpus.folder) if recipe.translates else corpus.tokenizers()[0]
     with run.saving() as folder:
         model.save_pretrained(folder)
-        source_tokenizer.save_pretrained(folder)
-        if recipe.translates:
-            english_tokenizer.save_pretrained(folder / ENGLISH_SUBFOLDER)
+        tokenizer.save_pretrained(folder)
         (folder / TOTALS_NAME).write_text(json.dumps(record, indent=2))
         (folder / "sources.tsv").write_text(sources_table(used), encoding="utf-8")
         model_card(used, corpus.languages, recipe.translates, totals).write(folder)

@@ -1,0 +1,79 @@
+"""The `language-vector` pipeline: from texts in one language to that language's vector."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from transformers import Pipeline
+
+from hf_crosslingual.errors import InputError
+from hf_langvec.modeling_langvec import LangVecEncoder
+from hf_langvec.nmt.corpus.prepared import Sentences
+from hf_langvec.nmt.corpus.tokenization import ANY_LANGUAGE, BulkEncoder, language_token
+from hf_langvec.nmt.corpus.translations import language_code
+from hf_langvec.nmt.extraction.cells import CellReader
+from hf_langvec.nmt.extraction.samples import warn_of_unknown_characters
+from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_token_id, vectors_by_kind
+from hf_langvec.texts.samples import split_sentences
+
+TASK = "language-vector"
+KINDS = ("mtcell", "mtboth", "mtcell-final", "mthidden")
+
+
+class LanguageVectorPipeline(Pipeline):
+    """Turn a text, or any iterable of texts, into one vector: `pipe(["Guten Tag.", "Wie geht es?"], language="de")`.
+
+    The result holds `kind`, `language_token`, `sentences` and `vector`. A list of lists gives a result for each.
+    """
+
+    _load_tokenizer = True
+    _load_processor = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
+    model: Any
+    tokenizer: Any
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        encoder = getattr(self.model, "encoder", self.model)
+        if not (isinstance(encoder, LangVecEncoder) and encoder.config.is_encoder_decoder):
+            raise InputError(f"{type(self.model).__name__} gives no MTCell. Use a translation model of hf_langvec.")
+        self.reader, self.encode = CellReader(encoder), BulkEncoder(self.tokenizer)
+
+    def __call__(self, texts: str | Iterable[Any], **kwargs: Any) -> Any:  # type: ignore[override]
+        items = [texts] if isinstance(texts, str) else list(texts)
+        if items and all(isinstance(item, (list, tuple)) for item in items):
+            return [self(item, **kwargs) for item in items]
+        return super().__call__({"texts": items}, **kwargs)  # in a dict, or each text would be an input of its own
+
+    def _sanitize_parameters(
+        self, language: str | None = None, kind: str | None = None, local_files_only: bool = False
+    ) -> tuple[dict, dict, dict]:
+        if kind not in (None, *KINDS):
+            raise InputError(f"Unknown kind of vector {kind!r}. Expected one of {', '.join(KINDS)}.")
+        return {"language": language} if language else {}, {}, {"kind": kind} if kind else {}
+
+    def preprocess(self, inputs: dict[str, Any], language: str = ANY_LANGUAGE) -> dict[str, Any]:  # type: ignore[override]
+        if not all(isinstance(text, str) for text in inputs["texts"]):
+            raise InputError("Found an item that is no text. Give strings, or a list of them for each language.")
+        if not (texts := list(split_sentences(line for text in inputs["texts"] for line in text.split("\n")))):
+            raise InputError("Found no words. Give a few sentences at least.")
+        sentences = Sentences.from_arrow(self.encode(texts))
+        warn_of_unknown_characters(sentences, "The text")
+        code = language_code(language, [ANY_LANGUAGE, *(self.model.config.languages or [])])
+        return {"sentences": sentences, "token": choose_language_tokens(self.model.config, [code])[0]}
+
+    def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
+        token_id = language_token_id(self.model.config, inputs["token"])
+        means = self.reader.means(inputs["sentences"], token_id)
+        embedding = self.reader.embeddings[token_id].float().numpy(force=True)
+        return inputs | {"vectors": vectors_by_kind(embedding, np.stack([means.cell, means.final_cell, means.hidden]))}
+
+    def postprocess(self, outputs: dict[str, Any], kind: str = "mtcell") -> dict[str, Any]:  # type: ignore[override]
+        return {
+            "kind": kind,
+            "language_token": language_token(outputs["token"]),
+            "sentences": len(outputs["sentences"].lengths),
+            "vector": outputs["vectors"][kind].tolist(),
+        }
