@@ -10,13 +10,15 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
 import venv
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import torch
-from transformers import TrainerCallback, set_seed
+from timing import add_timing_arguments, make_clock
+from transformers import BatchEncoding, TrainerCallback, set_seed
 
 from hf_crosslingual.hardware import supports_bf16
 from hf_langvec.nmt.corpus.prepared import prepare_corpus
@@ -32,6 +34,7 @@ PEER_PACKAGES += ["tensorboard", "protobuf", "absl-py", "pydantic", "pydantic-co
 BIBLES = 12
 VALIDATION_BATCHES = 4
 WARM_UP_STEPS = 2
+PRODUCTS_AT_ONCE = 8  # between two looks at the clock, each of which makes a GPU wait
 
 
 def peer_python():
@@ -46,16 +49,17 @@ def peer_python():
     return python
 
 
-def matrix_product_rate(dtype, clock):
+def matrix_product_rate(dtype, device, clock):
     """Operations a second: the best of several shapes of large product, each repeated for a third of a second."""
     rates = []
     for rows, inner, columns in ((2048, 512, 2048), (1024, 1024, 1024), (2048, 2048, 512)):
-        left, right = torch.randn(rows, inner).to(dtype), torch.randn(inner, columns).to(dtype)
+        left, right = torch.randn(rows, inner).to(device, dtype), torch.randn(inner, columns).to(device, dtype)
         left @ right
         start, count = clock(), 0
         while clock() - start < 1 / 3:
-            left @ right
-            count += 1
+            for _ in range(PRODUCTS_AT_ONCE):
+                left @ right
+            count += PRODUCTS_AT_ONCE
         rates.append(2 * rows * inner * columns * count / (clock() - start))
     return max(rates)
 
@@ -84,7 +88,8 @@ def train_ours(model, recipe, batches, validation, clock, folder):
         LangVecTrainer(model, recipe.training_arguments(folder), batches, callbacks=[timer]).train()
     model.eval()
     with torch.no_grad():
-        return {"clocks": timer.clocks, "loss": float(np.mean([model(**batch).loss for batch in validation]))}
+        losses = [model(**BatchEncoding(batch).to(model.device)).loss.item() for batch in validation]
+    return {"clocks": timer.clocks, "loss": float(np.mean(losses))}
 
 
 def train_peer(peer, settings, batches, validation, folder):
@@ -105,29 +110,27 @@ def parse_arguments():
     parser.add_argument("--peers", nargs="+", default=["eole"], choices=("eole", "joeynmt"), help="eole is the faster")
     parser.add_argument("--dense-peer", action="store_true", help="give the peers dense Adam, their default")
     parser.add_argument("--float32", action="store_true", help="even where the processor has bf16")
-    parser.add_argument("--cpu-time", action="store_true", help="one thread, timed by CPU time: for a busy machine")
+    add_timing_arguments(parser)
     return parser.parse_args()
 
 
 def main():
     args = parse_arguments()
-    clock, bf16 = time.process_time if args.cpu_time else time.perf_counter, supports_bf16() and not args.float32
-    if args.cpu_time:
-        torch.set_num_threads(1)
+    clock, on_cpu = make_clock(args.device, args.cpu_time), args.device.type == "cpu"
+    bf16 = supports_bf16(args.device) and not args.float32
     recipe = load_recipe("paper", ["corpus.max_verses=1500", f"batches.tokens={args.tokens}"])
     recipe.model |= dict.fromkeys(("embedding_size", "hidden_size", "decoder_hidden_size"), args.width)
     recipe.model |= {"sparse_embeddings": True, "language_dropout": 0.0}
-    recipe.training |= {"max_steps": args.steps, "snapshots": 0, "save_strategy": "no", "bf16": bf16, "use_cpu": True}
+    recipe.training |= {"max_steps": args.steps, "snapshots": 0, "save_strategy": "no", "bf16": bf16, "use_cpu": on_cpu}
     english, sources = split_english(find_translations(args.data_dir))
     corpus = prepare_corpus(english, sources[:: -(-len(sources) // BIBLES)], recipe.corpus)
     stream = TokenBatches(corpus, recipe.batches, seed=0)
     batches = [stream[step] for step in range(args.steps)]
     validation = list(held_out_batches(corpus, translate=True, verses=BIBLES * 32))[:VALIDATION_BATCHES]
 
-    set_seed(0)
-    model = new_model(recipe, corpus)
+    config = new_model(recipe, corpus).config
     settings = {
-        **{name: getattr(model.config, name) for name in ("vocab_size", "target_vocab_size", "dropout")},
+        **{name: getattr(config, name) for name in ("vocab_size", "target_vocab_size", "dropout")},
         **{name: recipe.training[name] for name in ("learning_rate", "max_grad_norm")},
         "width": args.width,
         "steps": args.steps,
@@ -135,20 +138,25 @@ def main():
         "sparse": not args.dense_peer,
         "bf16": bf16,
         "threads": torch.get_num_threads(),
-        "clock": clock.__name__,
+        "device": str(args.device),
+        "cpu_time": args.cpu_time,
     }
-    with tempfile.TemporaryDirectory() as folder:
-        runs = {"ours": train_ours(model, recipe, batches, validation, clock, Path(folder))}
-        machine_rate = matrix_product_rate(torch.bfloat16 if bf16 else torch.float32, clock)
-        runs |= {peer: train_peer(peer, settings, batches, validation, Path(folder)) for peer in args.peers}
-
     timed = batches[WARM_UP_STEPS:]
-    seconds = {name: run["clocks"][-1] - run["clocks"][WARM_UP_STEPS - 1] for name, run in runs.items()}
-    rates = {name: sum(int((batch["labels"] >= 0).sum()) for batch in timed) / seconds[name] for name in runs}
-    for name, run in runs.items():
-        print(f"{name}: {rates[name]:,.0f} target tokens a second, validation loss {run['loss']:.3f}")
+    tokens = sum(int((batch["labels"] >= 0).sum()) for batch in timed)
+    measured, machine_rates = defaultdict(list), []
+    for _ in range(args.runs):
+        set_seed(0)
+        with tempfile.TemporaryDirectory() as folder:
+            runs = {"ours": train_ours(new_model(recipe, corpus), recipe, batches, validation, clock, Path(folder))}
+            machine_rates.append(matrix_product_rate(torch.bfloat16 if bf16 else torch.float32, args.device, clock))
+            runs |= {peer: train_peer(peer, settings, batches, validation, Path(folder)) for peer in args.peers}
+        for name, run in runs.items():
+            measured[name].append(tokens / (run["clocks"][-1] - run["clocks"][WARM_UP_STEPS - 1]))
+            print(f"{name}: {measured[name][-1]:,.0f} target tokens a second, validation loss {run['loss']:.3f}")
+
+    rates, machine_rate = {name: median(values) for name, values in measured.items()}, median(machine_rates)
     fastest = max(args.peers, key=rates.get)
-    reached = sum(operations(batch, model.config) for batch in timed) / seconds["ours"]
+    reached = sum(operations(batch, config) for batch in timed) * rates["ours"] / tokens
     result = {
         "ours": round(rates["ours"]),
         "peer": round(rates[fastest]),
@@ -160,9 +168,8 @@ def main():
         "ours_loss": round(runs["ours"]["loss"], 3),
         "peer_loss": round(runs[fastest]["loss"], 3),
     }
-    print(
-        json.dumps(result | {name: settings[name] for name in ("bf16", "threads", "vocab_size", "target_vocab_size")})
-    )
+    shown = ("device", "bf16", "threads", "vocab_size", "target_vocab_size")
+    print(json.dumps(result | {name: settings[name] for name in shown}))
 
 
 if __name__ == "__main__":

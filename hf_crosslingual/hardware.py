@@ -5,9 +5,9 @@ from collections.abc import Callable
 import torch
 
 
-def supports_bf16() -> bool:
+def supports_bf16(device: torch.device | None = None) -> bool:
     """Whether the GPU, or else the processor, has bfloat16 instructions. Emulated, bf16 is slower than float32."""
-    if torch.cuda.is_available():
+    if torch.cuda.is_available() and (device is None or device.type == "cuda"):
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
 

@@ -83,7 +83,9 @@ def main():
     settings, arrays = args.settings, np.load(args.batches)
     torch.set_num_threads(settings["threads"])
     torch.manual_seed(0)
+    device = torch.device(settings["device"])
     model, logits = {"eole": build_eole, "joeynmt": build_joeynmt}[args.peer](settings)
+    model.to(device)
     sparse = [module.weight for module in model.modules() if getattr(module, "sparse", False)]
     dense = [parameter for parameter in model.parameters() if all(parameter is not other for other in sparse)]
     optimizers = [torch.optim.Adam(dense, settings["learning_rate"], fused=True)]
@@ -91,8 +93,8 @@ def main():
         optimizers.append(torch.optim.SparseAdam(sparse, settings["learning_rate"]))
 
     def loss(name):
-        source, labels = torch.from_numpy(arrays[f"{name}.input_ids"]), torch.from_numpy(arrays[f"{name}.labels"])
-        with torch.autocast("cpu", torch.bfloat16, enabled=settings["bf16"]):
+        source, labels = (torch.from_numpy(arrays[f"{name}.{key}"]).to(device) for key in ("input_ids", "labels"))
+        with torch.autocast(device.type, torch.bfloat16, enabled=settings["bf16"]):
             scores = logits(source, F.pad(labels.clamp_min(PAD_ID), (1, 0), value=START_ID))
         return F.cross_entropy(scores.flatten(0, 1).float(), labels.flatten())
 
@@ -104,7 +106,9 @@ def main():
         for optimizer in optimizers:
             optimizer.step()
             optimizer.zero_grad()
-        clocks.append(getattr(time, settings["clock"])())
+        if device.type != "cpu":
+            torch.accelerator.synchronize()
+        clocks.append(time.process_time() if settings["cpu_time"] else time.perf_counter())
     model.eval()
     with torch.no_grad():
         losses = [loss(f"validation{number}").item() for number in range(settings["validation_batches"])]

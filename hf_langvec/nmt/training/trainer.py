@@ -61,7 +61,11 @@ class LangVecTrainer(Seq2SeqTrainer):
             if self.schedule.progress >= 1:  # Trainer would take one more step before it looked
                 load_model(self.model, Path(resume_from_checkpoint, "model.safetensors"))
                 return None
-        return super().train(resume_from_checkpoint, **kwargs)
+        torch.set_flush_denormal(True)  # a sharp softmax gives such numbers, and Intel processors crawl on them
+        try:
+            return super().train(resume_from_checkpoint, **kwargs)
+        finally:
+            torch.set_flush_denormal(False)
 
     def get_train_dataloader(self) -> DataLoader[Batch]:
         return self._batches_from(0)
