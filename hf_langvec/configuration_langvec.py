@@ -32,8 +32,8 @@ class LangVecConfig(transformers.PreTrainedConfig):
         lexical_shortcut: Add the attended source embeddings to the decoder's output.
         word_order_weight: Weight of a second training loss, for which the language's embedding must tell which of
             two nearby source tokens comes first. The paper has none.
-        reordering_weight: Weight of a third, for which it must tell whether the source keeps the order of two nearby
-            English tokens. The paper has none.
+        alignment_weight: Weight of a third, for which it must tell which English tokens have a counterpart in the
+            source, and which pairs of them swap places there. It needs `lexical_shortcut`. The paper has none.
         sparse_embeddings: Give the source embedding sparse gradients, which need `LangVecTrainer`.
         languages: The ISO 639-3 codes that have a token, in the order of their ids.
     """
@@ -53,7 +53,7 @@ class LangVecConfig(transformers.PreTrainedConfig):
     language_at_every_step: bool = False
     lexical_shortcut: bool = False
     word_order_weight: float = 0.0
-    reordering_weight: float = 0.0
+    alignment_weight: float = 0.0
     sparse_embeddings: bool = False
     languages: list[str] | None = None
     is_encoder_decoder: bool = True

@@ -17,14 +17,13 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import ModelOutput, cached_file
 
 from .configuration_langvec import LangVecConfig, LangVecLMConfig
+from .modeling_langvec_losses import AlignmentLoss, WordOrderLoss
 from .modeling_langvec_ops import IGNORED_LABEL, dropout, linear_cross_entropy
 from .tokenization_langvec import LangVecTokenizer
 
 LSTMState = tuple[torch.Tensor, torch.Tensor]
 EMBEDDING_STD = 0.25
 MAX_TRANSLATION_LENGTH = 128
-WORD_ORDER_WINDOW = 8
-REORDERING_WINDOW = 4
 
 
 @dataclass
@@ -73,6 +72,8 @@ class LangVecPreTrainedModel(PreTrainedModel):
             init.copy_(module.bias_ih_l0, forget_gate)
         elif isinstance(module, LangVecDecoder):
             init.zeros_(module.output_bias)
+        elif isinstance(module, AlignmentLoss):
+            init.zeros_(module.common)
 
     def push_to_hub(self, repo_id: str, *args: Any, **kwargs: Any) -> Any:
         """Upload the model, then the card that it was loaded with, which names its sources and their licences."""
@@ -100,7 +101,7 @@ class LangVecPreTrainedModel(PreTrainedModel):
 class LangVecEncoder(LangVecPreTrainedModel):
     """The source embedding and the one-layer LSTM from which the language vectors are read."""
 
-    _keys_to_ignore_on_load_unexpected = [r"^decoder\.", r"^word_order\.", r"^reordering\."]
+    _keys_to_ignore_on_load_unexpected = [r"^decoder\.", r"^word_order\.", r"^alignment\."]
 
     def __init__(self, config: LangVecConfig) -> None:
         super().__init__(config)
@@ -160,8 +161,8 @@ class LangVecDecoder(nn.Module):
 
     def forward(
         self, input_ids: torch.Tensor, source: LangVecEncoderOutput, source_mask: torch.Tensor, cache: LSTMState | None
-    ) -> tuple[torch.Tensor, LSTMState, torch.Tensor]:
-        """Return the output layer's inputs, (batch, target_len, embedding_size), the LSTM's state and the attention."""
+    ) -> tuple[torch.Tensor, LSTMState]:
+        """Return the output layer's inputs, (batch, target_len, embedding_size), and the LSTM's state."""
         memory = source["last_hidden_state"]  # (batch, source_len, hidden_size)
         if cache is None:
             last = memory[torch.arange(len(memory), device=memory.device), source_mask.sum(1) - 1]
@@ -178,51 +179,7 @@ class LangVecDecoder(nn.Module):
         output = torch.tanh(self.combine(torch.cat([states, torch.bmm(attention, memory)], -1)))
         if self.config.lexical_shortcut:
             output = output + torch.bmm(attention, source["embeddings"])
-        return dropout(output, self.config.dropout, self.training), cache, attention
-
-
-class WordOrderLoss(nn.Module):
-    """Make the language's embedding predict the order of nearby tokens.
-
-    Attention finds a word wherever it stands, so translation alone gives the embedding little reason to hold word
-    order. The score changes sign when two tokens swap, so knowing which words a language uses is of no help.
-    """
-
-    def __init__(self, config: LangVecConfig) -> None:
-        super().__init__()
-        self.roles = nn.Linear(config.embedding_size, 2 * config.embedding_size, bias=False)
-
-    def forward(self, embeddings: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        language, tokens = embeddings[:, :1], embeddings[:, 1:].detach()
-        first, second = self.roles(tokens).chunk(2, -1)
-        scores = torch.bmm(first * language, second.transpose(1, 2))  # (batch, earlier token, later token)
-        is_word = F.pad(mask[:, 2:], (0, 1)) != 0  # the end token is the last one that is not padding
-        pairs = is_word[:, None].expand_as(scores).triu(1).tril(WORD_ORDER_WINDOW)
-        losses = F.softplus((scores.transpose(1, 2) - scores).float())
-        return (losses * pairs).sum() / pairs.sum().clamp_min(1)
-
-
-class ReorderingLoss(nn.Module):
-    """Make the language's embedding predict whether the source keeps the order of two nearby English tokens.
-
-    Attention says where each one stands in the source. English is the same for all languages, so the embedding gains
-    nothing here from knowing a language's words.
-    """
-
-    def __init__(self, config: LangVecConfig) -> None:
-        super().__init__()
-        self.roles = nn.Linear(config.embedding_size, 2 * config.embedding_size)
-
-    def forward(
-        self, language: torch.Tensor, english: torch.Tensor, attention: torch.Tensor, mask: torch.Tensor
-    ) -> torch.Tensor:
-        certainty, place = attention.detach().float().max(-1)  # (batch, target_len)
-        certainty = certainty * mask
-        first, second = self.roles(english.detach()).chunk(2, -1)
-        scores = torch.bmm(first * language, second.transpose(1, 2))  # (batch, earlier token, later token)
-        is_kept = (place[:, None] - place[:, :, None]).sign()
-        weights = (certainty[:, None] * certainty[:, :, None] * is_kept.abs()).triu(1).tril(REORDERING_WINDOW)
-        return (F.softplus(-is_kept * scores.float()) * weights).sum() / weights.sum().clamp_min(1e-6)
+        return dropout(output, self.config.dropout, self.training), cache
 
 
 class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
@@ -233,7 +190,7 @@ class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
         self.encoder = LangVecEncoder(config)
         self.decoder = LangVecDecoder(config)
         self.word_order = WordOrderLoss(config) if config.word_order_weight else None
-        self.reordering = ReorderingLoss(config) if config.reordering_weight else None
+        self.alignment = AlignmentLoss(config) if config.alignment_weight else None
         self.generation_config.max_length = MAX_TRANSLATION_LENGTH
         self.post_init()
 
@@ -260,7 +217,7 @@ class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
         source = encoder_outputs or self.encoder(input_ids, attention_mask, output_cell_states)
         if attention_mask is None:
             attention_mask = decoder_input_ids.new_ones(source["last_hidden_state"].shape[:2])
-        features, cache, attention = self.decoder(decoder_input_ids, source, attention_mask, cache)
+        features, cache = self.decoder(decoder_input_ids, source, attention_mask, cache)
         weight, bias = self.decoder.embed_tokens.weight, self.decoder.output_bias
         if labels is not None:  # a tokenizer pads labels with its own token
             labels = labels.masked_fill(labels == self.config.pad_token_id, IGNORED_LABEL)
@@ -268,10 +225,10 @@ class LangVecForTranslation(LangVecPreTrainedModel, GenerationMixin):
         output.cell_states = source.get("cell_states")
         if self.training and labels is not None and self.word_order is not None:
             output.loss += self.config.word_order_weight * self.word_order(source["embeddings"], attention_mask)
-        if self.training and labels is not None and self.reordering is not None:
-            language, english = source["embeddings"][:, :1], self.decoder.embed_tokens(labels.clamp_min(0))
-            is_word = labels > self.config.unk_token_id
-            output.loss += self.config.reordering_weight * self.reordering(language, english, attention, is_word)
+        if self.training and labels is not None and self.alignment is not None:
+            english, is_word = F.embedding(labels.clamp_min(0), weight), labels > self.config.unk_token_id
+            loss = self.alignment(source["embeddings"], attention_mask, english, is_word)
+            output.loss += self.config.alignment_weight * loss
         return output
 
 

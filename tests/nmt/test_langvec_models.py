@@ -10,7 +10,8 @@ from transformers import AutoModel, AutoModelForSeq2SeqLM, DataCollatorForSeq2Se
 from transformers import Seq2SeqTrainingArguments as Arguments
 
 from hf_langvec.configuration_langvec import LangVecConfig, LangVecLMConfig
-from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling, LangVecForTranslation, WordOrderLoss
+from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling, LangVecForTranslation
+from hf_langvec.modeling_langvec_losses import AlignmentLoss, WordOrderLoss
 from hf_langvec.modeling_langvec_ops import dropout, linear_cross_entropy
 from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.extraction import cells
@@ -19,7 +20,7 @@ from hf_langvec.typology.vector_files import load_vectors
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format_1"
 SIZES = {"vocab_size": 30, "target_vocab_size": 20, "embedding_size": 6, "hidden_size": 8, "decoder_hidden_size": 7}
-EXTRAS = {"language_at_every_step": True, "lexical_shortcut": True, "word_order_weight": 1.0}
+EXTRAS = {"language_at_every_step": True, "lexical_shortcut": True, "word_order_weight": 1.0, "alignment_weight": 1.0}
 IDS = torch.tensor([[5, 9, 12, 20, 11, 2], [6, 14, 2, 0, 0, 0]])
 INPUTS = {"input_ids": IDS, "attention_mask": (IDS != 0).long()}
 LABELS = torch.tensor([[7, 8, 9, 2], [11, 2, -100, -100]])
@@ -105,6 +106,23 @@ def test_the_word_order_loss_counts_pairs_of_real_words():
     scores = [float(embeddings[0, 0] @ (first[i] * second[j] - first[j] * second[i])) for i, j in pairs]
     expected = np.mean([math.log1p(math.exp(-score)) for score in scores])
     assert loss(embeddings, INPUTS["attention_mask"]).item() == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_alignment_loss_scores_the_order_and_the_presence_of_counterparts():
+    torch.manual_seed(0)
+    loss, (language, dog, bites, man, the, end) = AlignmentLoss(LangVecConfig(**SIZES)), torch.eye(6)
+    source = torch.stack([language, dog, man, bites, end, the])[None]  # verb last, no article; `the` is only padding
+    english = torch.stack([the, dog, bites, man, end])
+    first, second, alone = loss.roles(english).detach().chunk(3, -1)
+
+    def surprise(score, is_true):
+        return math.log1p(math.exp(-score if is_true else score))
+
+    kept = {(1, 2): True, (1, 3): True, (2, 3): False}
+    order = np.mean([surprise(language @ (first[i] * second[j]), is_kept) for (i, j), is_kept in kept.items()])
+    presence = np.mean([surprise(language @ alone[i], is_true=i > 0) for i in range(4)])
+    found = loss(source, torch.tensor([[1, 1, 1, 1, 1, 0]]), english[None], torch.tensor([[1, 1, 1, 1, 0]]).bool())
+    assert found.item() == pytest.approx(order + 2 * presence, abs=1e-4)
 
 
 def test_language_dropout_replaces_only_the_language_token_and_only_in_training():
