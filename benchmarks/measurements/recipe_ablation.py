@@ -21,6 +21,7 @@ RUNS = [
     "language at the start only:model.language_at_every_step=false",
     "no lexical shortcut:model.lexical_shortcut=false",
     "no word dropout:model.word_dropout=0",
+    "with the alignment loss:model.alignment_weight=10",
 ]
 # A third of the languages get a third of the vocabulary, so that verses are as long as in the full corpus.
 SHORT = ["corpus.source_vocab_size=43000", "corpus.tokenizer_verses=67000", "corpus.max_verses=3000"]

@@ -110,6 +110,18 @@ def test_batches_follow_the_temperature_and_hold_only_training_verses(tmp_path, 
     assert torch.equal(stream[7]["input_ids"], batches[7]["input_ids"])
 
 
+@pytest.mark.parametrize(("temperature", "ratio"), [(1, 9), (2, 3), (1000, 1)])
+def test_the_verse_temperature_favours_verses_that_few_bibles_hold(tmp_path, toy, temperature, ratio):
+    trained = [line for line in toy.lines if SPLITS[split_of(line)] == "train"]
+    common, rare = dict.fromkeys(trained[:20], "word"), dict.fromkeys(trained[20:40], "word word")
+    for language in ("eng", "deu", "kor", "hin", "tam", "tur", "jpn", "por", "spa", "fin"):
+        toy.write(tmp_path / f"{language}.txt", common | rare if language in ("eng", "deu") else common)
+    corpus = prepare_corpus(*split_english(find_translations(tmp_path)), CorpusSettings(50, 50))
+    stream = TokenBatches(corpus, BatchSettings(200, temperature=1, length_bins=3, verse_temperature=temperature), 0)
+    lengths = Counter(length for number in range(45) for length in (stream[number]["labels"] >= 0).sum(1).tolist())
+    assert lengths[2] / lengths[3] == pytest.approx(ratio, rel=0.05)
+
+
 def test_the_optimizer_is_adam_for_dense_weights_and_adagrad_for_used_rows():
     torch.manual_seed(0)
     embedding, dense = torch.nn.Embedding(5, 1, sparse=True), torch.nn.Parameter(torch.randn(3))

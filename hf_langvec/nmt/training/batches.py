@@ -7,17 +7,19 @@ several processes share the work without talking to each other.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pyarrow as pa
 import torch
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.nmt.batches import Batch, make_batch
 from hf_langvec.nmt.corpus.alignment import SPLITS
 from hf_langvec.nmt.corpus.prepared import PreparedCorpus, Sentences
 from hf_langvec.nmt.corpus.tokenization import ANY_LANGUAGE_ID
+from hf_langvec.texts.bibles.references import LINE_COUNT
 
 HELD_OUT_BATCH_SIZE = 32
 
@@ -31,6 +33,7 @@ class BatchSettings:
     max_source_length: PositiveInt = 128
     max_english_length: PositiveInt = 96
     length_bins: PositiveInt = 32  # verses are sorted in pools of length_bins ** 2 batches
+    verse_temperature: Annotated[float, Field(ge=1)] = 1.0  # the same for a verse and its number of translations
 
 
 def language_token_ids(corpus: PreparedCorpus) -> np.ndarray:
@@ -60,12 +63,23 @@ def _cut(rows: np.ndarray, key: np.ndarray, tokens: np.ndarray, parts: int) -> l
     return [rows[start : max(end, start + 1)] for start, end in zip(starts, bounds[1:], strict=True)]
 
 
+def _repeats(corpus: PreparedCorpus, temperature: float) -> np.ndarray:
+    """How often one pass over a translation takes each verse.
+
+    Most Bibles hold the same few books, whose English the decoder would learn by heart. Rarer verses give it more.
+    """
+    holders = np.zeros(LINE_COUNT)
+    for shard in range(len(corpus.shards)):
+        holders[corpus.open(shard)["line"].to_numpy()] += 1
+    return np.rint((holders.max() / np.maximum(holders, 1)) ** (1 - 1 / temperature)).astype(int)
+
+
 class TokenBatches(torch.utils.data.Dataset[Batch]):
-    """An endless sequence of batches. A translation repeats a verse only after all its others have been used."""
+    """An endless sequence of batches, which takes the verses of each translation in shuffled passes."""
 
     def __init__(self, corpus: PreparedCorpus, settings: BatchSettings, seed: int, translate: bool = True) -> None:
         self.corpus, self.settings, self.seed, self.translate = corpus, settings, seed, translate
-        self.language_ids = language_token_ids(corpus)
+        self.language_ids, self._repeats = language_token_ids(corpus), _repeats(corpus, settings.verse_temperature)
         counts, tokens = np.zeros((2, len(corpus.shards)))
         for shard in range(len(corpus.shards)):
             table = corpus.open(shard)
@@ -91,7 +105,7 @@ class TokenBatches(torch.utils.data.Dataset[Batch]):
         usable = table["split"].to_numpy() == SPLITS.index("train")
         usable &= Sentences.from_arrow(table["source"]).lengths <= self.settings.max_source_length
         usable &= Sentences.from_arrow(table["english"]).lengths <= self.settings.max_english_length
-        return np.flatnonzero(usable)
+        return np.repeat(np.flatnonzero(usable), self._repeats[table["line"].to_numpy()[usable]])
 
     def _draw(self, shard: int, pool: int) -> pa.RecordBatch:
         table = self.corpus.open(shard)
