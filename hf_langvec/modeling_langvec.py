@@ -17,6 +17,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import ModelOutput, cached_file
 
 from .configuration_langvec import LangVecConfig, LangVecLMConfig
+from .modeling_langvec_bf16 import bmm, dot_products, linear
 from .modeling_langvec_losses import AlignmentLoss, WordOrderLoss
 from .modeling_langvec_ops import IGNORED_LABEL, dropout, linear_cross_entropy
 from .tokenization_langvec import LangVecTokenizer
@@ -134,11 +135,10 @@ class LangVecEncoder(LangVecPreTrainedModel):
 
     def _cell_states(self, inputs: torch.Tensor, hidden: torch.Tensor) -> torch.Tensor:
         """`nn.LSTM` returns only its last cell state, but its hidden states give all the gates in one product."""
-        lstm: Any = self.lstm
+        layer: Any = self.lstm
         previous = F.pad(hidden[:, :-1], (0, 0, 1, 0))
-        gates = F.linear(inputs, lstm.weight_ih_l0, lstm.bias_ih_l0) + F.linear(
-            previous, lstm.weight_hh_l0, lstm.bias_hh_l0
-        )
+        gates = F.linear(inputs, layer.weight_ih_l0, layer.bias_ih_l0)
+        gates = gates + F.linear(previous, layer.weight_hh_l0, layer.bias_hh_l0)
         write, keep, candidate, _ = gates.chunk(4, -1)
         cells = [torch.zeros_like(hidden[:, 0])]
         for kept, added in zip(keep.sigmoid().unbind(1), (write.sigmoid() * candidate.tanh()).unbind(1), strict=True):
@@ -166,7 +166,7 @@ class LangVecDecoder(nn.Module):
         memory = source["last_hidden_state"]  # (batch, source_len, hidden_size)
         if cache is None:
             last = memory[torch.arange(len(memory), device=memory.device), source_mask.sum(1) - 1]
-            cell = self.bridge(last)[None]
+            cell = linear(self.bridge, last)[None]
             cache = torch.tanh(cell), cell
         if self.training and self.config.word_dropout:
             hidden_words = torch.rand(input_ids.shape, device=input_ids.device) < self.config.word_dropout
@@ -174,11 +174,12 @@ class LangVecDecoder(nn.Module):
         inputs = dropout(_autocast(self.embed_tokens(input_ids)), self.config.dropout, self.training)
         states, cache = self.lstm(inputs, cache)
 
-        scores = torch.bmm(self.query(states), memory.transpose(1, 2))  # (batch, target_len, source_len)
+        scores = dot_products(linear(self.query, states), memory)  # (batch, target_len, source_len)
         attention = scores.masked_fill(source_mask[:, None] == 0, -torch.inf).softmax(-1)
-        output = torch.tanh(self.combine(torch.cat([states, torch.bmm(attention, memory)], -1)))
+        context = bmm(attention, memory).to(states.dtype)
+        output = torch.tanh(linear(self.combine, torch.cat([states, context], -1)))
         if self.config.lexical_shortcut:
-            output = output + torch.bmm(attention, source["embeddings"])
+            output = output + bmm(attention, source["embeddings"]).to(output.dtype)
         return dropout(output, self.config.dropout, self.training), cache
 
 

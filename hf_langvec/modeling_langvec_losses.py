@@ -5,6 +5,7 @@ from torch import nn
 from torch.nn import functional as F
 
 from .configuration_langvec import LangVecConfig
+from .modeling_langvec_bf16 import dot_products, linear
 
 WORD_ORDER_WINDOW = 8  # source tokens
 ALIGNMENT_WINDOW = 4  # English tokens
@@ -25,8 +26,8 @@ class WordOrderLoss(nn.Module):
 
     def forward(self, embeddings: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         language, tokens = embeddings[:, :1], embeddings[:, 1:].detach()
-        first, second = self.roles(tokens).chunk(2, -1)
-        scores = torch.bmm(first * language, second.transpose(1, 2))  # (batch, earlier token, later token)
+        first, second = linear(self.roles, tokens).chunk(2, -1)
+        scores = dot_products(first * language, second)  # (batch, earlier token, later token)
         pairs = _is_source_word(mask)[:, None].expand_as(scores).triu(1).tril(WORD_ORDER_WINDOW)
         return _weighted_mean(F.softplus((scores.transpose(1, 2) - scores).float()), pairs)
 
@@ -48,9 +49,9 @@ class AlignmentLoss(nn.Module):
     ) -> torch.Tensor:
         language, english = embeddings[:, :1] + self.common, english.detach()
         certainty, place = counterparts(english, is_english_word, embeddings[:, 1:], _is_source_word(mask))
-        first, second, alone = self.roles(english).chunk(3, -1)
+        first, second, alone = linear(self.roles, english).chunk(3, -1)
 
-        scores = torch.bmm(first * language, second.transpose(1, 2)).float()  # (batch, earlier token, later token)
+        scores = dot_products(first * language, second).float()  # (batch, earlier token, later token)
         is_kept = (place[:, None] - place[:, :, None]).sign()  # 1 for the English order, -1 for the reverse
         weights = (certainty[:, None] * certainty[:, :, None] * is_kept.abs()).triu(1).tril(ALIGNMENT_WINDOW)
         order = _weighted_mean(F.softplus(-is_kept * scores), weights)
@@ -63,7 +64,8 @@ def counterparts(
     english: torch.Tensor, is_english_word: torch.Tensor, source: torch.Tensor, is_source_word: torch.Tensor
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """For each English token: how surely it and a source token choose each other, and that token's place."""
-    cosines = torch.bmm(F.normalize(english, dim=-1), F.normalize(source, dim=-1).transpose(1, 2)).float()
+    with torch.autocast(english.device.type, enabled=False):
+        cosines = F.normalize(english.float(), dim=-1) @ F.normalize(source.float(), dim=-1).transpose(1, 2)
     are_words = is_english_word[:, :, None] & is_source_word[:, None]  # (batch, target_len, source_len)
     logits = (ALIGNMENT_SHARPNESS * cosines).masked_fill(~are_words, -1e4)
     certainty, place = (logits.softmax(2) * logits.softmax(1) * are_words).max(2)

@@ -3,9 +3,12 @@
 from typing import Any
 
 import torch
+from torch.nn import functional as F
+
+from .modeling_langvec_bf16 import ROW_MULTIPLE, trains_in_cpu_bf16
 
 IGNORED_LABEL = -100
-CPU_CHUNK_ROWS = 1024  # the fastest of 256 to 4,096
+CPU_CHUNK_ROWS = 512  # the fastest of 256 to 4,096
 GPU_CHUNK_ROWS = 8192
 
 
@@ -19,15 +22,18 @@ class _LinearCrossEntropy(torch.autograd.Function):
         feature_gradient = torch.empty_like(features)
         weight_gradient, bias_gradient = torch.zeros_like(weight), torch.zeros_like(bias)
         weight, bias = weight.to(features.dtype), bias.to(features.dtype)
+        transposed = weight.T.contiguous()
         loss = features.new_zeros((), dtype=weight_gradient.dtype)
         step = CPU_CHUNK_ROWS if features.is_cpu else GPU_CHUNK_ROWS
         with torch.autocast(features.device.type, enabled=False):
             for start in range(0, len(labels), step):
-                rows, targets = features[start : start + step], labels[start : start + step, None]
-                errors = torch.addmm(bias, rows, weight.T).softmax(-1)  # (rows, vocabulary)
-                likelihood = errors.gather(1, targets)
+                rows, targets = features[start : start + step], labels[start : start + step]
+                errors = (rows @ transposed).add_(bias).softmax(-1)  # (rows, vocabulary)
+                places = torch.arange(len(targets), device=targets.device), targets
+                likelihood = errors[places]
                 loss -= likelihood.to(loss.dtype).clamp_min(1e-37).log().sum()
-                errors.scatter_(1, targets, likelihood - 1)
+                errors[places] = likelihood - 1  # in bf16, scatter_ would copy the whole chunk twice
+                errors[len(targets) :] = 0  # padding
                 torch.mm(errors, weight, out=feature_gradient[start : start + step])
                 weight_gradient += errors.T @ rows
                 bias_gradient += errors.sum(0)
@@ -46,6 +52,8 @@ def linear_cross_entropy(
     labels = labels.flatten()
     real = (labels != IGNORED_LABEL).nonzero()[:, 0]
     rows = features.flatten(0, -2).index_select(0, real)
+    if trains_in_cpu_bf16(rows):
+        rows = F.pad(rows, (0, 0, 0, -len(rows) % (ROW_MULTIPLE // 2)))
     return _LinearCrossEntropy.apply(rows, weight, bias, labels[real]) / len(real)
 
 

@@ -34,6 +34,7 @@ class BatchSettings:
     max_english_length: PositiveInt = 96
     length_bins: PositiveInt = 32  # verses are sorted in pools of length_bins ** 2 batches
     verse_temperature: Annotated[float, Field(ge=1)] = 1.0  # the same for a verse and its number of translations
+    size_multiple: PositiveInt = 1  # of a batch's verses: in bf16, a CPU compiles kernels for each new size
 
 
 def language_token_ids(corpus: PreparedCorpus) -> np.ndarray:
@@ -54,11 +55,13 @@ def held_out_batches(corpus: PreparedCorpus, translate: bool, verses: int = 2000
             yield make_batch(source, english if translate else None, np.full(len(table), language_id), chosen)
 
 
-def _cut(rows: np.ndarray, key: np.ndarray, tokens: np.ndarray, parts: int) -> list[np.ndarray]:
+def _cut(rows: np.ndarray, key: np.ndarray, tokens: np.ndarray, parts: int, multiple: int) -> list[np.ndarray]:
     """Sort rows by `key`, and cut them into non-empty parts with about equal numbers of tokens."""
     rows = rows[np.argsort(key[rows], kind="stable")]
     total = np.cumsum(tokens[rows])
     bounds = np.searchsorted(total, total[-1] * np.arange(parts + 1) / parts, side="right")
+    if len(rows) >= 2 * multiple * parts:
+        bounds[:-1] = (bounds[:-1] + multiple // 2) // multiple * multiple
     starts = np.minimum(bounds[:-1], len(rows) - 1)
     return [rows[start : max(end, start + 1)] for start, end in zip(starts, bounds[1:], strict=True)]
 
@@ -125,10 +128,11 @@ class TokenBatches(torch.utils.data.Dataset[Batch]):
         source, english = Sentences.from_arrow(verses["source"]), Sentences.from_arrow(verses["english"])
         lengths = (english if self.translate else source).lengths
         random, bins = np.random.default_rng([self.seed, pool]), self.settings.length_bins
+        multiple = self.settings.size_multiple
         groups = [
             rows
-            for strip in _cut(random.permutation(len(verses)), source.lengths, lengths + 1, bins)
-            for rows in _cut(random.permutation(strip), lengths, lengths + 1, bins)
+            for strip in _cut(random.permutation(len(verses)), source.lengths, lengths + 1, bins, multiple)
+            for rows in _cut(random.permutation(strip), lengths, lengths + 1, bins, multiple)
         ]
         target = english if self.translate else None
         return [make_batch(source, target, language_ids, groups[index]) for index in random.permutation(len(groups))]
