@@ -88,13 +88,13 @@ def run(args: argparse.Namespace) -> None:
 
     if args.output:
         save_vectors(args.output, result.codes, result.vectors[kind], language_tokens=np.array(result.tokens))
+    given = {language_code(language, known): language for language in args.language or []}
     for code, token, verses, vector in zip(
         result.codes, result.tokens, result.verses, result.vectors[kind], strict=True
     ):
         if args.json:
-            print_json(
-                {"language": code, "kind": kind, "language_token": token, "verses": verses, "vector": vector.tolist()}
-            )
+            record = {"given": given.get(code, code), "language": code, "kind": kind, "language_token": token}
+            print_json(record | {"verses": verses, "vector": vector.tolist()})
         else:
             note = "" if code in known[1:] else " (not in training)"
             print(f"{code}\t{kind} from {verses} verses or sentences, with the token {token}{note}")

@@ -32,15 +32,14 @@ def run(args: argparse.Namespace) -> None:
     if args.output and not args.output.lower().endswith(".npz"):
         raise InputError(f"--output {args.output}: expected a name ending in .npz. For text, redirect the output.")
     languages = given_languages(args.languages, args, args.input) if args.languages or args.input else None
-    result = get_vectors(None if languages is None else [language.code for language in languages], args.kind)
-    given = result.codes if languages is None else [language.given for language in languages]
+    result = get_vectors(languages, args.kind)
     if args.output:
-        extras = {"sources": np.array(result.sources, dtype=str), "given": np.array(given, dtype=str)}
+        extras = {"sources": np.array(result.sources, dtype=str), "given": np.array(result.given, dtype=str)}
         save_vectors(args.output, result.codes, result.vectors, **extras)
     if args.json:
-        for name, record in zip(given, result.records(), strict=True):
-            print_json({"given": name} | record)
+        for record in result.records():
+            print_json(record)
     elif not args.output:
-        headings = given if args.by_given else result.codes
+        headings = result.given if args.by_given else result.codes
         for heading, source, vector in zip(headings, result.sources, result.vectors, strict=True):
             print(heading, source, "\t".join(map(str, vector)), sep="\t")

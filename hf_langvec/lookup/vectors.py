@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from hf_langvec.lookup.kinds import LEARNED_KINDS, VECTOR_KINDS
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.neighbours import neighbour_distances
 from hf_langvec.typology.released import load_released_vectors
-from hf_langvec.typology.resolve import resolve_codes
+from hf_langvec.typology.resolve import Queries, resolve_named
 from hf_langvec.typology.vector_files import load_shipped_vectors
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ N_NEIGHBOURS = 3
 class Vectors:
     """`vectors` is (languages, dimensions). A source is `learned`, `predicted` or, for features, `filled`.
 
-    `neighbours` names the languages whose mean a predicted vector is.
+    `neighbours` names the languages whose mean a predicted vector is. `given` holds the languages as they were named.
     """
 
     kind: str
@@ -37,16 +37,25 @@ class Vectors:
     vectors: np.ndarray
     sources: list[str]
     neighbours: list[list[str]]
+    given: list[str] = field(default_factory=list)
 
     def records(self) -> Iterable[dict[str, Any]]:
-        for code, vector, source, near in zip(self.codes, self.vectors, self.sources, self.neighbours, strict=True):
-            shortest = [float(str(value)) for value in vector]  # the digits that a float32 really has
-            yield {"language": code, "kind": self.kind, "source": source, "neighbours": near, "vector": shortest}
+        for row, given in enumerate(self.given or self.codes):
+            yield {
+                "given": given,
+                "language": self.codes[row],
+                "kind": self.kind,
+                "source": self.sources[row],
+                "neighbours": self.neighbours[row],
+                "vector": [float(str(value)) for value in self.vectors[row]],  # the digits that a float32 really has
+            }
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self, by_given: bool = False) -> "pd.DataFrame":
+        """One row a language, under its code or as it was given."""
         import pandas as pd
 
-        return pd.DataFrame(self.vectors, pd.Index(self.codes, name="language"))
+        index = pd.Index(self.given or self.codes, name="given") if by_given else pd.Index(self.codes, name="language")
+        return pd.DataFrame(self.vectors, index)
 
 
 @cache
@@ -62,7 +71,14 @@ def learned_vectors(kind: str) -> tuple[dict[str, int], np.ndarray]:
     return {str(code): row for row, code in enumerate(codes)}, vectors
 
 
-def get_vectors(languages: str | Iterable[str] | None = None, kind: str = "mtboth") -> Vectors:
+def _codes_and_given(languages: Queries | None, default: list[str]) -> tuple[list[str], list[str]]:
+    if languages is None:
+        return default, default
+    named = resolve_named(languages)
+    return [language.code for language in named], [language.given for language in named]
+
+
+def get_vectors(languages: Queries | None = None, kind: str = "mtboth") -> Vectors:
     """The vectors of `languages`, by default of all that have one of their own.
 
     A language with no learned vector gets the mean of its 3 nearest neighbours' vectors, marked `predicted`.
@@ -72,7 +88,7 @@ def get_vectors(languages: str | Iterable[str] | None = None, kind: str = "mtbot
     if kind not in LEARNED_KINDS:
         return _feature_vectors(languages, kind)
     rows, table = learned_vectors(kind)
-    codes = sorted(rows) if languages is None else resolve_codes(languages)
+    codes, given = _codes_and_given(languages, sorted(rows))
     missing = sorted(set(codes) - rows.keys())
     nearest = {}
     if missing:
@@ -88,12 +104,12 @@ def get_vectors(languages: str | Iterable[str] | None = None, kind: str = "mtbot
     vectors = [table[[rows[source] for source in nearest.get(code, [code])]].mean(axis=0) for code in codes]
     sources = ["predicted" if code in nearest else "learned" for code in codes]
     stacked = np.array(vectors, dtype=np.float32).reshape(len(codes), table.shape[1])
-    return Vectors(kind, codes, stacked, sources, [nearest.get(code, []) for code in codes])
+    return Vectors(kind, codes, stacked, sources, [nearest.get(code, []) for code in codes], given)
 
 
-def _feature_vectors(languages: str | Iterable[str] | None, kind: str) -> Vectors:
+def _feature_vectors(languages: Queries | None, kind: str) -> Vectors:
     table, filled = load_languages(), load_filled()
-    codes = table.codes.tolist() if languages is None else resolve_codes(languages)
+    codes, given = _codes_and_given(languages, table.codes.tolist())
     columns = slice(None) if kind == "features" else filled.uriel.columns(kind)
     vectors = filled.probabilities(table.rows(codes))[:, columns].astype(np.float32)
-    return Vectors(kind, codes, vectors, ["filled"] * len(codes), [[] for _ in codes])
+    return Vectors(kind, codes, vectors, ["filled"] * len(codes), [[] for _ in codes], given)

@@ -145,7 +145,9 @@ def test_nearest_by_documented_features_needs_enough_of_them():
 
 
 def test_a_language_without_a_learned_vector_gets_the_mean_of_its_neighbours():
-    found = get_vectors(["deu", "ltz"], "released")
+    found = get_vectors(["German", "lb"], "released")
+    assert found.to_frame(by_given=True).index.tolist() == [record["given"] for record in found.records()]
+    assert (found.given, found.codes) == (["German", "lb"], ["deu", "ltz"])
     assert found.sources == ["learned", "predicted"]
     assert "deu" in found.neighbours[1]
     np.testing.assert_allclose(found.vectors[1], get_vectors(found.neighbours[1], "released").vectors.mean(axis=0))

@@ -69,6 +69,8 @@ def test_a_new_language_in_any_format_is_read_with_the_generic_token(run, transl
     )
     (forced,) = run("extract", "--model", translation_model, paths[0], "--language-token", "Korean", "--json")
     assert forced["language_token"] == "<kor>"
+    (named,) = run("extract", "--model", translation_model, paths[1], "--language", "French", "--json")
+    assert (named["given"], named["language"], first["given"]) == ("French", "fra", "fra")
     assert forced["vector"] != first["vector"]
     assert "not in training" in run(
         "extract", "--model", translation_model, paths[0], "--kind=mtvec", "--json", status=2

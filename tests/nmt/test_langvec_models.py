@@ -90,6 +90,18 @@ def test_the_fused_loss_has_the_value_and_gradients_of_cross_entropy():
     torch.testing.assert_close(torch.autograd.grad(3 * fused, tensors), torch.autograd.grad(3 * plain, tensors))
 
 
+def test_training_in_bf16_has_the_loss_and_gradients_of_float32(model):
+    model.train().config.dropout = 0.0
+    results = []
+    for in_bf16 in (False, True):
+        # The emulation in torch itself works on any processor.
+        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None), torch.autocast("cpu", enabled=in_bf16):
+            loss = model(**INPUTS, labels=LABELS).loss
+        results.append([loss, *torch.autograd.grad(loss, list(model.parameters()))])
+    for exact, rounded in zip(*results, strict=True):
+        assert (rounded - exact).norm() <= 0.1 * exact.norm()
+
+
 def test_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
     ones = torch.ones(333, 301)

@@ -122,6 +122,18 @@ def test_the_verse_temperature_favours_verses_that_few_bibles_hold(tmp_path, toy
     assert lengths[2] / lengths[3] == pytest.approx(ratio, rel=0.05)
 
 
+def test_rounding_the_sizes_of_batches_keeps_every_verse(toy_corpus):
+    corpus = prepare_corpus(*split_english(find_translations(toy_corpus)), CorpusSettings(900, 100))
+    verses, ragged = [], []
+    for multiple in (1, 8):
+        stream = TokenBatches(corpus, BatchSettings(230, length_bins=3, size_multiple=multiple), seed=0)
+        pool = [stream[number]["input_ids"] for number in range(9)]
+        verses.append(sorted(row[row > 0].tolist() for batch in pool for row in batch))
+        ragged.append(sum(len(batch) % 8 > 0 for batch in pool))
+    assert verses[0] == verses[1]
+    assert ragged[1] <= 1 < ragged[0]  # one batch of a pool takes the rest
+
+
 def test_the_optimizer_is_adam_for_dense_weights_and_adagrad_for_used_rows():
     torch.manual_seed(0)
     embedding, dense = torch.nn.Embedding(5, 1, sparse=True), torch.nn.Parameter(torch.randn(3))
