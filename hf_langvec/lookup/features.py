@@ -1,5 +1,6 @@
 """Every feature of any language: the documented value where there is one, and a shipped prediction elsewhere."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,12 +12,16 @@ import numpy as np
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.resolve import Queries, resolve_named
 from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
+from hf_langvec.typology.twins import load_twins
 from hf_langvec.typology.uriel import Uriel, lender_rows, load_uriel
 
 if TYPE_CHECKING:
     import pandas as pd
 
+logger = logging.getLogger(__name__)
+
 PREDICTION_STEPS = 250  # a stored prediction is one byte
+_FEW_FEATURES = 10
 
 
 class FilledTable:
@@ -129,4 +134,19 @@ def get_features(languages: Queries, group: str | None = None, features: str | S
     columns = list(dict.fromkeys([*columns, *named]))
     rows = load_languages().rows(codes)
     names = filled.uriel.features[columns].tolist()
+    _point_to_macrolanguages(codes, filled)
     return Features(codes, names, filled.probabilities(rows)[:, columns], filled.documented(rows)[:, columns], given)
+
+
+def _point_to_macrolanguages(codes: list[str], filled: FilledTable) -> None:
+    """Only the standard variety borrows, but whoever asks for Southern Pashto may well want what Pashto has."""
+    table, twins = load_languages(), load_twins()
+    members = [code for code in dict.fromkeys(codes) if code in twins.cover_of and code not in twins.lender_of]
+    covers = [twins.cover_of[code] for code in members]
+    syntax = filled.uriel.columns("syntax")
+    own, theirs = (filled.documented(table.rows(side))[:, syntax].sum(axis=1) for side in (members, covers))
+    if richer := [f"{covers[row]} for {members[row]}" for row in np.flatnonzero(theirs > 2 * own + _FEW_FEATURES)]:
+        logger.warning(
+            "Far more syntax is documented for the macrolanguage, perhaps from another variety: %s%s.",
+            *(", ".join(richer[:10]), " and more" * (len(richer) > 10)),
+        )

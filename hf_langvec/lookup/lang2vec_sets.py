@@ -7,7 +7,7 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.released import load_released_vectors
-from hf_langvec.typology.resolve import resolve_language
+from hf_langvec.typology.resolve import resolve_code
 from hf_langvec.typology.storage import TABLE_FORMAT, TABLES
 from hf_langvec.typology.uriel import GROUPS, PREFIXES, SCALE, load_uriel
 
@@ -41,7 +41,7 @@ def letter_codes() -> dict[str, str]:
 
 def uriel_code(language: str) -> str:
     """lang2vec's own aliases come first, so that `alb` and `gre` mean what they mean there."""
-    found = resolve_language(letter_codes().get(language, language), warn=False)
+    found = load_languages()[resolve_code(letter_codes().get(language, language))]
     if found.code in load_languages().newer:
         raise InputError(f"lang2vec has no {found}, whose code is newer than URIEL. Use hf_langvec.get_features.")
     return found.code

@@ -12,7 +12,7 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_langvec.lookup.distances import Distances, distances_between
 from hf_langvec.lookup.kinds import GROUP_OF_DISTANCE
-from hf_langvec.lookup.scripts import script_of
+from hf_langvec.lookup.scripts import script_key
 from hf_langvec.typology.languages import Language, load_languages
 from hf_langvec.typology.resolve import NamedLanguage, Queries, Query, resolve_named
 from hf_langvec.typology.twins import standard_code
@@ -135,7 +135,8 @@ def get_nearest(
 
 def _all_others(code: str) -> list[NamedLanguage]:
     """All languages but this one, under either of its codes: `lav` is no neighbour of `lvs`."""
-    others = (other for other in load_languages().codes.tolist() if standard_code(other) != standard_code(code))
+    table = load_languages()
+    others = (other for other in [*table.codes.tolist(), *table.newer] if standard_code(other) != standard_code(code))
     return [NamedLanguage(other, other) for other in others]
 
 
@@ -145,7 +146,8 @@ def _without_repeats(target: NamedLanguage, among: list[NamedLanguage]) -> list[
     for language in among:
         is_qualified = "_" in language.given or "-" in language.given
         candidates.setdefault((language.code, language.given * is_qualified), language)
-    others = [each for each in candidates.values() if (each.code, script_of(each)) != (target.code, script_of(target))]
+    itself = target.code, script_key(target)
+    others = [each for each in candidates.values() if (each.code, script_key(each)) != itself]
     if len(others) < len(candidates):
         logger.warning("%s is left out of its own ranking.", load_languages()[target.code])
     return others
@@ -196,8 +198,7 @@ def _too_thin(
     if typological and documented_only:
         return few
     if typological and is_open and (~few).sum() >= DEFAULT_TOP:
-        table = load_languages()
-        is_relative = (table.families[table.rows(parts[0].columns)] == target.family) & target.is_classified
+        is_relative = (load_languages().families_of(parts[0].columns) == target.family) & target.is_classified
         return few & ~is_relative
     return np.zeros(len(parts[0].columns), dtype=bool)
 

@@ -38,6 +38,12 @@ def script_of(language: NamedLanguage) -> str:
     return language.script or usual_script(language.code)
 
 
+def script_key(language: NamedLanguage) -> str:
+    """The same for two codes of one script, such as `Kore` and `Hang`."""
+    script = script_of(language)
+    return "+".join(sorted(_PARTS.get(script, {script})))
+
+
 def script_distances(first: Sequence[NamedLanguage], second: Sequence[NamedLanguage]) -> np.ndarray:
     """0 for one script and 1 for two. Scripts that share a part, as Chinese and Japanese do, are in between."""
     scripts, numbers = np.unique([script_of(language) for language in (*first, *second)], return_inverse=True)

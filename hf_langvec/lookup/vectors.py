@@ -15,6 +15,7 @@ from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.neighbours import neighbour_distances
 from hf_langvec.typology.released import load_released_vectors
 from hf_langvec.typology.resolve import Queries, resolve_named
+from hf_langvec.typology.twins import standard_code
 from hf_langvec.typology.vector_files import load_shipped_vectors
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ N_NEIGHBOURS = 3
 class Vectors:
     """`vectors` is (languages, dimensions). A source is `learned`, `predicted` or, for features, `filled`.
 
-    `neighbours` names the languages whose mean a predicted vector is. `given` holds the languages as they were named.
+    `neighbours` names the languages whose mean a predicted vector is, or the twin that lent a learned one, as `zho`
+    does to `cmn`. `given` holds the languages as they were named.
     """
 
     kind: str
@@ -89,7 +91,9 @@ def get_vectors(languages: Queries | None = None, kind: str = "mtboth") -> Vecto
         return _feature_vectors(languages, kind)
     rows, table = learned_vectors(kind)
     codes, given = _codes_and_given(languages, sorted(rows))
-    missing = sorted(set(codes) - rows.keys())
+    twins = {standard_code(code): code for code in rows}
+    lent = {code: [twins[standard_code(code)]] for code in set(codes) - rows.keys() if standard_code(code) in twins}
+    missing = sorted(set(codes) - rows.keys() - lent.keys())
     nearest = {}
     if missing:
         logger.warning(
@@ -101,10 +105,11 @@ def get_vectors(languages: Queries | None = None, kind: str = "mtboth") -> Vecto
         pool = np.array(sorted(rows))
         order = neighbour_distances(missing, pool).argsort(axis=1, kind="stable")
         nearest = dict(zip(missing, pool[order[:, :N_NEIGHBOURS]].tolist(), strict=True))
-    vectors = [table[[rows[source] for source in nearest.get(code, [code])]].mean(axis=0) for code in codes]
+    others = nearest | lent
+    vectors = [table[[rows[source] for source in others.get(code, [code])]].mean(axis=0) for code in codes]
     sources = ["predicted" if code in nearest else "learned" for code in codes]
     stacked = np.array(vectors, dtype=np.float32).reshape(len(codes), table.shape[1])
-    return Vectors(kind, codes, stacked, sources, [nearest.get(code, []) for code in codes], given)
+    return Vectors(kind, codes, stacked, sources, [others.get(code, []) for code in codes], given)
 
 
 def _feature_vectors(languages: Queries | None, kind: str) -> Vectors:

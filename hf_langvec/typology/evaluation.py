@@ -17,6 +17,7 @@ from hf_langvec.typology.classifiers import Classifiers, TrainingSet
 from hf_langvec.typology.folds import make_folds
 from hf_langvec.typology.neighbours import held_out_neighbours
 from hf_langvec.typology.resolve import find_code, resolve_language
+from hf_langvec.typology.tags import is_second_code
 from hf_langvec.typology.uriel import GROUPS, PREFIXES, feature_shares, load_uriel
 from hf_langvec.typology.vector_files import check_vectors
 
@@ -148,9 +149,13 @@ def _documented_rows(
     given, vectors = [str(code) for code in codes], np.asarray(vectors)
     check_vectors(np.array(given), vectors, "Cannot use these vectors")
     resolved = [find_code(code) for code in given]
-    if repeated := [code for code, count in Counter(resolved).items() if code and count > 1]:
+    main = Counter(code for code, name in zip(resolved, given, strict=True) if not is_second_code(name))
+    if repeated := [code for code, count in main.items() if code and count > 1]:
         raise InputError(f"Found several vectors for {', '.join(repeated[:10])}. Keep one a language, or their mean.")
-    rows = {code: row for row, code in enumerate(resolved) if code}
+    main_last = sorted(range(len(given)), key=lambda row: not is_second_code(given[row]))
+    rows = {code: row for row in main_last if (code := resolved[row])}
+    if seconds := [name for row, name in enumerate(given) if (code := resolved[row]) and rows[code] != row]:
+        logger.warning("Left out %d vectors whose language has another one: %s", len(seconds), _some(seconds))
     if unknown := [name for name, code in zip(given, resolved, strict=True) if not code]:
         logger.warning("Left out %d codes that name no single language of URIEL: %s", len(unknown), _some(unknown))
     if languages is not None:

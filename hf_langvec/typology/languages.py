@@ -100,6 +100,10 @@ class LanguageTable:
     def rows(self, codes: Iterable[str]) -> np.ndarray:
         return np.array([self.row(code) for code in codes], dtype=np.intp)
 
+    def families_of(self, codes: Iterable[str]) -> np.ndarray:
+        families = np.append(self.families, self._newer_table.families) if self.newer else self.families
+        return families[self.rows(codes)]
+
     @cached_property
     def newer(self) -> dict[str, int]:
         """The row of each current ISO code that URIEL lacks."""

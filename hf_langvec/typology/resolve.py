@@ -16,11 +16,13 @@ from hf_langvec.typology.tags import (
     TREEBANK_NAMES,
     WIKIPEDIA_CLASHES,
     WIKIPEDIA_ONLY,
+    special_treebank,
     tag_languages,
     tag_script,
     treebank_code,
     treebank_language,
 )
+from hf_langvec.typology.twins import standard_code
 
 logger = logging.getLogger(__name__)
 
@@ -175,9 +177,18 @@ def _candidates(text: str, warn: bool) -> list[str]:
         return by_code
     # A hyphen may also be part of a name, so there a tag is not capitalised like a name.
     is_tag = "_" in text or text[0].islower() or text.isupper() or text[-2:].isupper()
-    if is_tag and len(re.split("[-_]", text)[0]) == 2 and (tagged := tag_languages(text, _by_code)):
+    tagged = tag_languages(text, _by_code) if re.match("..[-_]", text) else []
+    if is_tag and tagged:
         return tagged  # such as ka-GE, which must not be folded into a name
-    return by_name(text) or (_by_tag(text) if is_tag else []) or _by_other_wording(text)
+    if treebank := special_treebank(text):
+        return [treebank]
+    return _without_twins(by_name(text)) or (_by_tag(text) if is_tag else []) or _by_other_wording(text) or tagged
+
+
+def _without_twins(codes: list[str]) -> list[str]:
+    """A macrolanguage and its standard variety may share a name, as Estonian's do. That is no doubt."""
+    standards = sorted({standard_code(code) for code in codes})
+    return standards if len(standards) == 1 < len(codes) else codes
 
 
 def _name_before_code(text: str, by_code: list[str], warn: bool) -> list[str]:

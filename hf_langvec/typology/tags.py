@@ -34,11 +34,34 @@ TREEBANK_NAMES = {
     "Western Sierra Puebla Nahuatl": "nhi",
     "Zaar": "say",
 }
+# The treebanks whose language's name alone is unknown, or means another language.
+_TREEBANKS = {
+    "bokota-chibergis": "sab",
+    "ika-chibergis": "arh",
+    "karo-tudet": "arr",
+    "norwegian-bokmaal": "nob",
+    "norwegian-nynorsk": "nno",
+    "norwegian-nynorsklia": "nno",
+    "pesh-chibergis": "pay",
+    "yupik-sli": "ess",
+}
 
 _WRAPPING = re.compile(r"^__label__|\.utf-?8$")  # of fastText's labels, and of a locale's name
 _TREEBANK_FOLDER = re.compile(r"ud[_ ]([^-]+)(?:-\w+)?", re.IGNORECASE)  # UD_Ancient_Greek-PROIEL
 _TREEBANK_TITLE = re.compile(r"([A-Z][a-z]{3}[^-]*)-[A-Z]\w*[A-Z]\w*")  # English-EWT
 _TREEBANK_FILE = re.compile(r"([a-z]{2,3})_[a-z][a-z0-9]+(?:-ud-(?:train|dev|test)(?:\.conllu)?)?")  # en_ewt
+
+
+def is_second_code(code: str) -> bool:
+    """Whether a list may well hold it beside the language's usual code, as `simple` beside `en`, or `iw` by `he`."""
+    from langcodes.data_dicts import LANGUAGE_REPLACEMENTS
+
+    return code in WIKIPEDIA_ONLY or (len(code) == 2 and code in LANGUAGE_REPLACEMENTS)
+
+
+def special_treebank(text: str) -> str | None:
+    """The code of a treebank that must be known by its whole name."""
+    return _TREEBANKS.get(re.sub("^ud[_ ]", "", text.lower()))
 
 
 def treebank_language(text: str) -> str | None:

@@ -5,7 +5,15 @@ import pytest
 
 import hf_langvec.lang2vec as l2v
 from hf_crosslingual.errors import InputError
-from hf_langvec import get_distances, get_features, name_languages, resolve_language
+from hf_langvec import (
+    cross_validate,
+    get_distances,
+    get_features,
+    get_nearest,
+    get_vectors,
+    name_languages,
+    resolve_language,
+)
 from hf_langvec.cli import main
 from hf_langvec.rebuild.tables.sources import iso_table
 from hf_langvec.typology.resolve import find_code
@@ -100,3 +108,45 @@ def test_all_unknown_entries_are_reported_together_or_skipped(langvec, capsys, c
     assert [record["given"] for record in langvec(*arguments, "--skip-unknown")] == ["hin", "urd"]
     for message in error, caplog.text:
         assert all(part in message for part in ("'xx'", "line 2: Unknown language 'qqq'", "line 4: 'Tonga'"))
+
+
+@pytest.mark.parametrize(
+    ("given", "code"),
+    {
+        "UD_Norwegian-Nynorsk": "nno",
+        "UD_Ika-ChibErgIS": "arh",
+        "Zh-Hans": "zho",
+        "Pt-br": "por",
+        "Estonian": "ekk",
+    }.items(),
+)
+def test_special_treebanks_capitalised_tags_and_names_of_twins(given, code):
+    assert resolve_language(given).code == code
+
+
+def test_lang2vec_warns_of_a_name_that_is_also_a_code(caplog):
+    assert list(l2v.get_features("Ko", "syntax_knn")) == ["Ko"]
+    assert "The code 'ko' is Korean" in caplog.text
+
+
+def test_languages_newer_than_uriel_are_ranked():
+    assert "hyw" in get_nearest("hye", kind="genetic").codes
+    assert "hye" not in get_nearest("hye").codes
+
+
+def test_a_member_that_borrows_nothing_points_to_its_macrolanguage(caplog):
+    get_features(["pbt_Arab", "lvs", "deu"])
+    assert "another variety: pus for pbt." in caplog.text
+
+
+def test_a_standard_variety_takes_the_learned_vector_of_its_macrolanguage():
+    found = get_vectors(["cmn", "zho"], "released")
+    assert (found.sources, found.neighbours) == (["learned", "learned"], [["zho"], []])
+    assert found.vectors[0].tolist() == found.vectors[1].tolist()
+
+
+def test_a_second_code_beside_the_usual_one_is_left_out_of_an_evaluation(caplog):
+    codes = ["simple", "en", "he", "iw", "de", "fr", "hi", "ja", "ko", "tr", "fi", "es"]
+    vectors = [[float(number)] for number in range(len(codes))]
+    assert len(cross_validate(codes, vectors, methods=["majority"]).codes) == 10
+    assert "another one: simple, iw" in caplog.text

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from hf_crosslingual.errors import InputError
@@ -139,3 +140,23 @@ def test_too_many_pairs_are_refused():
     codes = load_languages().codes.tolist()
     with pytest.raises(InputError, match="the limit is"):
         get_transfer(codes, codes)
+
+
+def test_a_language_is_no_source_for_itself_under_another_code_of_its_script(caplog):
+    assert order("kor_Hang", ["kor", "jpn"]) == ["jpn"]
+    assert "kor for kor_Hang" in caplog.text
+
+
+def test_a_target_that_is_the_only_candidate_does_not_stop_the_others():
+    assert [len(record["ranking"]) for record in get_transfer(["hin", "ben"], ["hin"]).records()] == [0, 1]
+
+
+def test_sizes_may_be_a_series_but_no_list():
+    sizes = {"hin": 3, "ben": 4000}
+    np.testing.assert_array_equal(*(get_transfer("ory", sizes=each).scores for each in (sizes, pd.Series(sizes))))
+    with pytest.raises(InputError, match="list as sizes"):
+        get_transfer("ory", sizes=[3, 4])
+
+
+def test_a_sample_in_a_script_without_spaces_has_enough_words():
+    assert order("lao", ["tha", "eng"], texts={"tha": "เราทั้งหลายเกิดมาอิสระและเสมอภาคกันในศักดิ์ศรีและสิทธิ"}) == ["tha", "eng"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import tidy
-from hf_langvec.lookup.scripts import script_of, script_of_words
+from hf_langvec.lookup.scripts import script_key, script_of, script_of_words
 from hf_langvec.typology.resolve import NamedLanguage, Query, name_languages
 from hf_langvec.typology.twins import standard_code
 
@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 MAX_SAMPLE_WORDS = 200_000  # the rest of a text is not read
 MIN_SAMPLE_WORDS = 20
+_UNSPACED_SCRIPTS = ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
 Text = str | Iterable[str]  # a whole text, or its lines
 _Value = TypeVar("_Value")
 
@@ -74,9 +75,8 @@ def _vocabulary(text: Text, language: Query) -> frozenset[str]:
     if not isinstance(text, Iterable) or isinstance(text, bytes):
         raise InputError(f"Found {text!r:.60} as the sample text of {name}. Expected a string, or its lines.")
     # These scripts put no space between words, so each character stands for one.
-    word = regex.compile(
-        r"[\p{Han}\p{Hiragana}\p{Katakana}]|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+", regex.V1
-    )
+    unspaced = "".join(rf"\p{{{script}}}" for script in _UNSPACED_SCRIPTS)
+    word = regex.compile(rf"[[{unspaced}]&&\p{{L}}]\p{{M}}*|[[\p{{L}}\p{{M}}]--[{unspaced}]]+", regex.V1)
     lines = text.splitlines() if isinstance(text, str) else text
     words = list(islice((found for line in lines for found in word.findall(tidy(line).casefold())), MAX_SAMPLE_WORDS))
     if len(words) < MIN_SAMPLE_WORDS:
@@ -91,13 +91,13 @@ def _matched(values: Mapping[Query, _Value], languages: Sequence[NamedLanguage])
     """Each language's value: that under the same name, or else under another name of it in the same script."""
     entries = list(zip(name_languages(values), values.values(), strict=True))
     by_given = {key.given: value for key, value in entries}
-    by_script = {(standard_code(key.code), script_of(key)): value for key, value in reversed(entries)}
+    by_script = {(standard_code(key.code), script_key(key)): value for key, value in reversed(entries)}
     by_code = {standard_code(key.code): value for key, value in reversed(entries)}
     found = []
     for language in languages:
         code = standard_code(language.code)
         in_any_script = None if language.script else by_code.get(code)
-        found.append(by_given.get(language.given, by_script.get((code, script_of(language)), in_any_script)))
+        found.append(by_given.get(language.given, by_script.get((code, script_key(language)), in_any_script)))
     return found
 
 

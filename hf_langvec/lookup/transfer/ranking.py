@@ -10,7 +10,7 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_langvec.lookup.kinds import TRANSFER_TASKS
 from hf_langvec.lookup.nearest import DEFAULT_TOP
-from hf_langvec.lookup.scripts import script_of
+from hf_langvec.lookup.scripts import script_key
 from hf_langvec.lookup.transfer.corpora import (
     CorpusStatistics,
     Text,
@@ -95,10 +95,12 @@ def get_transfer(
         raise InputError(f"Unknown task '{task}'. Expected one of {', '.join(TRANSFER_TASKS)}.")
     if top is not None and top < 1:
         raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
-    if among is None and not sizes:
+    sizes, texts = _as_dictionary(sizes, "sizes"), _as_dictionary(texts, "texts")
+    has_own_candidates = among is not None or bool(sizes)
+    if not has_own_candidates:
         among, top = load_transfer_model().studied("sources"), top or DEFAULT_TOP
     rows = name_languages(targets)
-    columns = list(dict.fromkeys(name_languages(sizes or () if among is None else among)))
+    columns = list(dict.fromkeys(name_languages(sizes if among is None else among)))
     if not (rows and columns):
         raise InputError(f"Found {len(rows)} targets and {len(columns)} candidates. Expected at least one of each.")
     if len(rows) * len(columns) > MAX_PAIRS:
@@ -114,8 +116,10 @@ def get_transfer(
         overlaps = word_overlaps(words[: len(rows)], words[len(rows) :])
         rows, columns = sampled[: len(rows)], sampled[len(rows) :]
     is_itself = _identities(rows)[:, None] == _identities(columns)
-    if lonely := [target.given for target, row in zip(rows, is_itself, strict=True) if row.all()]:
-        raise InputError(f"Found no other language to rank for {lonely[0]}. Name at least one with --among.")
+    if is_itself.all():
+        raise InputError(f"Found no other language to rank for {rows[0].given}. Name at least one with --among.")
+    if has_own_candidates:
+        _warn_of_namesakes([(rows[row].given, columns[column].given) for row, column in np.argwhere(is_itself)])
     statistics = CorpusStatistics(
         corpus_sizes(sizes, columns) if sizes else None,
         None if overlaps is None else np.where(is_itself, np.nan, overlaps),
@@ -125,9 +129,21 @@ def get_transfer(
     return TransferRanking(task, rows, columns, scores, reasons, top)
 
 
+def _as_dictionary(values: Any, name: str) -> dict[Any, Any]:
+    """A pandas Series is no Mapping, but has the items of one."""
+    if values is not None and not hasattr(values, "items"):
+        raise InputError(f"Found a {type(values).__name__} as {name}. Expected a dictionary with languages as keys.")
+    return {} if values is None else dict(values.items())
+
+
+def _warn_of_namesakes(pairs: list[tuple[str, str]]) -> None:
+    if namesakes := [f"{candidate} for {target}" for target, candidate in pairs if target != candidate]:
+        logger.warning("Not ranked, since it is the target's own language and script: %s.", ", ".join(namesakes[:10]))
+
+
 def _identities(languages: list[NamedLanguage]) -> np.ndarray:
     """A language is no source for itself under another code, but it is in another script."""
-    return np.array([f"{standard_code(language.code)} {script_of(language)}" for language in languages])
+    return np.array([f"{standard_code(language.code)} {script_key(language)}" for language in languages])
 
 
 def _reasons(
