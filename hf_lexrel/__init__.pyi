@@ -12,6 +12,7 @@ from .data.pairs import read_pairs as read_pairs
 from .evaluation.metric import RelationMetric as RelationMetric
 from .hub import export_multilexrel as export_multilexrel
 from .hub import push_to_hub as push_to_hub
+from .lexicon.senses import load_lexicon as load_lexicon
 from .loading import load_pipeline as load_pipeline
 from .loading import shipped_model as shipped_model
 from .modeling_bilexnet import BiLexNetForRelationClassification as BiLexNetForRelationClassification
@@ -22,6 +23,7 @@ from .paths.extraction import extract_paths as extract_paths
 from .paths.store import read_paths as read_paths
 from .paths.store import write_paths as write_paths
 from .pipeline_lexical_relation import LexicalRelationPipeline as LexicalRelationPipeline
+from .related import Search as Search
 from .testset.drawing import draw_testset as draw_testset
 from .testset.merging import merge_testset as merge_testset
 from .trainer import DistillationTrainer as DistillationTrainer

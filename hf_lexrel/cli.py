@@ -7,6 +7,7 @@ from hf_crosslingual.cli import run_command
 DESCRIPTION = "How do two words in different languages relate: same, narrower, broader, opposite or other?"
 COMMANDS = {
     "classify": "Give the relation of one word pair, or of each pair in a file.",
+    "related": "List a term's translations, broader and narrower terms and opposites.",
     "audit": "Find the entries of a glossary that are not translations.",
     "paths": "Extract the dependency paths that join word pairs in a corpus.",
     "parser": "Train, score or run a UDPipe model, for extracting paths from raw text.",

@@ -16,7 +16,7 @@ from transformers.utils import logging as transformers_logging
 from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
-from hf_crosslingual.hardware import supports_bf16
+from hf_crosslingual.hardware import supports_bf16, supports_int8, to_int8
 from hf_crosslingual.hub import explained_hub_errors
 from hf_lexrel.auto import MODEL_CLASSES
 from hf_lexrel.configuration_relation import TASK
@@ -24,7 +24,7 @@ from hf_lexrel.modeling_relation import DEFAULT_MODEL
 from hf_lexrel.pipeline_lexical_relation import DEFAULT_BATCH_SIZE, LexicalRelationPipeline
 
 SHIPPED_MODELS = {name: DEFAULT_MODEL.with_name(name) for name in ("default", "small", "bilexnet-hi", "bilexnet-zh")}
-PRECISIONS = ("float32", "bfloat16", "auto")
+PRECISIONS = ("float32", "bfloat16", "auto", "int8")
 _ESSENTIAL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 _ENCODER_FILES = [*_ESSENTIAL_FILES, "special_tokens_map.json", "vocab.txt"]
 
@@ -61,6 +61,15 @@ def find_model(model: StrPath | None, revision: str | None = None) -> Path:
     return SHIPPED_MODELS[name] if isinstance(name, str) and name in SHIPPED_MODELS else resolve_model(name, revision)
 
 
+def _runs_on_cpu(device: str | None) -> bool:
+    return not torch.accelerator.is_available() if device is None else str(device) == "cpu"
+
+
+def fastest_precision(model: StrPath | None, device: str | None = None) -> str:
+    """The commands' default. Only of the shipped cross-encoders is it known that int8 costs them nothing."""
+    return "int8" if model in (None, "default", "small") and _runs_on_cpu(device) and supports_int8() else "float32"
+
+
 def _read_config(folder: Path, name: object) -> dict[str, Any]:
     try:
         config = json.loads((folder / "config.json").read_bytes())
@@ -80,10 +89,12 @@ def load_pipeline(
     batch_size: int = DEFAULT_BATCH_SIZE,
     precision: str = "float32",
     device: str | None = None,
+    lexicon: bool | None = None,
 ) -> LexicalRelationPipeline:
     """The pipeline of a shipped model, a folder or a Hub repository. No downloaded code is run.
 
     `precision` applies to the pretrained encoder. `auto` is bfloat16 where the hardware has instructions for it.
+    `int8` is for a cross-encoder on a CPU. By default only the shipped cross-encoders use the `lexicon`.
     """
     if precision not in PRECISIONS:
         raise InputError(f"Found the precision {precision!r}, but expected one of: {', '.join(PRECISIONS)}.")
@@ -113,13 +124,19 @@ def load_pipeline(
     if report["missing_keys"]:
         raise InputError(f"{name}: the weights lack {min(report['missing_keys'])}. Save or download the model again.")
 
-    if precision == "bfloat16" or (precision == "auto" and supports_bf16()):
+    if precision == "int8":
+        if not (hasattr(network, "term_states") and _runs_on_cpu(device) and supports_int8()):
+            raise InputError("int8 is for a cross-encoder on an x86 processor with AVX2. Use the precision float32.")
+        to_int8(network.encoder.encoder)
+    elif precision == "bfloat16" or (precision == "auto" and supports_bf16()):
         if hasattr(network, "word_vectors"):
             network.word_vectors.encoder_dtype = torch.bfloat16
         else:
             network.encoder.to(torch.bfloat16)
     try:
-        return LexicalRelationPipeline(network, tokenizer, task=TASK, batch_size=batch_size, device=device)
+        return LexicalRelationPipeline(
+            network, tokenizer, task=TASK, batch_size=batch_size, device=device, lexicon=lexicon
+        )
     except (AssertionError, RuntimeError) as error:  # torch raises either for a device that it lacks
         raise InputError(f"Cannot use the device {device!r}: {str(error).splitlines()[0]}") from error
     except ValueError as error:

@@ -3,17 +3,20 @@
 The two terms stand in one sequence, but each has its own start token and positions, and nothing tells the encoder
 which is x. In the lower layers a term attends only to itself, as the sentence encoder was trained to, which keeps the
 alignment between languages. In the upper layers each head has a learned bias towards or against the other term. The
-classifier then scores (x, y) and (y, x) and averages them, so the model is symmetric by construction.
+classifier then scores (x, y) and (y, x) and averages them, so the model is symmetric by construction. With labels other
+than the five relations, only (x, y) is scored.
 """
 
 import copy
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, islice
 from typing import Any
 
 import torch
 from safetensors.torch import load_file
 from torch import nn
+from torch.nn.utils.rnn import pad_sequence
 from transformers import (
     AutoConfig,
     AutoModel,
@@ -34,6 +37,8 @@ logger = logging.getLogger(__name__)
 
 ADAPTER_WEIGHTS = "adapter.safetensors"
 CLOSED = -1e4  # an attention bias that shuts a token out, in any floating-point type
+TOKENS_PER_TERM_BATCH = 1024
+MOST_TOKENS_KEPT = 32_768  # 100 MB of the default model's states
 
 TokenPair = tuple[list[int], list[int]]
 
@@ -47,6 +52,12 @@ def _pack(pairs: Sequence[TokenPair], pad_token_id: int) -> dict[str, torch.Tens
     input_ids = [x + y + [pad_token_id] * (width - len(x) - len(y)) for x, y in pairs]
     term_ids = [[1] * len(x) + [2] * len(y) + [0] * (width - len(x) - len(y)) for x, y in pairs]
     return {"input_ids": torch.tensor(input_ids), "term_ids": torch.tensor(term_ids)}
+
+
+def _terms_of(batch: Mapping[str, torch.Tensor]) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+    for ids, sides in zip(batch["input_ids"].tolist(), batch["term_ids"].tolist(), strict=True):
+        middle = sides.count(1)
+        yield tuple(ids[:middle]), tuple(ids[middle : middle + sides.count(2)])
 
 
 def _unpack(input_ids: Any, attention_mask: Any, token_type_ids: Any) -> list[TokenPair]:
@@ -77,12 +88,13 @@ class CrossTermBias(nn.Module):
 class SymmetricHead(nn.Module):
     """Classify two term vectors, such that exchanging them exchanges the two entailments."""
 
-    def __init__(self, hidden_size: int, head_size: int) -> None:
+    def __init__(self, hidden_size: int, head_size: int, own_labels: int | None = None) -> None:
         super().__init__()
+        self.is_symmetric = own_labels is None
         self.norm = nn.LayerNorm(hidden_size)
         self.dense = nn.Linear(4 * hidden_size, head_size)
         self.similarity = nn.Linear(1, head_size, bias=False)
-        self.output = nn.Linear(head_size, len(RELATIONS))
+        self.output = nn.Linear(head_size, own_labels or len(RELATIONS))
         nn.init.normal_(self.similarity.weight, std=0.02)  # the default for a single input would drown the rest
 
     def features(self, x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
@@ -95,7 +107,7 @@ class SymmetricHead(nn.Module):
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         logits = self.output(features).float()  # (batch, 2, relations)
-        return (logits[:, 0] + logits[:, 1, list(SWAPPED)]) / 2
+        return (logits[:, 0] + logits[:, 1, list(SWAPPED)]) / 2 if self.is_symmetric else logits[:, 0]
 
 
 class CrossEncoderForRelationClassification(RelationPreTrainedModel):
@@ -109,8 +121,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
 
     def __init__(self, config: CrossEncoderConfig) -> None:
         super().__init__(config)
-        if config.num_labels != len(RELATIONS):
-            raise ValueError(f"num_labels is {config.num_labels}, but a cross-encoder has: {', '.join(RELATIONS)}.")
+        self.is_symmetric = tuple(label for _, label in sorted((config.id2label or {}).items())) == RELATIONS
         shape = config.build_encoder_config()
         if not 0 <= config.separate_layers <= shape.num_hidden_layers:
             raise ValueError(
@@ -120,11 +131,23 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         # `from_pretrained` passes its dtype as torch's default, which the one in `shape` would override.
         self.encoder = AutoModel.from_config(shape, add_pooling_layer=False, dtype=torch.get_default_dtype())
         self.cross_term = CrossTermBias(shape.num_hidden_layers - config.separate_layers, shape.num_attention_heads)
-        self.head = SymmetricHead(shape.hidden_size, config.head_size)
+        self.head = self._new_head()
         # RoBERTa counts positions from its padding id.
         self.first_position = 0 if shape.model_type == "bert" else shape.pad_token_id + 1
         self.max_term_tokens = shape.max_position_embeddings - self.first_position
         self.post_init()
+
+    def _new_head(self) -> SymmetricHead:
+        own_labels = None if self.is_symmetric else self.config.num_labels
+        return SymmetricHead(self.encoder.config.hidden_size, self.config.head_size, own_labels)
+
+    def relabel(self, labels: Sequence[str]) -> None:
+        """Answer with other labels. The last layer is new and untrained."""
+        self.config.id2label = dict(enumerate(labels))
+        self.config.label2id = {label: index for index, label in enumerate(labels)}
+        self.is_symmetric, old = tuple(labels) == RELATIONS, self.head
+        self.head = self._new_head().to(old.output.weight)
+        self.head.norm, self.head.dense, self.head.similarity = old.norm, old.dense, old.similarity
 
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
@@ -150,7 +173,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         if missing := [name for name in report["missing_keys"] if not name.startswith("pooler.")]:
             raise ValueError(f"The encoder {config.encoder_name} lacks {min(missing)}. Save or download it again.")
         model.cross_term = CrossTermBias(*model.cross_term.bias.shape)
-        model.head = SymmetricHead(shape.hidden_size, config.head_size)
+        model.head = model._new_head()
         return model
 
     @classmethod
@@ -212,12 +235,14 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
                 del tokens[limit:]
         return ids
 
-    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[TokenPair]:
-        terms = [pair[side] for pair in pairs for side in "xy"]
+    def _spelled_ids(self, terms: Sequence[str], tokenizer: Any) -> list[list[int]]:
         ids = self.tokenize_terms([*terms, *map(str.lower, terms)], tokenizer)
         # The encoder knows `perro` far better than `Perro` or `PERRO`, but `Haus` better than `haus`. The spelling
         # that it knows is the one with fewer tokens.
-        chosen = [min(ids[term], ids[term.lower()], key=len) for term in terms]
+        return [min(ids[term], ids[term.lower()], key=len) for term in terms]
+
+    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[TokenPair]:
+        chosen = self._spelled_ids([pair[side] for pair in pairs for side in "xy"], tokenizer)
         return list(zip(chosen[::2], chosen[1::2], strict=True))
 
     def pair_lengths(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[int]:
@@ -236,6 +261,46 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
             hidden = layer(hidden, attention_mask=bias)
         return hidden  # (batch, length, hidden)
 
+    def term_states(self, terms: Iterable[tuple[int, ...]]) -> Iterator[tuple[tuple[int, ...], torch.Tensor]]:
+        """Each distinct term's token ids, with its `separate_states`. Terms go by length, so nothing is padded."""
+        for length, group in groupby(sorted(sorted(set(terms)), key=len), len):
+            while batch := list(islice(group, max(1, TOKENS_PER_TERM_BATCH // length))):
+                input_ids = torch.tensor(batch, device=self.head.output.weight.device)
+                yield from zip(batch, self.separate_states(input_ids, torch.ones_like(input_ids)), strict=True)
+
+    @torch.no_grad()
+    def embed(self, texts: Sequence[str], tokenizer: Any, kept: dict | None = None) -> torch.Tensor:
+        """A unit vector for each text, from the lower layers, in which the languages are aligned."""
+        ids, vectors = [tuple(row) for row in self._spelled_ids(texts, tokenizer)], {}
+        for term, states in self.term_states(term for term in ids if term not in (kept or ())):
+            vectors[term] = states.mean(0)
+            if kept is not None:
+                kept[term] = states
+        rows = [vectors[term] if kept is None else kept[term].mean(0) for term in ids]
+        return nn.functional.normalize(torch.stack(rows).float(), dim=1).cpu()
+
+    def logits_of_batches(self, batches: Sequence[Mapping[str, Any]], kept: dict | None = None) -> torch.Tensor:
+        """The lower layers read each distinct term once, however many pairs it is in."""
+        groups: list[list[Mapping[str, Any]]] = []
+        room = 0
+        for batch in batches:
+            if room < batch["input_ids"].numel():
+                groups.append([])
+                room = MOST_TOKENS_KEPT
+            groups[-1].append(batch)
+            room -= batch["input_ids"].numel()
+        return torch.cat([logits for group in groups for logits in self._logits_of_group(group, kept)])
+
+    def _logits_of_group(self, batches: list[Mapping[str, Any]], kept: dict | None) -> Iterator[torch.Tensor]:
+        pairs = [list(_terms_of(batch)) for batch in batches]
+        states = {} if kept is None else kept
+        states.update(
+            self.term_states([term for rows in pairs for pair in rows for term in pair if term not in states])
+        )
+        for batch, rows in zip(batches, pairs, strict=True):
+            hidden = pad_sequence([torch.cat([states[x], states[y]]) for x, y in rows], batch_first=True)
+            yield self(separate_states=hidden, term_ids=batch["term_ids"]).logits.float()
+
     def pair_features(self, hidden: torch.Tensor, term_ids: torch.Tensor) -> torch.Tensor:
         """Run the upper layers on `separate_states`, and the head's hidden layer on each term's mean."""
         crossing, padding = _crossing(term_ids), (term_ids == 0)[:, None, None, :] * CLOSED
@@ -249,10 +314,12 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
 
     def _pair_logits(self, pairs: Sequence[TokenPair]) -> torch.Tensor:
         """Both orders of a pair become the same row, so they agree to the last bit."""
-        rows = [(min(x, y), max(x, y)) for x, y in pairs]
+        rows = [(min(x, y), max(x, y)) for x, y in pairs] if self.is_symmetric else pairs
         device = self.head.output.weight.device
         batch = {name: ids.to(device) for name, ids in _pack(rows, pad_token_id=0).items()}  # any id: it is not read
         logits = self.head(self.pair_features(self.separate_states(**batch), batch["term_ids"]))
+        if not self.is_symmetric:
+            return logits
         turned = logits.new_tensor([[0.5 if x == y else x > y] for x, y in pairs])  # (batch, 1)
         return (1 - turned) * logits + turned * logits[:, list(SWAPPED)]
 

@@ -38,6 +38,10 @@ class RelationPreTrainedModel(PreTrainedModel):
     is_symmetric = False
     pair_keys: tuple[str, ...] = ("x", "y")  # those that `encode_pairs` reads
 
+    @property
+    def is_shipped(self) -> bool:
+        return bool(self.name_or_path) and Path(self.name_or_path).resolve().parent == DEFAULT_MODEL.resolve().parent
+
     def encode_pairs(
         self, pairs: Sequence[Mapping[str, Any]], tokenizer: PreTrainedTokenizerBase | None = None
     ) -> dict[str, torch.Tensor]:
@@ -49,6 +53,10 @@ class RelationPreTrainedModel(PreTrainedModel):
     ) -> list[int]:
         """How much room each pair takes in a batch. The pipeline puts pairs of like length together."""
         return [1] * len(pairs)
+
+    def logits_of_batches(self, batches: Sequence[Mapping[str, Any]], kept: dict | None = None) -> torch.Tensor:
+        """The logits of all batches in order. A model may keep in `kept` what it would compute again for a term."""
+        return torch.cat([self(**batch).logits.float() for batch in batches])
 
     def default_tokenizer(self) -> PreTrainedTokenizerBase | None:
         """The tokenizer to use when the model's folder holds none."""

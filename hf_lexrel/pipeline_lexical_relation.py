@@ -4,6 +4,7 @@ Its unit of work is a window of many pairs. A window is sorted by length before 
 padded, and memory stays flat however long the input is.
 """
 
+import importlib
 import logging
 import math
 import unicodedata
@@ -11,7 +12,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import islice
 from typing import Any
 
-import torch
 from transformers import Pipeline
 
 from .configuration_relation import SWAPPED
@@ -25,13 +25,14 @@ MAX_TERM_CHARS = 1000
 MEAN_LENGTH_OF_FULL_BATCH = 64
 # The names that transformers gives the two sides of a pair.
 ALIASES = {"text": "x", "text_pair": "y"}
+LEXICON_KEYS = ("x_language", "y_language", "x_context", "y_context")
 
 
 def normalize_term(term: str) -> str:
     return " ".join(unicodedata.normalize("NFC", term).split())
 
 
-def _as_pair(item: Any, number: int) -> dict[str, Any]:
+def _as_pair(item: Any, number: int, shared: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(item, Mapping) and "x" in item and "y" in item:
         pair = dict(item)
     elif isinstance(item, Mapping) and ALIASES.keys() <= item.keys():
@@ -40,12 +41,19 @@ def _as_pair(item: Any, number: int) -> dict[str, Any]:
         pair = {"x": item[0], "y": item[1]}
     else:
         raise ValueError(f"Pair {number}: found {item!r:.80}, but expected (x, y) or a dict with the keys x and y.")
+    pair |= {key: value for key, value in shared.items() if not pair.get(key)}
     for side in "xy":
         if not isinstance(pair[side], str) or not pair[side].strip():
             raise ValueError(f"Pair {number}: {side} is {pair[side]!r:.80}, but expected a word or a short term.")
         pair[side] = normalize_term(pair[side])
         if len(pair[side]) > MAX_TERM_CHARS:
             raise ValueError(f"Pair {number}: {side} has {len(pair[side])} characters. The limit is {MAX_TERM_CHARS}.")
+    for key in pair.keys() & LEXICON_KEYS:
+        if not isinstance(pair[key], str | None):
+            raise ValueError(f"Pair {number}: {key} is {pair[key]!r:.80}, but expected text or None.")
+        pair[key] = normalize_term(pair[key] or "")
+        if len(pair[key]) > MAX_TERM_CHARS:
+            raise ValueError(f"Pair {number}: {key} has {len(pair[key])} characters. The limit is {MAX_TERM_CHARS}.")
     return pair
 
 
@@ -81,6 +89,9 @@ class LexicalRelationPipeline(Pipeline):
     A pair is `(x, y)`, or a dict with those keys or `text` and `text_pair` (and `paths`, for BiLexNet). Two lists are
     paired item by item. Each result holds `x`, `y`, `relation` and `probabilities` (with `top_k`, the likeliest).
     One pair gives one result, lists give a list, and any other iterable gives a lazy iterator.
+
+    With the `lexicon`, which by default only the shipped cross-encoders use, a result also holds `evidence`, and
+    `x_language`, `y_language`, `x_context` and `y_context` are read: as a pair's keys, or as arguments for all pairs.
     """
 
     _load_tokenizer = None  # optional: see `default_tokenizer`
@@ -91,7 +102,14 @@ class LexicalRelationPipeline(Pipeline):
     model: Any
     tokenizer: Any
 
-    def __init__(self, *args: Any, batch_size: int | None = None, top_k: int | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *args: Any,
+        batch_size: int | None = None,
+        top_k: int | None = None,
+        lexicon: bool | None = None,
+        **kwargs: Any,
+    ) -> None:
         self.batch_size, self.top_k = DEFAULT_BATCH_SIZE if batch_size is None else batch_size, top_k
         self._reported: set[str] = {"local_files_only"}  # `pipeline()` uses this one, and yet passes it on
         super().__init__(*args, **kwargs)
@@ -102,6 +120,17 @@ class LexicalRelationPipeline(Pipeline):
         self.model.eval()
         if self.tokenizer is None:
             self.tokenizer = self.model.default_tokenizer()
+        can_join = self.model.is_symmetric and hasattr(self.model, "embed")
+        if lexicon and not can_join:
+            raise ValueError("The lexicon works only with a cross-encoder that has the five relations.")
+        self.judge = (
+            self._open_lexicon() if lexicon or (lexicon is None and can_join and self.model.is_shipped) else None
+        )
+
+    def _open_lexicon(self) -> Any:
+        # By name, since a saved model carries this file to where the package may not be installed.
+        judge = importlib.import_module("hf_lexrel.lexicon.judge").Judge
+        return judge(lambda texts: self.model.embed(texts, self.tokenizer).numpy(), self.model.config.encoder_languages)
 
     def __call__(  # type: ignore[override]
         self, inputs: Any = None, y: Any = None, *, batch_size: int | None = None, **kwargs: Any
@@ -109,6 +138,7 @@ class LexicalRelationPipeline(Pipeline):
         inputs = kwargs.pop("text", None) if inputs is None else inputs
         y = kwargs.pop("text_pair", None) if y is None else y
         batch_size, top_k = self.batch_size if batch_size is None else batch_size, kwargs.pop("top_k", self.top_k)
+        shared = {key: kwargs.pop(key) for key in LEXICON_KEYS if key in kwargs}
         self._sanitize_parameters(**kwargs)
         for name, value in {"batch_size": batch_size, "top_k": top_k}.items():
             if value is not None and value < 1:
@@ -116,19 +146,48 @@ class LexicalRelationPipeline(Pipeline):
         if _is_column(inputs) and _is_column(y):
             inputs = _zip_columns(inputs, y)
         elif y is not None or _is_one_pair(inputs):
-            return next(self._stream([inputs if y is None else (inputs, y)], batch_size, top_k))
-        results = self._stream(inputs, batch_size, top_k)
+            return next(self._stream([inputs if y is None else (inputs, y)], batch_size, top_k, shared))
+        results = self._stream(inputs, batch_size, top_k, shared)
         return list(results) if isinstance(inputs, (list, tuple)) else results
 
-    def _stream(self, inputs: Iterable[Any], batch_size: int, top_k: int | None) -> Iterator[dict[str, Any]]:
-        pairs = (_as_pair(item, number) for number, item in enumerate(inputs, start=1))
+    def _stream(
+        self, inputs: Iterable[Any], batch_size: int, top_k: int | None, shared: Mapping[str, Any]
+    ) -> Iterator[dict[str, Any]]:
+        pairs = (_as_pair(item, number, shared) for number, item in enumerate(inputs, start=1))
         while window := list(islice(pairs, batch_size * BATCHES_PER_WINDOW)):
             keys = self.model.pair_keys
-            self._report(set().union(*window).difference(keys), f"A pair's keys are {', '.join(keys)}.")
-            yield from self.run_single(window, {"batch_size": batch_size}, {}, {"top_k": top_k})
+            given = set().union(*window).difference(keys)
+            self._report(given.difference(LEXICON_KEYS), f"A pair's keys are {', '.join((*keys, *LEXICON_KEYS))}.")
+            if self.judge is None:
+                used = {key for key in given.intersection(LEXICON_KEYS) if any(pair.get(key) for pair in window)}
+                self._report(used, "Only the lexicon reads languages and contexts: see --lexicon, or lexicon=True.")
+                yield from self.run_single(window, {"batch_size": batch_size}, {}, {"top_k": top_k})
+                continue
+            for pair, (case, probabilities) in zip(window, self.judged(window, batch_size=batch_size), strict=True):
+                result = self._result(pair["x"], pair["y"], probabilities, top_k)
+                yield result | {"evidence": self.judge.evidence(case, result["relation"])}
+
+    def model_answers(
+        self, pairs: Sequence[Mapping[str, Any]], kept: dict | None = None, batch_size: int | None = None
+    ) -> list[tuple[Any, list[float]]]:
+        """What the lexicon has on each pair, and the model's probabilities before the two are joined."""
+        parts = ("", "_language", "_context")
+        cases = self.judge.cases([[[pair.get(side + part, "") for part in parts] for side in "xy"] for pair in pairs])
+        terms = [{"x": self.judge.for_the_model(case.x), "y": self.judge.for_the_model(case.y)} for case in cases]
+        results = (
+            self.run_single(terms, {"batch_size": batch_size or self.batch_size}, {"kept": kept}, {}) if terms else []
+        )
+        return [(case, [*result["probabilities"].values()]) for case, result in zip(cases, results, strict=True)]
+
+    def judged(
+        self, pairs: Sequence[Mapping[str, Any]], kept: dict | None = None, batch_size: int | None = None
+    ) -> list[tuple[Any, list[float]]]:
+        return [(case, self.judge.join(case, own)) for case, own in self.model_answers(pairs, kept, batch_size)]
 
     def _sanitize_parameters(self, **unknown: Any) -> tuple[dict, dict, dict]:
-        self._report(set(unknown), "The pipeline's options are batch_size and top_k.")
+        self._report(
+            set(unknown), "The pipeline's options are batch_size, top_k, and the terms' languages and contexts."
+        )
         return {}, {}, {}
 
     def _report(self, ignored: set[str], known: str) -> None:
@@ -155,21 +214,24 @@ class LexicalRelationPipeline(Pipeline):
         row_of = {key: row for row, key in enumerate(order)}
         return {"batches": batches, "pairs": [(p["x"], p["y"]) for p in window], "rows": [row_of[key] for key in keys]}
 
-    def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
-        logits = torch.cat([self.model(**batch).logits.float() for batch in inputs["batches"]])
+    def _forward(self, inputs: dict[str, Any], kept: dict | None = None) -> dict[str, Any]:  # type: ignore[override]
+        logits = self.model.logits_of_batches(inputs["batches"], kept)
         return {"pairs": inputs["pairs"], "logits": logits[inputs["rows"]]}
 
     def postprocess(self, outputs: dict[str, Any], top_k: int | None = None) -> list[dict[str, Any]]:  # type: ignore[override]
-        labels = [label for _, label in sorted(self.model.config.id2label.items())]
         results = []
         for (x, y), logits in zip(outputs["pairs"], outputs["logits"].tolist(), strict=True):
             if self.model.is_symmetric and x > y:
                 logits = [logits[index] for index in SWAPPED]
             elif self.model.is_symmetric and x == y:
                 logits = [(logit + logits[index]) / 2 for logit, index in zip(logits, SWAPPED, strict=True)]
-            probabilities = dict(zip(labels, _softmax(logits), strict=True))
-            ranked = sorted(labels, key=probabilities.__getitem__, reverse=True)
-            if top_k is not None:
-                probabilities = {label: probabilities[label] for label in ranked[:top_k]}
-            results.append({"x": x, "y": y, "relation": ranked[0], "probabilities": probabilities})
+            results.append(self._result(x, y, _softmax(logits), top_k))
         return results
+
+    def _result(self, x: str, y: str, values: Sequence[float], top_k: int | None) -> dict[str, Any]:
+        labels = [label for _, label in sorted(self.model.config.id2label.items())]
+        probabilities = dict(zip(labels, values, strict=True))
+        ranked = sorted(labels, key=probabilities.__getitem__, reverse=True)
+        if top_k is not None:
+            probabilities = {label: probabilities[label] for label in ranked[:top_k]}
+        return {"x": x, "y": y, "relation": ranked[0], "probabilities": probabilities}

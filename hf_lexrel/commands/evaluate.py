@@ -5,14 +5,20 @@ from typing import Any
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.tables import TableOptions, add_table_arguments
-from hf_lexrel.commands.model_options import add_model_arguments, add_paths_argument, pipeline_from_arguments
+from hf_lexrel.commands.model_options import (
+    add_model_arguments,
+    add_paths_argument,
+    language_pair,
+    pipeline_from_arguments,
+)
 
-DATASETS = ("multilexrel", "en-hi", "en-zh", "development", "held-out", "plain")
+DATASETS = ("multilexrel", "en-hi", "en-zh", "development", "held-out", "plain", "false-friends", "senses")
 _COLUMNS = {"precision": "precision", "recall": "recall", "f1": "F1", "majority_f1": "majority F1"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--input", metavar="FILE", help="a table with the columns x, y and label")
+    parser.add_argument("--languages", type=language_pair, metavar="X,Y", help="of the file's x and y, such as en,fr")
     parser.add_argument(
         "--dataset",
         nargs="+",
@@ -44,21 +50,25 @@ def _print_scores(name: str, scores: dict[str, Any]) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_lexrel.data.pairs import labelled_pairs, read_labelled_rows
+    from hf_lexrel.data.pairs import read_pairs_with_senses
 
     # A bad file is refused before the seconds that a model takes to load. Only the labels have to wait for it.
-    rows = [] if args.input is None else read_labelled_rows(args.input, TableOptions.from_arguments(args))
+    rows = (
+        []
+        if args.input is None
+        else list(read_pairs_with_senses(args.input, TableOptions.from_arguments(args), labelled=True))
+    )
 
-    from hf_lexrel.evaluation.evaluate_pairs import evaluate_pairs, named_sets, pipeline_labels
+    from hf_lexrel.evaluation.evaluate_pairs import evaluate_pairs, examples_of_rows, named_sets, pipeline_labels
 
     sets: dict[str, Any] = {}
     for name in args.dataset or (["multilexrel"] if args.input is None else []):
         sets |= named_sets(name, args.split, args.data_dir)
     pipeline = pipeline_from_arguments(args)
     if args.input is not None:
-        sets[args.input] = labelled_pairs(rows, args.input, pipeline_labels(pipeline))
+        sets[args.input] = examples_of_rows(rows, args.input, pipeline_labels(pipeline), args.languages)
     for name, pairs in sets.items():
-        scores = evaluate_pairs(pipeline, pairs, args.ignore_label)
+        scores = evaluate_pairs(pipeline, pairs, args.ignore_label, lexicon=not name.endswith("held out"))
         if args.json:
             print_json({"dataset": name, **scores})
         else:

@@ -6,7 +6,19 @@ from typing import Any
 from hf_crosslingual.errors import InputError
 
 
-def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+def language_pair(text: str) -> tuple[str, str]:
+    from hf_lexrel.lexicon.languages import language_code
+
+    if len(codes := text.split(",")) != 2:
+        raise argparse.ArgumentTypeError(f"found {text!r}, expected two languages, such as en,fr. One may be empty")
+    try:
+        x, y = (code.strip() and language_code(code) for code in codes)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return x, y
+
+
+def add_model_arguments(parser: argparse.ArgumentParser, optional_lexicon: bool = True) -> None:
     group = parser.add_argument_group("model")
     group.add_argument(
         "--model",
@@ -19,11 +31,18 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--batch-size", type=int, default=64, metavar="N", help="pairs a batch (default: 64)")
     group.add_argument(
         "--precision",
-        choices=("float32", "bfloat16", "auto"),
-        default="float32",
-        help="auto is bfloat16 where the hardware has it: faster, with probabilities good to about 0.02 "
-        "(default: float32)",
+        choices=("float32", "bfloat16", "auto", "int8"),
+        help="auto is bfloat16 where the hardware has it. Both it and int8 are faster, with probabilities good to "
+        "about 0.02 (default: int8 for default and small on a CPU, and otherwise float32)",
     )
+    if optional_lexicon:
+        group.add_argument(
+            "--lexicon",
+            action=argparse.BooleanOptionalAction,
+            help="join the wordnets' evidence with the model's (default: for default and small)",
+        )
+    else:
+        parser.set_defaults(lexicon=True)
     group.add_argument("--device", metavar="DEVICE", help="such as cpu or cuda:0 (default: a GPU if there is one)")
 
 
@@ -32,10 +51,15 @@ def add_paths_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def pipeline_from_arguments(args: argparse.Namespace) -> Any:
-    from hf_lexrel.loading import load_pipeline
+    from hf_lexrel.loading import fastest_precision, load_pipeline
 
     pipeline = load_pipeline(
-        args.model, revision=args.revision, batch_size=args.batch_size, precision=args.precision, device=args.device
+        args.model,
+        revision=args.revision,
+        batch_size=args.batch_size,
+        precision=args.precision or fastest_precision(args.model, args.device),
+        device=args.device,
+        lexicon=args.lexicon,
     )
     if getattr(args, "paths", None):
         from hf_lexrel.paths.bags import read_bags

@@ -33,6 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a YAML file or a packaged recipe, such as bilexnet-paper or stm "
         "(default: bilexnet, or lexnet for --train without --dictionary)",
     )
+    parser.add_argument(
+        "--from",
+        dest="start",
+        metavar="MODEL",
+        help="go on from this cross-encoder (default, small, a folder or a Hub repository) with the pairs of --train",
+    )
     parser.add_argument("--language", metavar="CODE", help="hi or zh for MultiLexRel; any code with --dictionary")
     parser.add_argument("--dictionary", metavar="FILE", help="MUSE, CC-CEDICT, or two columns: English, foreign")
     parser.add_argument("--train", metavar="FILE", help="x, y and label (default: MultiLexRel's English pairs)")
@@ -58,7 +64,12 @@ def run(args: argparse.Namespace) -> None:
     from hf_lexrel.training.recipe import load_recipe
 
     overrides = args.set if args.seed is None else [*args.set, f"training.seed={args.seed}"]
-    recipe = load_recipe(args.recipe or ("lexnet" if args.train and not args.dictionary else "bilexnet"), overrides)
+    usual = "fine-tune" if args.start else "lexnet" if args.train and not args.dictionary else "bilexnet"
+    recipe = load_recipe(args.recipe or usual, overrides)
+    if args.start and (recipe["model_type"] != "cross_encoder" or args.encoder):
+        raise InputError("--from goes on from a trained cross-encoder. Leave out --encoder, and other models' recipes.")
+    if args.start and not (args.train or args.recipe):
+        raise InputError("--from needs pairs to learn. Name a table of x, y and label with --train.")
     data = {name: getattr(args, name) for name in _DATA_OPTIONS if getattr(args, name) is not None}
     changes = {"data": data, "vectors": vector_settings(args)}
     if recipe["model_type"] == "cross_encoder":
@@ -66,9 +77,11 @@ def run(args: argparse.Namespace) -> None:
             raise InputError("A cross-encoder takes --train, --validation and --encoder. Change the rest with --set.")
         encoder = {"encoder": args.encoder, "revision": None, "languages": None, "licence": "see the encoder's card"}
         changes = {"data": {f"{name}_file": data[name] for name in data}, "model": encoder if args.encoder else {}}
+        if args.start:
+            changes["model"] = {"start": args.start, "encoder": ""}
         if args.train and not args.data_dir:  # without the dictionaries and wordnets, no examples can be drawn
             changes["data"]["size"] = 0
-        if data or args.encoder:
+        if data or args.encoder or args.start:
             recipe["name"] = None  # the card must not say that the packaged recipe rebuilds this model
     for section, settings in changes.items():
         if settings and isinstance(current := recipe.get(section) or {}, dict):
@@ -82,7 +95,8 @@ def run(args: argparse.Namespace) -> None:
     elif summary:
         print(f"Saved the model in {args.output}")
         for name, value in summary.items():
-            print(f"{name}: {_readable(value)}")
+            title = "after" if name == "development" and "before" in summary else name
+            print(f"{title}: {_readable(value)}")
 
 
 def _readable(value: object) -> str:

@@ -4,19 +4,10 @@ import functools
 import logging
 from collections.abc import Iterable, Mapping
 
-import langcodes
-
-from hf_crosslingual.errors import InputError, require
+from hf_crosslingual.errors import require
+from hf_lexrel.lexicon.languages import language_code as language_code
 
 logger = logging.getLogger(__name__)
-
-
-def language_code(language: str) -> str:
-    """Return the shortest standard code: `FRA` gives `fr`."""
-    language = language.strip()
-    if not langcodes.tag_is_valid(language):
-        raise InputError(f"{language!r} is not a language code. Use an ISO 639 code, such as fr, hi or yue.")
-    return langcodes.Language.get(language).prefer_macrolanguage().language or language
 
 
 @functools.lru_cache(maxsize=2)

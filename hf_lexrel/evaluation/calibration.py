@@ -32,3 +32,13 @@ def fit_calibration(logits: np.ndarray, references: Sequence[int]) -> tuple[floa
 
     best = minimize(loss, np.zeros(5)).x
     return float(np.exp(best[0])), best[1:][BIAS_OF_RELATION]
+
+
+def fit_scale(logits: np.ndarray, references: Sequence[int]) -> float:
+    """The scale alone, for any labels. It changes no answer, so the pairs that it is fitted on can still score them."""
+
+    def loss(parameters: np.ndarray) -> float:
+        likelihood = log_softmax(np.exp(parameters[0]) * logits, axis=1)[np.arange(len(logits)), references].sum()
+        return float((parameters @ parameters / 2 - likelihood) / len(logits))
+
+    return float(np.exp(minimize(loss, np.zeros(1)).x[0]))

@@ -2,13 +2,14 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import clean_term, read_lines
 from hf_lexrel.data.wordnet import WordNet
-from hf_lexrel.evaluation.word_pool import data_file, muse_entries
+from hf_lexrel.evaluation.word_pool import data_file
 
 KINDS = ("antonym", "hypernym", "co_hyponym", "random")  # scarcest first
 REPLACED_SHARE = {"test": 0.1, "development": 0.4}
@@ -21,6 +22,13 @@ class Entry(NamedTuple):
     kind: str  # "intact", or how `source` relates to x
     source: str  # the English word that y translates
     original: str  # the translation that the list had
+
+
+def muse_entries(data_dir: str | Path, language: str) -> Iterator[tuple[str, str]]:
+    """The entries of a MUSE list, commonest English word first. MUSE is non-commercial, so it only measures."""
+    for line in read_lines(data_file(data_dir, f"dictionaries/muse/en-{language}.txt"), "utf-8"):
+        if len(words := line.split()) == 2:
+            yield words[0], words[1]
 
 
 def _related_words(wordnet: WordNet, word: str, kind: str) -> list[str]:
@@ -45,7 +53,7 @@ def corrupted_glossary(data_dir: str | Path, split: str = "test", wordnet: WordN
     wordnet, rng = wordnet or WordNet(), random.Random(0)
     lines = read_lines(data_file(data_dir, "dictionaries/gatitos/en_hi.tsv"))
     entries = [(clean_term(x), clean_term(y)) for x, _, y in (line.partition("\t") for line in lines) if y.strip()]
-    muse = [(x, y) for x, y in muse_entries(data_dir, "hi") if not y.isascii()]
+    muse = [(x, y) for x, y in muse_entries(data_dir, "hi") if not y.isascii()] if split == "development" else []
     translations = defaultdict(list)
     for x, y in entries + muse:
         translations[x].append(y)

@@ -1,7 +1,8 @@
 """Score a pipeline on labelled pairs, and gather the project's own sets of them."""
 
+import copy
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,30 +13,60 @@ from hf_lexrel.data.labels import normalize_label
 from hf_lexrel.data.multilexrel import CONFIGS, find_files, read_splits
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.evaluation.calibration import split_development
+from hf_lexrel.evaluation.examples import Example
 from hf_lexrel.evaluation.plain_cases import read_plain_cases
 from hf_lexrel.evaluation.reserved import Reserved
 from hf_lexrel.evaluation.scores import expected_calibration_error, relation_scores
+from hf_lexrel.evaluation.sense_cases import false_friends, senses_in_context
 
 
 def pipeline_labels(pipeline: Any) -> list[str]:
     return [label for _, label in sorted(pipeline.model.config.id2label.items())]
 
 
-def evaluate_pairs(pipeline: Any, pairs: Sequence[Any], ignore: Collection[str] = ()) -> dict[str, Any]:
-    """Score pairs that have `x`, `y` and `label`. `majority_f1` is what always answering the commonest label gets."""
+def evaluate_pairs(
+    pipeline: Any, pairs: Sequence[Any], ignore: Collection[str] = (), lexicon: bool = True
+) -> dict[str, Any]:
+    """Score pairs that have `x`, `y` and `label`. `majority_f1` is what always answering the commonest label gets.
+
+    Pairs that were drawn from a wordnet must be scored with `lexicon=False`, since the lexicon holds their answers.
+    """
+    if not lexicon:
+        pipeline = copy.copy(pipeline)
+        pipeline.judge = None
     labels = pipeline_labels(pipeline)
     ignore = [normalize_label(label, labels, "--ignore-label") for label in ignore]
     references = [labels.index(normalize_label(pair.label, labels, "For this model")) for pair in pairs]
-    results = pipeline((pair.x, pair.y) for pair in pairs)
+    reads_senses = getattr(pipeline, "judge", None) is not None
+    results = pipeline(p.for_pipeline() if reads_senses and isinstance(p, Example) else (p.x, p.y) for p in pairs)
     progress = list(tqdm(results, total=len(pairs), unit=" pairs", disable=None, leave=False))
     scores = relation_scores([labels.index(result["relation"]) for result in progress], references, labels, ignore)
     majority = next(index for index, _ in Counter(references).most_common() if labels[index] not in ignore)
     return {
         "pairs": len(pairs),
+        "accuracy": sum(labels[i] == r["relation"] for i, r in zip(references, progress, strict=True)) / len(pairs),
         **scores,
         "calibration_error": expected_calibration_error([[*r["probabilities"].values()] for r in progress], references),
         "majority_f1": relation_scores([majority] * len(pairs), references, labels, ignore)["f1"],
     }
+
+
+def examples_of_rows(
+    rows: Iterable[tuple[int, Mapping[str, str]]], path: str, labels: Sequence[str], languages: Sequence[str] | None
+) -> list[Example]:
+    """`rows` come from `read_pairs_with_senses`. A row's own languages go before `languages`."""
+    return [
+        Example(
+            row["x"],
+            row["y"],
+            normalize_label(row["label"], labels, f"{path}, line {line}"),
+            languages=tuple(
+                row.get(f"{side}_language") or usual for side, usual in zip("xy", languages or ("", ""), strict=True)
+            ),
+            contexts=(row.get("x_context", ""), row.get("y_context", "")),
+        )
+        for line, row in rows
+    ]
 
 
 def multilexrel_sets(names: Sequence[str], split: str, data_dir: str | Path | None) -> dict[str, Sequence[Any]]:
@@ -43,8 +74,9 @@ def multilexrel_sets(names: Sequence[str], split: str, data_dir: str | Path | No
     sets: dict[str, Sequence[Any]] = {}
     for name in names:
         rows = [row for row in read_splits(find_files(name, data_dir))[split] if split == "test" or not row["in_test"]]
-        sets[f"{name} {split}"] = [Pair(row["x"], row["y"], row["label"]) for row in rows]
-        if split == "test" and (unseen := [Pair(row["x"], row["y"], row["label"]) for row in rows if row["unseen"]]):
+        pairs = [Example(row["x"], row["y"], row["label"], languages=tuple(name.split("-"))) for row in rows]
+        sets[f"{name} {split}"] = pairs
+        if split == "test" and (unseen := [pair for pair, row in zip(pairs, rows, strict=True) if row["unseen"]]):
             sets[f"{name} test, unseen"] = unseen
     return sets
 
@@ -64,6 +96,10 @@ def named_sets(name: str, split: str = "test", data_dir: str | Path | None = Non
     """The sets of pairs behind a name that `lexrel evaluate --dataset` takes."""
     if name == "plain":
         return {"plain cases (model-labelled)": [Pair(*case[:3]) for case in read_plain_cases()]}
+    if name == "false-friends":
+        return {"false friends (model-labelled)": false_friends(fitted=False)}
+    if name == "senses":
+        return {"senses in context (model-labelled)": senses_in_context(fitted=False)}
     if name not in ("development", "held-out"):
         return multilexrel_sets(CONFIGS if name == "multilexrel" else [name], split, data_dir)
     if data_dir is None:

@@ -22,9 +22,17 @@ class Example(NamedTuple):
     english: tuple[str, str] = ("", "")  # the English pair that x and y translate
     synsets: tuple[str, ...] = ()
     candidates: tuple[str, ...] = ()  # every translation that y was chosen from
+    languages: tuple[str, ...] = ()  # of x and y, where a measurement gives them
+    contexts: tuple[str, ...] = ()
+
+    def for_pipeline(self) -> dict[str, str]:
+        languages = zip(("x_language", "y_language"), self.languages, strict=False)
+        contexts = zip(("x_context", "y_context"), self.contexts, strict=False)
+        return {"x": self.x, "y": self.y, **dict(languages), **dict(contexts)}
 
     def swapped(self) -> "Example":
-        return Example(self.y, self.x, swapped_label(self.label), self.english[::-1], self.synsets)
+        turned = (self.y, self.x, swapped_label(self.label), self.english[::-1], self.synsets)
+        return Example(*turned, languages=self.languages[::-1], contexts=self.contexts[::-1])
 
 
 def fold(term: str) -> str:

@@ -10,11 +10,11 @@ from typing import Any
 
 from hf_lexrel.data.multilexrel import CONFIGS, find_files, read_splits
 from hf_lexrel.data.pairs import read_labelled_pairs
-from hf_lexrel.data.wordnet import read_omw
 from hf_lexrel.evaluation.corrupted import corrupted_glossary
 from hf_lexrel.evaluation.examples import Example, HeldOutPairs
 from hf_lexrel.evaluation.plain_cases import read_plain_cases
-from hf_lexrel.evaluation.word_pool import MUSE_LANGUAGES, Lexicon, data_file, muse_entries
+from hf_lexrel.evaluation.sense_cases import read_sense_cases
+from hf_lexrel.evaluation.word_pool import Lexicon, data_file
 from hf_lexrel.evaluation.wordnet_pairs import WordNetPairs
 
 # English pairs that people checked: the file, its label, ours, and how many to take.
@@ -29,7 +29,8 @@ CHECKED_PAIRS = (
     ("BLESS/train.tsv", "random", "other", 100),
 )
 DEVELOPMENT_ENTRIES = 120
-HELD_OUT_LANGUAGES = {"it": "wordnets/ita/wn-data-ita.tab", "fr": "wordnets/fra/wn-data-fra.tab"}
+DEVELOPMENT_LANGUAGES = ("hi", "zh", "de", "es", "ru", "ar")
+PLAIN_SHARE = 0.5  # of a word's uses, in its main sense
 HELD_OUT_PAIRS_PER_RELATION = 60
 # Holding out a synset as general as `animal` would cost the model more than the test gains.
 MOST_HYPONYMS_HELD_OUT = 12
@@ -64,15 +65,16 @@ class Reserved:
                 for y in example.candidates or example.english[1:]:
                     if y != example.english[0]:
                         pairs.add(example.english[0], y)
-        for split in ("test", "development"):
-            for entry in corrupted_glossary(self.data_dir, split, self.lexicon.wordnet):
-                for partner in {entry.y, entry.original, entry.source} - {entry.x}:
-                    pairs.add(entry.x, partner)
+        for case in read_sense_cases():
+            pairs.add(case.x, case.y)
+        for entry in corrupted_glossary(self.data_dir, "test", self.lexicon.wordnet):
+            for partner in {entry.y, entry.original, entry.source} - {entry.x}:
+                pairs.add(entry.x, partner)
         return pairs
 
     @cached_property
     def development(self) -> dict[str, list[Example]]:
-        """Three parts, which all use only translations that `Lexicon.safe_translation` vouches for."""
+        """Three parts, which all use only foreign words that the wordnets vouch for."""
         rng = random.Random(0)
         checked = [
             example for source in CHECKED_PAIRS for example in islice(self._checked(*source[:3], rng), source[3])
@@ -84,18 +86,22 @@ class Reserved:
         }
 
     def _safe_validation_rows(self) -> Iterator[Example]:
+        """These rows were translated by machine, so a word with several meanings may have lost the relation."""
         for name, splits in self.multilexrel.items():
             for row in splits["validation"]:
-                sources = [word for word in row["candidates"] if word != row["x"]]
-                if any(self.lexicon.safe_translation(word, name[3:]) == row["y"] for word in sources):
-                    example = Example(row["x"], row["y"], row["label"], (row["x"], ""), candidates=tuple(sources))
+                senses = self.lexicon.shipped.senses(row["y"], name[3:])
+                if senses and senses[0].probability >= PLAIN_SHARE:
+                    sources = tuple(word for word in row["candidates"] if word != row["x"])
+                    example = Example(
+                        row["x"], row["y"], row["label"], (row["x"], ""), candidates=sources, languages=("en", name[3:])
+                    )
                     if example not in self.test_pairs:
                         yield example
 
     def _translated(self, x: str, y: str, label: str, rng: random.Random) -> Iterator[Example]:
-        language = rng.choice(["hi", "zh", *MUSE_LANGUAGES])
+        language = rng.choice(DEVELOPMENT_LANGUAGES)
         if term := self.lexicon.safe_translation(y, language):
-            example = Example(x, term, label, (x, y))
+            example = Example(x, term, label, (x, y), languages=("en", language))
             if example not in self.test_pairs:
                 yield example
 
@@ -116,7 +122,10 @@ class Reserved:
     def held_out_languages(self) -> dict[str, list[Example]]:
         """The same WordNet pairs in English-Italian, English-French and Italian-French, the relations balanced."""
         rng, synsets = random.Random(0), self.lexicon.wordnet.synsets
-        italian, french = (read_omw(data_file(self.data_dir, name)) for name in HELD_OUT_LANGUAGES.values())
+
+        def name(key: str, language: str) -> str:
+            return self.lexicon.safe_translation("", language, synsets[key]) or ""
+
         pairs = WordNetPairs(self.lexicon, rng)
         used: set[str] = set()
 
@@ -125,7 +134,7 @@ class Reserved:
             for example in islice(stream, 1000 * count):
                 keys = example.synsets
                 if used.isdisjoint(keys) and all(
-                    key in italian and key in french and len(synsets[key].hyponyms) <= MOST_HYPONYMS_HELD_OUT
+                    name(key, "it") and name(key, "fr") and len(synsets[key].hyponyms) <= MOST_HYPONYMS_HELD_OUT
                     for key in keys
                 ):
                     used.update(keys)
@@ -139,15 +148,8 @@ class Reserved:
         examples += [e.swapped()._replace(synsets=e.synsets[::-1]) for e in take(pairs.hypernyms(), count)]
         for stream in (pairs.antonyms(), pairs.co_hyponyms(), pairs.related(), pairs.unrelated()):
             examples += take(stream, count // 2)
-        # The French wordnet was built automatically, and in no order. Its lemma that agrees with MUSE is the safer.
-        attested = set(muse_entries(self.data_dir, "fr"))
-
-        def in_french(example: Example) -> str:
-            lemmas = french[example.synsets[1]]
-            return next((lemma for lemma in lemmas if (example.y.lower(), lemma.lower()) in attested), lemmas[0])
-
         return {
-            "en-it": [e._replace(y=italian[e.synsets[1]][0]) for e in examples],
-            "en-fr": [e._replace(y=in_french(e)) for e in examples],
-            "it-fr": [e._replace(x=italian[e.synsets[0]][0], y=in_french(e)) for e in examples],
+            "en-it": [e._replace(y=name(e.synsets[1], "it")) for e in examples],
+            "en-fr": [e._replace(y=name(e.synsets[1], "fr")) for e in examples],
+            "it-fr": [e._replace(x=name(e.synsets[0], "it"), y=name(e.synsets[1], "fr")) for e in examples],
         }

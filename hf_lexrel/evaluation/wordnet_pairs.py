@@ -5,15 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from hf_lexrel.data.wordnet import Synset, WordNet
 from hf_lexrel.evaluation.examples import Example
 from hf_lexrel.evaluation.word_pool import Lexicon
+from hf_lexrel.lexicon.synsets import Synset
 
-# Animals, artefacts, body parts, food, places, plants, quantities, substances and times. Sisters exclude each other
-# there. Elsewhere (acts, feelings, kinds of people) they overlap, and count as merely related.
-CONCRETE_LEXFILES = frozenset({5, 6, 8, 13, 15, 20, 23, 27, 28})
-# Adjectives have no hypernyms, but colours and numbers are sisters under these heads.
-EXCLUSIVE_ADJECTIVES = frozenset({"chromatic", "cardinal", "ordinal"})
+PRONOUNS = ("someone", "somebody")  # WordNet's commonest names for a person
 SENSE_WEIGHTS = (1.0, 0.2, 0.08)
 # Languages, places and months are worth learning. Which actor or poet a surname means is not.
 PROPER_NAME_WEIGHTS = {10: 0.3, 15: 0.15, 28: 1.0}
@@ -21,14 +17,6 @@ PROPER_NAME_WEIGHTS = {10: 0.3, 15: 0.15, 28: 1.0}
 COMMON_PARTNER = 0.15
 
 Sense = tuple[str, Synset]
-
-
-def exclusive_sisters(wordnet: WordNet, synset: Synset) -> list[Synset]:
-    if synset.lexfile in CONCRETE_LEXFILES:
-        return wordnet.co_hyponyms(synset)
-    heads = [wordnet.synsets[key] for key in synset.similar]
-    keys = [key for head in heads if head.lemmas[0] in EXCLUSIVE_ADJECTIVES for key in head.similar]
-    return [wordnet.synsets[key] for key in keys if key != synset.id]
 
 
 class WordNetPairs:
@@ -44,7 +32,7 @@ class WordNetPairs:
         synset, names = self.wordnet.synsets[key], []
         for word in synset.lemmas:
             factor = 1.0 if word.islower() else PROPER_NAME_WEIGHTS.get(synset.lexfile, 0.0)
-            if commonness := factor * self.lexicon.commonness(word):
+            if word not in PRONOUNS and (commonness := factor * self.lexicon.commonness(word)):
                 senses = zip(self.wordnet.senses(word), SENSE_WEIGHTS, strict=False)
                 names += [((word, synset), commonness * weight) for sense, weight in senses if sense is synset]
         return names
@@ -74,12 +62,13 @@ class WordNetPairs:
 
     def hypernyms(self) -> Iterator[Example]:
         for sense in self._draw():
-            # The top of the noun hierarchy (entity, abstraction, whole) is nothing that people call a kind.
-            above = [s for s in self.wordnet.ancestors(sense[1]) if s.id[-1] == "v" or self._is_a_kind(s)]
+            above = [synset for synset in self.wordnet.ancestors(sense[1]) if synset.is_a_kind]
             yield from self._pair(sense, above, "forward_entailment", decay=0.5)
 
-    def _is_a_kind(self, synset: Synset) -> bool:
-        return synset.lexfile != 3 or synset.lemmas[0] in ("animal", "plant", "person", "food", "feeling", "location")
+    def translations(self) -> Iterator[Example]:
+        """A word with itself. Rare words are drawn more than elsewhere, or a pair that is new would seem wrong."""
+        for word, synset in self._draw([(sense, weight**0.5) for sense, weight in self._senses]):
+            yield Example(word, word, "equivalence", (word, word), (synset.id, synset.id))
 
     def synonyms(self) -> Iterator[Example]:
         for sense in self._draw():
@@ -88,7 +77,7 @@ class WordNetPairs:
     def antonyms(self) -> Iterator[Example]:
         # Flatter than frequency, since antonyms are few. An adjective also opposes the antonyms of its head.
         direct = [(sense, weight**0.5) for sense, weight in self._senses if sense[1].antonyms]
-        indirect = [(s, 0.25 * w**0.5) for s, w in self._senses if not s[1].antonyms and len(s[1].similar) == 1]
+        indirect = [(s, 0.1 * w**0.5) for s, w in self._senses if not s[1].antonyms and len(s[1].similar) == 1]
         for word, synset in self._draw(direct + indirect):
             links = synset.antonyms or self.wordnet.synsets[synset.similar[0]].antonyms
             if own := [link for link in links if link[0] == word]:
@@ -99,28 +88,35 @@ class WordNetPairs:
 
     def co_hyponyms(self) -> Iterator[Example]:
         for sense in self._draw():
-            yield from self._pair(sense, exclusive_sisters(self.wordnet, sense[1]), "exclusion")
+            yield from self._pair(sense, self.wordnet.exclusive_sisters(sense[1]), "exclusion")
 
     def related(self) -> Iterator[Example]:
         """Parts and wholes, and sisters that do not exclude each other."""
         for sense in self._draw():
             synset = sense[1]
             yield from self._pair(sense, self._synsets(synset.meronyms), "other")
-            if synset.lexfile not in CONCRETE_LEXFILES and not synset.antonyms and self.rng.random() < 0.3:
+            if not self.wordnet.exclusive_parents(synset) and not synset.antonyms and self.rng.random() < 0.4:
                 yield from self._pair(sense, self.wordnet.co_hyponyms(synset), "other")
 
     def unrelated(self) -> Iterator[Example]:
-        """Random pairs. Half hold a typical hypernym or antonym, or the model would judge by one word alone."""
+        """Random pairs. Most hold a typical hypernym or antonym, or the model would judge by one word alone."""
         senses, hypernyms, antonyms = self._draw(), self.hypernyms(), self.antonyms()
+
+        def second_word(examples: Iterator[Example]) -> Sense:
+            example = next(examples)
+            return example.y, self.wordnet.synsets[example.synsets[1]]
+
         for word, synset in senses:
-            if (chance := self.rng.random()) < 0.5:
+            if (chance := self.rng.random()) < 0.4:
                 other, other_synset = next(senses)
             else:
-                example = next(hypernyms if chance < 0.85 else antonyms)
-                other, other_synset = example.y, self.wordnet.synsets[example.synsets[1]]
+                other, other_synset = second_word(hypernyms if chance < 0.7 else antonyms)
+            if chance > 0.82:  # two words that each have an opposite, but not each other
+                word, synset = second_word(antonyms)
             if not self._may_be_related(word, other) and not self._may_be_related(other, word):
                 yield Example(word, other, "other", (word, other), (synset.id, other_synset.id))
 
     def _may_be_related(self, word: str, other: str) -> bool:
         near = {s.id for sense in self.wordnet.senses(word)[:3] for s in (sense, *self.wordnet.ancestors(sense))}
+        near |= {link[1] for sense in self.wordnet.senses(word) for link in self.wordnet.head(sense).antonyms}
         return any(sense.id in near for sense in self.wordnet.senses(other))

@@ -8,21 +8,31 @@ model:
   languages: [ar, bg, ca, cs, da, de, el, en, es, et, fa, fi, fr, gl, gu, he, hi, hr, hu, hy, id, it, ja, ka, ko, ku,
     lt, lv, mk, mn, mr, ms, my, nb, nl, pl, pt, ro, ru, sk, sl, sq, sr, sv, th, tr, uk, ur, vi, zh]
   separate_layers: 8
-  adapter_rank: 128
+  adapter_rank: 96
 data:
-  size: 100000
+  size: 80000
   mix:
-    paper: 12
-    paper_english: 4
-    paper_retranslated: 12
-    dictionary: 12
-    synonyms: 5
+    paper_chinese: 5
+    paper_english: 5
+    paper_retranslated: 15
+    translations: 9
+    dictionary: 6
+    synonyms: 3
     hypernyms: 23
-    antonyms: 10
-    co_hyponyms: 6
-    related: 4
-    unrelated: 12
-  languages: {en: 1, hi: 3.5, zh: 3, de: 1.2, es: 1.2}
+    antonyms: 7
+    co_hyponyms: 3
+    related: 5
+    unrelated: 9
+    phrases: 5
+    near_misses: 5
+  # A draw with no sound translation is dropped, so a language with a small wordnet needs a larger weight.
+  languages: {en: 1, hi: 10, zh: 4, de: 3, ru: 2.5, ar: 2.5, es: 1.5, fr: 1.5, it: 1, pt: 1, ja: 1, hr: 1.2, tr: 1,
+    cs: 0.8, nl: 0.7, pl: 0.7, ko: 0.7, sv: 0.6, fi: 0.5, el: 0.5, bg: 0.5, uk: 0.5, he: 0.5, fa: 0.5, vi: 0.5, hu: 0.5,
+    id: 0.4, ro: 0.3, th: 0.3, ca: 0.2, lt: 0.2, sk: 0.2}
+  freedict: {ara: GPL-2.0+, bul: CC BY-SA 3.0, ell: GPL-2.0+, fin: CC BY-SA 3.0, hin: GPL-2.0+, ind: CC BY-SA 3.0,
+    jpn: CC BY-SA 3.0, lit: GPL-2.0+, tur: GPL-2.0+}
+  catalogues: {gtk30: LGPL-2.0+, gtk30-properties: LGPL-2.0+, evolution: LGPL-2.0+, gnome-control-center-2.0: GPL-2.0+,
+    nautilus: GPL-3.0+, vlc: GPL-2.0+}
   score_tests: true
 training:
   per_device_train_batch_size: 96

@@ -6,6 +6,7 @@ from typing import Any
 
 from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.training.run import Run
+from hf_lexrel.training.cross_encoder.own_pairs import with_a_budget
 from hf_lexrel.training.cross_encoder.recipe import Recipe as CrossEncoderRecipe
 from hf_lexrel.training.cross_encoder.run import train_cross_encoder
 from hf_lexrel.training.word_pair.recipe import Recipe as WordPairRecipe
@@ -21,7 +22,7 @@ def train(
 ) -> dict[str, Any] | None:
     """Train any relation model from what `load_recipe` returns. Only the main process saves and returns a summary."""
     if recipe["model_type"] == "cross_encoder":
-        cross_encoder = CrossEncoderRecipe.from_dict(recipe)
+        cross_encoder = with_a_budget(CrossEncoderRecipe.from_dict(recipe), options)
         return train_cross_encoder(cross_encoder, Run(cross_encoder, output, resume), data_dir, options)
     word_pair = WordPairRecipe.from_dict(recipe)
     return train_word_pair_model(word_pair, Run(word_pair, output, resume), data_dir, options)

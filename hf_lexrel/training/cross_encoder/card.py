@@ -1,10 +1,11 @@
 """The card of a trained cross-encoder, with the sources that its recipe drew on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hf_crosslingual.cards import Card, Result, Source
-from hf_lexrel.configuration_relation import FORMAT_VERSION
+from hf_lexrel.configuration_cross_encoder import CrossEncoderConfig
+from hf_lexrel.configuration_relation import FORMAT_VERSION, RELATIONS
 from hf_lexrel.data.multilexrel import CANDIDATE_SOURCES, SOURCE
 from hf_lexrel.training.cross_encoder.recipe import Recipe
 from hf_lexrel.training.cross_encoder.supervision import PAPER_KINDS
@@ -12,8 +13,9 @@ from hf_lexrel.training.cross_encoder.supervision import PAPER_KINDS
 OMW = "https://github.com/omwn/omw-data"
 ADDED_SOURCES = (
     Source("WordNet 3.0", "WordNet 3.0 licence", "https://wordnet.princeton.edu", "Princeton University"),
-    Source("Chinese Open Wordnet", "WordNet-style licence", OMW, "Wang and Bond (2013)"),
-    Source("Hindi and Mandarin wordnets from Wiktionary", "CC BY-SA 3.0", OMW, "Bond and Foster (2013)"),
+    Source("Open Multilingual Wordnet 1.4", "open licences, listed with the lexicon", OMW, "Bond and Foster (2013)"),
+    Source("Wordnets from Wiktionary", "CC BY-SA 3.0", OMW, "Bond and Foster (2013)"),
+    Source("wordfreq", "CC BY-SA 4.0", "https://github.com/rspeer/wordfreq", "Speer (2022)"),
 )
 DEVELOPMENT_SOURCES = (
     Source("EVALution (calibration only)", "not stated", credit="Santus et al. (2015)"),
@@ -30,8 +32,8 @@ classify("dog", "Tier")
 REBUILD = """
 Rebuild it with `lexrel train --recipe {name} --data-dir DATA --output FOLDER`.
 """
-LIMITS = """It sees no context, so a word with several senses is read in its commonest. In a language that the encoder
-does not know, most pairs come out as `other`. """
+LIMITS = """Without hf_lexrel's lexicon it sees no context, so a word with several senses is read in its commonest, and in
+a language that the encoder does not know most pairs come out as `other`. The scores here are without the lexicon. """
 CALIBRATED = """Probabilities are calibrated for a mix in which every relation is
 common, so on a list that is nearly all translations they understate `equivalence`."""
 
@@ -42,21 +44,32 @@ def _encoder_source(name: str, licence: str, role: str) -> Source:
     return Source(f"{name} ({role})", licence, f"https://huggingface.co/{name}")
 
 
-def _sources(recipe: Recipe) -> list[Source]:
+def _sources(recipe: Recipe, config: CrossEncoderConfig) -> list[Source]:
     data = recipe.data
-    sources = [_encoder_source(recipe.model.encoder, recipe.model.licence, "encoder")]
+    sources = [_encoder_source(config.encoder_name, recipe.model.licence, "encoder")] if config.encoder_name else []
     if recipe.teacher:
         sources.append(_encoder_source(recipe.teacher.encoder, recipe.teacher.licence, "teacher"))
     if data.examples:
-        sources += [SOURCE, *CANDIDATE_SOURCES.values()]
+        sources += [SOURCE, CANDIDATE_SOURCES["en-zh"]]
+        sources += [CANDIDATE_SOURCES["en-hi"]] if "paper" in data.examples else []
         sources += ADDED_SOURCES if set(data.examples) - set(PAPER_KINDS) else ()
         sources += () if data.validation_file else DEVELOPMENT_SOURCES
     files = (data.train_file, data.validation_file, *data.dictionaries.values())
     return sources + [Source(Path(file).name, "not stated") for file in files if file]
 
 
-def model_card(recipe: Recipe, examples: int, scores: Mapping[str, Mapping[str, float]]) -> Card:
-    sources, rank = _sources(recipe), recipe.model.adapter_rank
+def model_card(
+    recipe: Recipe,
+    config: CrossEncoderConfig,
+    examples: int,
+    scores: Mapping[str, Mapping[str, float]],
+    further_sources: Sequence[Source] = (),
+    rank: int | None = None,
+) -> Card:
+    sources, labels = [*_sources(recipe, config), *further_sources], tuple(config.label2id or ())
+    answers = "are equivalent, narrower, broader, mutually exclusive or none of these"
+    answers = answers if labels == RELATIONS else f"have one of the relations {', '.join(labels)}"
+    scores = {name: values for name, values in scores.items() if name != "before"}
     form = f"a LoRA adapter of rank {rank} and a classifier" if rank else "a complete model"
     results = [Result(name, "weighted F1", values["f1"]) for name, values in scores.items()]
     # On the other development sets the calibration has seen the answers.
@@ -65,12 +78,12 @@ def model_card(recipe: Recipe, examples: int, scores: Mapping[str, Mapping[str, 
     return Card(
         title="Cross-encoder for lexical relations",
         summary=(
-            "Says whether two terms, each in any language that the encoder knows, are equivalent, narrower, broader, "
-            f"mutually exclusive or none of these. It was trained on {examples:,} pairs, and saved as {form} "
+            f"Says whether two terms, each in any language that the encoder knows, {answers}. "
+            f"It was trained on {examples:,} pairs, and saved as {form} "
             f"(format version {FORMAT_VERSION})."
         ),
         licence="cc-by-nc-4.0" if any(source.non_commercial for source in sources) else "other",
-        languages=recipe.model.languages or ["multilingual"],
+        languages=config.encoder_languages or ["multilingual"],
         sources=sources,
         intended_use="Checking bilingual dictionaries and glossaries, projecting lexicons, and lexical semantics.",
         limits=LIMITS + (CALIBRATED if "development" in scores else "Its probabilities are not calibrated."),

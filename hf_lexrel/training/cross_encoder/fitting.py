@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
 from typing import Any
 
 import torch
@@ -22,9 +21,12 @@ from hf_lexrel.training.cross_encoder.recipe import Recipe
 
 # Length goes with language, so sorting more than a few batches together would make each batch one-sided.
 BATCHES_SORTED_TOGETHER = 12
-TOKENS_PER_FROZEN_BATCH = 1024
 # What starts from nothing needs larger steps than the pretrained layers do.
 LEARNING_RATE_FACTORS = {"encoder.": 1, "cross_term.": 100, "": 4}
+
+
+def labels_of(model: CrossEncoderForRelationClassification) -> list[str]:
+    return [label for _, label in sorted((model.config.id2label or {}).items())]
 
 
 @torch.no_grad()
@@ -32,19 +34,13 @@ def term_states(
     model: CrossEncoderForRelationClassification, tokenizer: Any, terms: Iterable[str], bf16: bool
 ) -> dict[str, torch.Tensor]:
     """What the frozen layers make of each distinct term, computed once. Each has the shape (tokens, hidden)."""
-    ids = model.tokenize_terms(terms, tokenizer)
-    states: dict[str, torch.Tensor] = {}
-    with (
-        tqdm(total=len(ids), desc="Frozen layers", unit=" terms", leave=False) as progress,
-        torch.autocast(model.device.type, torch.bfloat16, enabled=bf16),
-    ):
-        for length, group in groupby(sorted(ids, key=lambda term: len(ids[term])), lambda term: len(ids[term])):
-            while batch := list(islice(group, max(1, TOKENS_PER_FROZEN_BATCH // length))):
-                input_ids = torch.tensor([ids[term] for term in batch], device=model.device)
-                hidden = model.separate_states(input_ids, torch.ones_like(input_ids))
-                states.update(zip(batch, hidden.to("cpu", torch.float16), strict=True))
-                progress.update(len(batch))
-    return states
+    ids = {term: tuple(tokens) for term, tokens in model.tokenize_terms(terms, tokenizer).items()}
+    with torch.autocast(model.device.type, torch.bfloat16, enabled=bf16):
+        found = tqdm(
+            model.term_states(ids.values()), "Frozen layers", len(set(ids.values())), unit=" terms", leave=False
+        )
+        states = {tokens: hidden.to("cpu", torch.float16) for tokens, hidden in found}
+    return {term: states[tokens] for term, tokens in ids.items()}
 
 
 @dataclass
@@ -55,6 +51,7 @@ class Collator:
     examples: Sequence[Example]
     teacher_logits: torch.Tensor | None
     attends: bool
+    labels: Sequence[str] = RELATIONS
 
     def __call__(self, indices: list[int]) -> dict[str, torch.Tensor]:
         examples = [self.examples[index] for index in indices]
@@ -64,7 +61,7 @@ class Collator:
             "separate_states": pad_sequence([torch.cat(row) for row in rows], batch_first=True).float(),
             "term_ids": pad_sequence([torch.tensor([1] * len(x) + [2] * len(y)) for x, y in rows], batch_first=True),
         }
-        batch["labels"] = torch.tensor([RELATIONS.index(example.label) for example in examples])
+        batch["labels"] = torch.tensor([self.labels.index(example.label) for example in examples])
         if self.attends:
             batch |= {"owners": torch.tensor(owners), "attention_labels": batch["labels"]}
         if self.teacher_logits is not None:
@@ -122,7 +119,7 @@ def fit(
     trainer = DistillationTrainer(
         module,
         arguments,
-        data_collator=Collator(states, examples, logits, attends),
+        data_collator=Collator(states, examples, logits, attends, labels_of(model)),
         train_dataset=order_by_length(lengths, arguments.train_batch_size, random.Random(arguments.seed)),
         optimizers=(_optimizer(module, arguments), None),
         temperature=teacher.temperature if teacher else 1.0,

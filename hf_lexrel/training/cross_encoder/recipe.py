@@ -12,7 +12,8 @@ from hf_lexrel.training.cross_encoder.supervision import KINDS
 
 @dataclass
 class ModelSettings:
-    encoder: str
+    encoder: str = ""
+    start: str | None = None  # a trained cross-encoder to go on from, in place of an encoder and the shape below
     revision: str | None = None
     licence: str = "see the encoder's card"
     languages: list[str] | None = None
@@ -22,6 +23,8 @@ class ModelSettings:
     adapter_rank: NonNegativeInt | None = None  # without it, the whole model is saved
 
     def __post_init__(self) -> None:
+        if bool(self.encoder) == bool(self.start):
+            raise ValueError("expected either an encoder, or a trained model as the start.")
         if "{}" not in self.prompt:
             raise ValueError(f"the prompt is {self.prompt!r}, but must hold {{}} in the term's place.")
 
@@ -34,6 +37,9 @@ class DataSettings:
         default_factory=lambda: {"en": 1, "hi": 3, "zh": 3, "de": 1, "es": 1}
     )
     dictionaries: dict[str, str] = field(default_factory=dict)  # further languages: code and file
+    share: str = "/usr/share"  # where Debian's packages put the next two
+    freedict: dict[str, str] = field(default_factory=dict)  # English-to-X dictionaries: X's code, and the licence
+    catalogues: dict[str, str] = field(default_factory=dict)  # gettext domains, and their licences
     candidates: PositiveInt = 1  # above 1, the paper's rows attend over that many translations
     train_file: str | None = None  # labelled pairs of one's own
     validation_file: str | None = None  # in place of the development set
@@ -69,7 +75,7 @@ class Recipe(BaseRecipe):
     # `fit` shuffles and buckets the examples itself.
     FIXED_ARGUMENTS = {"remove_unused_columns": False, "train_sampling_strategy": "sequential"}
     MAY_CHANGE = (
-        *("data.train_file", "data.validation_file", "data.dictionaries", "data.score_tests"),
+        *("data.train_file", "data.validation_file", "data.dictionaries", "data.share", "data.score_tests"),
         *("name", "model.licence", "model.languages", "model.adapter_rank", "teacher.licence"),
     )
 

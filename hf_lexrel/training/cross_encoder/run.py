@@ -15,19 +15,22 @@ from hf_crosslingual.training.fingerprint import digest
 from hf_crosslingual.training.run import Run
 from hf_lexrel.configuration_cross_encoder import CrossEncoderConfig
 from hf_lexrel.configuration_relation import RELATIONS, TASK
-from hf_lexrel.data.pairs import read_labelled_pairs
-from hf_lexrel.evaluation.calibration import fit_calibration, split_development
+from hf_lexrel.data.labels import label_names
+from hf_lexrel.evaluation.calibration import fit_calibration, fit_scale, split_development
 from hf_lexrel.evaluation.evaluate_pairs import development_sets, evaluate_pairs, held_out_sets, named_sets
 from hf_lexrel.evaluation.examples import Example
-from hf_lexrel.evaluation.reserved import HELD_OUT_LANGUAGES, Reserved
+from hf_lexrel.evaluation.reserved import Reserved
 from hf_lexrel.evaluation.word_pool import Lexicon
 from hf_lexrel.loading import explained_load_errors, fetch_encoder
 from hf_lexrel.modeling_cross_encoder import CrossEncoderForRelationClassification
 from hf_lexrel.pipeline_lexical_relation import LexicalRelationPipeline
 from hf_lexrel.training.cross_encoder.adapter import extract_adapter, save_adapter
 from hf_lexrel.training.cross_encoder.card import model_card
-from hf_lexrel.training.cross_encoder.fitting import fit
+from hf_lexrel.training.cross_encoder.fitting import fit, labels_of
+from hf_lexrel.training.cross_encoder.installed import Installed
+from hf_lexrel.training.cross_encoder.own_pairs import MOST_HELD_OUT, read_own_pairs, warn_if_no_better
 from hf_lexrel.training.cross_encoder.recipe import ModelSettings, Recipe
+from hf_lexrel.training.cross_encoder.start import Start, log_probabilities
 from hf_lexrel.training.cross_encoder.supervision import Supervision
 
 REPORTED_SCORES = ("pairs", "f1", "majority_f1", "calibration_error")
@@ -37,12 +40,19 @@ def train_cross_encoder(
     settings: Recipe, run: Run, data_dir: str | Path | None, options: TableOptions | None
 ) -> dict[str, Any] | None:
     """Write a model and its card, and return its scores. Only the main process does either."""
-    check_not_an_input(run.output, settings.model.encoder, settings.teacher.encoder if settings.teacher else None)
-    examples, development, tests = _load_data(settings, data_dir, run.arguments.seed, options)
+    teacher, data = settings.teacher, settings.data
+    check_not_an_input(run.output, settings.model.encoder or settings.model.start, teacher.encoder if teacher else None)
+    installed = Installed(data.share, data.freedict, data.catalogues) if data.examples else None
+    examples, development, tests = _load_data(settings, data_dir, installed, run.arguments.seed, options)
+    labels = label_names(example.label for example in examples)
+    if labels != RELATIONS and (teacher or data.candidates > 1):
+        raise InputError(f"A teacher and candidates need the five relations, but the labels are {', '.join(labels)}.")
     set_seed(run.arguments.seed)
-    model = _untrained_model(settings.model)
+    start = Start(settings.model.start) if settings.model.start else None
+    model = start.model_for(examples, labels) if start else _untrained_model(settings.model, labels)
     with explained_load_errors(settings.model.encoder):
-        tokenizer = model.default_tokenizer()
+        tokenizer = start.tokenizer if start else model.default_tokenizer()
+    before = {"before": start.score(model, development["development"])} if start and development else {}
     vocabulary = sorted(tokenizer.get_vocab().items())
     run.check_data({"the training pairs": digest(examples), "the tokenizer's entries": digest([vocabulary])})
     run.check_model(model.config)
@@ -50,16 +60,23 @@ def train_cross_encoder(
     if not run.is_main:
         return None
 
-    rank, adapter = settings.model.adapter_rank, None
+    rank, adapter = settings.model.adapter_rank if start is None or start.is_an_adapter else None, None
     if rank:
         # From here on the model is the compressed one, so that what is calibrated and scored is what is saved.
-        trained, model = model, _untrained_model(settings.model)
+        trained, model = model, CrossEncoderForRelationClassification.from_encoder(model.config)
         adapter = extract_adapter(trained, model, rank)
         model.merge_adapter(adapter)
-    pipeline = LexicalRelationPipeline(model, tokenizer, task=TASK, device=run.arguments.device)
-    if development:
-        _calibrate(pipeline, split_development(development["development"])[0])
-    scores = {name: evaluate_pairs(pipeline, pairs) for name, pairs in {**development, **tests}.items() if pairs}
+    pipeline = LexicalRelationPipeline(model, tokenizer, task=TASK, device=run.arguments.device, lexicon=False)
+    if development and (start or labels != RELATIONS):
+        _calibrate(pipeline, development["development"], with_biases=False)
+        development.pop("development, unfitted half", None)
+    elif development:
+        _calibrate(pipeline, split_development(development["development"])[0], with_biases=True)
+    scores = before | {name: evaluate_pairs(pipeline, pairs) for name, pairs in (development | tests).items() if pairs}
+    if data.train_file:
+        warn_if_no_better(
+            scores.get("development") or evaluate_pairs(pipeline, examples[:MOST_HELD_OUT]), scores.get("before")
+        )
     summary = {name: {key: values[key] for key in REPORTED_SCORES} for name, values in scores.items()}
 
     with run.saving() as folder:
@@ -69,40 +86,34 @@ def train_cross_encoder(
         else:
             model.save_pretrained(folder)
             tokenizer.save_pretrained(folder)
-        model_card(settings, len(examples), summary).write(folder)
+        sources = [*(installed.sources() if installed else ()), *([start.source] if start else ())]
+        model_card(settings, model.config, len(examples), summary, sources, rank).write(folder)
     return {"examples": len(examples), **summary}
 
 
 def _load_data(
-    recipe: Recipe, data_dir: str | Path | None, seed: int, options: TableOptions | None
+    recipe: Recipe, data_dir: str | Path | None, installed: Installed | None, seed: int, options: TableOptions | None
 ) -> tuple[list[Example], dict, dict]:
     """The training examples, the development sets and the test sets."""
     data = recipe.data
-    examples = _read_examples(data.train_file, options) if data.train_file else []
+    examples, pairs = read_own_pairs(recipe, options)
     development: dict[str, Sequence[Any]] = {}
     tests: dict[str, Sequence[Any]] = {}
-    if data.validation_file:
-        pairs = _read_examples(data.validation_file, options)
+    if pairs:
         development = {"development": pairs, "development, unfitted half": split_development(pairs)[1]}
     if data.examples:
         if data_dir is None:
             raise InputError("This recipe draws on dictionaries and wordnets. Name their folder with --data-dir.")
         reserved = Reserved(data_dir, Lexicon(data_dir, data.dictionaries))
-        examples += Supervision(reserved, data.languages, seed, data.candidates).draw(data.examples)
+        examples += Supervision(reserved, data.languages, seed, data.candidates, installed).draw(data.examples)
         development = development or development_sets(reserved)
         # The user's own pairs are not searched for test pairs, so a score after them would prove nothing.
         if data.score_tests and not data.train_file:
-            tests = named_sets("multilexrel", "test", data_dir) | named_sets("plain")
-            if HELD_OUT_LANGUAGES.keys().isdisjoint(data.dictionaries):
-                tests |= held_out_sets(reserved)
+            tests = named_sets("multilexrel", "test", data_dir) | named_sets("plain") | held_out_sets(reserved)
     return examples, development, tests
 
 
-def _read_examples(path: str, options: TableOptions | None) -> list[Example]:
-    return [Example(pair.x, pair.y, str(pair.label)) for pair in read_labelled_pairs(path, options, RELATIONS)]
-
-
-def _untrained_model(settings: ModelSettings) -> CrossEncoderForRelationClassification:
+def _untrained_model(settings: ModelSettings, labels: Sequence[str]) -> CrossEncoderForRelationClassification:
     fetch_encoder(settings.encoder, settings.revision)
     config = CrossEncoderConfig(
         encoder_name=settings.encoder,
@@ -111,18 +122,20 @@ def _untrained_model(settings: ModelSettings) -> CrossEncoderForRelationClassifi
         separate_layers=settings.separate_layers,
         head_size=settings.head_size,
         prompt=settings.prompt,
+        id2label=dict(enumerate(labels)),
     )
     with explained_load_errors(settings.encoder):
         return CrossEncoderForRelationClassification.from_encoder(config)
 
 
 @torch.no_grad()
-def _calibrate(pipeline: LexicalRelationPipeline, pairs: Sequence[Example]) -> None:
+def _calibrate(pipeline: LexicalRelationPipeline, pairs: Sequence[Example], with_biases: bool) -> None:
     """Fold the calibration into the last layer, so that the model's own logits are calibrated."""
     if not pairs:
         return
-    probabilities = np.array([[*result["probabilities"].values()] for result in pipeline([pair[:2] for pair in pairs])])
-    scale, biases = fit_calibration(np.log(probabilities + 1e-30), [RELATIONS.index(pair.label) for pair in pairs])
+    logits, labels = log_probabilities(pipeline, pairs), labels_of(pipeline.model)
+    references = [labels.index(pair.label) for pair in pairs]
+    scale, biases = fit_calibration(logits, references) if with_biases else (fit_scale(logits, references), np.zeros(1))
     output = pipeline.model.head.output
     output.weight.mul_(scale)
     output.bias.mul_(scale).add_(torch.from_numpy(biases).to(output.bias))

@@ -1,0 +1,124 @@
+"""Join the model's probabilities with what the lexicon knows of a pair.
+
+Two logistic regressions do it. One weighs the model's answer against the links between the terms' senses. The other
+gives the chance that a context means another sense than the one that relates, and that share goes to `other`.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from anyascii import anyascii
+from scipy.special import expit
+
+from hf_crosslingual.arrays import ArrayFormat
+from hf_lexrel.lexicon.languages import filed_under
+from hf_lexrel.lexicon.links import KINDS, Link, Links
+from hf_lexrel.lexicon.readings import Embed, Reader, Reading, Term
+from hf_lexrel.lexicon.senses import load_lexicon
+from hf_lexrel.lexicon.store import FOLDER
+
+WEIGHTS_FILE = FOLDER / "weights.npz"
+WEIGHTS = ArrayFormat(1, "weights for the lexicon's evidence", "Install hf-crosslingual again.")
+SWAPPED = [0, 2, 1, 3, 4]  # the five relations, when x and y change places
+OTHER = 4
+LEAST_PROBABILITY = 1e-4
+ALIKE_SPELLING = 0.6
+WORTH_A_MENTION = 0.25  # the strength of a link that speaks against the answer
+_TURNED = {"kind of": "includes", "distant kind of": "distantly includes"}
+_TURNED |= {turned: kind for kind, turned in _TURNED.items()}
+
+
+class Case(NamedTuple):
+    """All that the lexicon has on a pair."""
+
+    x: Reading
+    y: Reading
+    links: dict[str, Link]
+    agreements: list[list[float]]  # one for each term whose context chooses among its senses
+
+    def features(self, probabilities: Sequence[float], turned: bool = False) -> np.ndarray:
+        """The inputs of the first regression, for (x, y) or else for (y, x)."""
+        model = np.log(np.array(probabilities) + LEAST_PROBABILITY)
+        kinds = [_TURNED.get(kind, kind) if turned else kind for kind in KINDS]
+        strengths = np.array([self.links[kind].strength if kind in self.links else 0.0 for kind in kinds])
+        both_known = min(max((sense.trust for sense in reading.senses), default=0.0) for reading in (self.x, self.y))
+        unlinked = both_known * (not self.links)
+        # The encoder takes words that look alike for translations.
+        alike = self._likeness() * ("same" not in self.links)
+        rest = [both_known, unlinked, alike * both_known, alike * unlinked, alike * (not both_known)]
+        return np.concatenate([model[SWAPPED] if turned else model, strengths, strengths**0.3, rest])
+
+    def _likeness(self) -> float:
+        """From 0 to 1, for terms that are said to be in two languages."""
+        x, y = self.x.term.language, self.y.term.language
+        if not (x and y) or x == y:
+            return 0.0
+        first, second = sorted(anyascii(reading.word).lower()[:40] for reading in (self.x, self.y))
+        return min(1.0, max(0.0, SequenceMatcher(None, first, second).ratio() - ALIKE_SPELLING) * 5)
+
+
+class Judge:
+    """`encoder_languages` are those that the model reads, if that is known. `embed` is its encoder."""
+
+    def __init__(self, embed: Embed, encoder_languages: Collection[str] | None, weights: Path = WEIGHTS_FILE) -> None:
+        self.lexicon = load_lexicon()
+        self.reader, self.links = Reader(self.lexicon, embed), Links(self.lexicon)
+        self._encoder_languages = encoder_languages and set(map(filed_under, encoder_languages))
+        self._weights_file, self._weights = weights, dict[str, np.ndarray]()
+
+    def cases(self, pairs: Sequence[Sequence[tuple[str, str, str]]]) -> list[Case]:
+        """Each pair is two terms, each a text, a language and a context. The last two may be empty."""
+        terms = [
+            [Term(text, language and filed_under(language), context) for text, language, context in pair]
+            for pair in pairs
+        ]
+        return [
+            Case(
+                x,
+                y,
+                self.links.between(x.senses, y.senses),
+                [self.reader.agreement(own, other) for own, other in ((x, y), (y, x)) if own.chooses],
+            )
+            for x, y in self.reader.read(terms)
+        ]
+
+    def for_the_model(self, reading: Reading) -> str:
+        """The term or, where the encoder would misread it, its English name."""
+        language = reading.term.language
+        if not reading.senses:
+            return reading.term.text
+        if language in ("", "en"):
+            return reading.word
+        english = {sense.synset for sense in self.lexicon.senses(reading.word, "en")}
+        seems_english = english and english.isdisjoint(sense.synset for sense in reading.senses)
+        if seems_english or (self._encoder_languages and language not in self._encoder_languages):
+            return self.lexicon.words(reading.senses[0].synset, "en")[0][0]
+        return reading.word
+
+    def join(self, case: Case, probabilities: Sequence[float]) -> list[float]:
+        """The five probabilities, given the model's. Both orders are scored and summed, so a swap is exact."""
+        self._weights = self._weights or WEIGHTS.read(self._weights_file)
+        relation, context = self._weights["relation"], self._weights["context"]  # the last column is the bias
+        one, other = (relation @ np.append(case.features(probabilities, turned), 1) for turned in (False, True))
+        logits = (one + other[SWAPPED]) / 2
+        odds = [math.exp(logit - logits.max()) for logit in logits]
+        right_sense = math.prod(float(expit(context @ np.append(measures, 1))) for measures in case.agreements)
+        joined = [right_sense * value / math.fsum(odds) for value in odds]
+        joined[OTHER] += 1 - right_sense
+        return joined
+
+    def evidence(self, case: Case, relation: str) -> list[str]:
+        """The link that bears out the answer or else what the terms mean, and then any strong link against it."""
+        ranked = sorted(case.links.items(), key=lambda item: -item[1].strength)
+        supporting = [self.links.sentence(*item) for item in ranked if KINDS[item[0]] == relation]
+        meanings = [self.links.meaning(reading.senses[0]) for reading in (case.x, case.y) if reading.senses]
+        against = [
+            f"but {self.links.sentence(kind, link)}"
+            for kind, link in ranked[:1]
+            if KINDS[kind] not in (relation, "other") and link.strength > WORTH_A_MENTION
+        ]
+        return (supporting[:1] or meanings) + against

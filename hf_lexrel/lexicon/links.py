@@ -1,0 +1,125 @@
+"""The links that WordNet has between the senses of two terms, and the sentences that report them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from hf_lexrel.lexicon.languages import language_name
+from hf_lexrel.lexicon.senses import Lexicon, Sense
+
+NEAR = 2  # steps up the hierarchy
+# Each kind of link from x to y, with the relation that it speaks for.
+KINDS = {
+    "same": "equivalence",
+    "kind of": "forward_entailment",
+    "distant kind of": "forward_entailment",
+    "includes": "backward_entailment",
+    "distantly includes": "backward_entailment",
+    "opposite": "exclusion",
+    "rival": "exclusion",  # sisters that rule each other out
+    "sister": "other",
+    "part": "other",
+    "akin": "other",  # similar adjectives, and one idea in two parts of speech
+}
+_SENTENCES = {
+    "same": '{x} and {y} both mean "{meaning}"',
+    "kind of": "{x} is a kind of {y}",
+    "distant kind of": "{x} is a kind of {y}",
+    "includes": "{y} is a kind of {x}",
+    "distantly includes": "{y} is a kind of {x}",
+    "opposite": "{x} is the opposite of {y}",
+    "rival": "{x} and {y} are different kinds of {parent}",
+    "sister": "{x} and {y} are different kinds of {parent}",
+    "part": "of {x} and {y}, one is a part or a member of the other",
+    "akin": "{x} and {y} are related in meaning",
+}
+
+
+class Link(NamedTuple):
+    strength: float  # from 0 to 1: how likely the two senses are meant, and how well they are attested
+    x: Sense
+    y: Sense
+
+
+class _Surroundings(NamedTuple):
+    above: dict[str, int]
+    head: str
+    opposites: frozenset[str]
+    exclusive_parents: frozenset[str]
+    parents: frozenset[str]
+    parts: frozenset[str]
+    akin: frozenset[str]
+
+
+class Links:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._around = lru_cache(50_000)(self._surroundings)
+
+    def _surroundings(self, key: str) -> _Surroundings:
+        synsets, synset = self.lexicon.synsets, self.lexicon.synsets[key]
+        head = self.lexicon.head(synset)
+        return _Surroundings(
+            {above: steps for above, steps in self.lexicon.steps_up(synset).items() if synsets[above].is_a_kind},
+            head.id,
+            frozenset(link[1] for link in head.antonyms),
+            frozenset(self.lexicon.exclusive_parents(synset)),
+            frozenset(synset.hypernyms),
+            frozenset(synset.meronyms),
+            frozenset(synset.similar + synset.derived),
+        )
+
+    def _kinds(self, x: str, y: str) -> Iterator[str]:
+        around_x, around_y = self._around(x), self._around(y)
+        if x == y:
+            yield "same"
+        elif y in around_x.above:
+            yield "kind of" if around_x.above[y] <= NEAR else "distant kind of"
+        elif x in around_y.above:
+            yield "includes" if around_y.above[x] <= NEAR else "distantly includes"
+        elif around_y.head in around_x.opposites or around_x.head in around_y.opposites:
+            yield "opposite"
+        elif not around_x.exclusive_parents.isdisjoint(around_y.exclusive_parents):
+            yield "rival"
+        elif not around_x.parents.isdisjoint(around_y.parents):
+            yield "sister"
+        elif y in around_x.parts or x in around_y.parts:
+            yield "part"
+        elif y in around_x.akin or x in around_y.akin or around_x.head == around_y.head:
+            yield "akin"
+
+    def between(self, xs: Sequence[Sense], ys: Sequence[Sense]) -> dict[str, Link]:
+        """The strongest link of each kind. Exchanging the terms leaves each strength the same, to the last bit."""
+        links: dict[str, Link] = {}
+        for x in xs:
+            for y in ys:
+                for kind in self._kinds(x.synset, y.synset):
+                    strength = math.sqrt((x.probability * x.trust) * (y.probability * y.trust))
+                    if kind not in links or strength > links[kind].strength:
+                        links[kind] = Link(strength, x, y)
+        return links
+
+    def sentence(self, kind: str, link: Link) -> str:
+        synsets, x, y = self.lexicon.synsets, self._around(link.x.synset), self._around(link.y.synset)
+        parents = sorted(x.exclusive_parents & y.exclusive_parents or x.parents & y.parents)
+        name = self._word if kind == "same" else self._word_in_english
+        text = _SENTENCES[kind].format(
+            x=name(link.x),
+            y=name(link.y),
+            meaning=synsets[link.x.synset].definition,
+            parent=synsets[parents[0]].lemmas[0] if parents else "",
+        )
+        return f"{text} (WordNet)"
+
+    def meaning(self, sense: Sense) -> str:
+        synset = self.lexicon.synsets[sense.synset]
+        english = "" if sense.language == "en" else f"{synset.lemmas[0]}, "
+        return f'{self._word(sense)} means {english}"{synset.definition}" (WordNet)'
+
+    def _word(self, sense: Sense) -> str:
+        return sense.word if sense.language == "en" else f"{language_name(sense.language)} {sense.word}"
+
+    def _word_in_english(self, sense: Sense) -> str:
+        english = self.lexicon.synsets[sense.synset].lemmas[0]
+        return sense.word if sense.language == "en" else f"{english} [{self._word(sense)}]"

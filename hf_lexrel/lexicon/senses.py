@@ -1,0 +1,130 @@
+"""From a term to its likely senses, and from a sense to the words for it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from hf_lexrel.lexicon.languages import filed_under
+from hf_lexrel.lexicon.spelling import english_lemmas, filing_key, foreign_lemmas
+from hf_lexrel.lexicon.store import FOLDER, Entry, Sources, SynsetTable, WordTable
+from hf_lexrel.lexicon.synsets import SynsetGraph
+
+# The chance that a source is right to give a word a sense. Sources that agree add up.
+TRUST = {Sources.CURATED: 0.7, Sources.AUTOMATIC: 0.35, Sources.WIKTIONARY: 0.6, Sources.FIRST_IN_WIKTIONARY: 0.4}
+OTHER_CASE = 0.2  # how much less likely `china` is to mean `China`
+INFLECTED = 0.5  # and `glasses` to mean `glass`, where the form is a word too
+UNLISTED_ZIPF = 2.0
+CACHED_TERMS = 20_000
+
+
+class Sense(NamedTuple):
+    synset: str
+    probability: float  # that the term is meant in this sense
+    trust: float  # that the word has this sense at all
+    word: str  # as the lexicon spells it
+    language: str
+
+
+@cache
+def trust_in(sources: int) -> float:
+    return 1 - math.prod(1 - trust for source, trust in TRUST.items() if sources & source)
+
+
+class Lexicon(SynsetGraph):
+    """WordNet 3.0, and the words of the Open Multilingual Wordnet and of Wiktionary that point into it."""
+
+    synsets: SynsetTable
+
+    def __init__(self, folder: str | Path = FOLDER) -> None:
+        self.synsets = SynsetTable(Path(folder))
+        self.table = WordTable(Path(folder), self.synsets)
+        self._senses = lru_cache(CACHED_TERMS)(self._find_senses)
+
+    @property
+    def languages(self) -> list[str]:
+        return self.table.languages
+
+    def key(self, word: str) -> str:
+        return filing_key(word, self.table.simplified)
+
+    def senses(self, term: str, language: str | None = None) -> list[Sense]:
+        """The senses of a term or of its lemma, likeliest first. Without a language, those of every language."""
+        return self._senses(term, language and filed_under(language))
+
+    def _find_senses(self, term: str, language: str | None) -> list[Sense]:
+        senses = []
+        for lemma, likelihood in self._lemmas(term, language):
+            by_language = defaultdict(list)
+            for entry in lemma:
+                by_language[entry.language].append(entry)
+            for entries in by_language.values():
+                weight = likelihood * (1 if language else self._language_weight(entries))
+                senses += [s._replace(probability=s.probability * weight) for s in self._shares(entries, term)]
+        total = sum(sense.probability for sense in senses)
+        merged: dict[str, Sense] = {}
+        for sense in sorted(senses, key=lambda sense: -sense.probability):
+            first = merged.get(sense.synset, sense._replace(probability=0.0))
+            merged[sense.synset] = first._replace(probability=first.probability + sense.probability / total)
+        return sorted(merged.values(), key=lambda sense: -sense.probability)
+
+    def _lemmas(self, term: str, language: str | None) -> list[tuple[list[Entry], float]]:
+        """The entries of each lemma that the term may be, and how likely it is."""
+
+        def entries(word: str, language: str | None) -> list[Entry]:
+            return [entry for entry in self.table.under_key(self.key(word), language) if entry.synset]
+
+        key, own = self.key(term), entries(term, language)
+        if language in ("en", None):
+            bases = [entries(base, "en") for base in english_lemmas(key, self.table.irregular)]
+            if key.startswith("to "):
+                bases.append([entry for entry in entries(key[3:], "en") if str(entry.synset).endswith("v")])
+        else:  # a lemmatiser takes seconds to load, so only a miss pays for it
+            bases = [] if own else [entries(base, language) for base in foreign_lemmas(term, str(language))]
+        return [(own, 1.0), *((base, INFLECTED) for base in bases)]
+
+    def _language_weight(self, entries: list[Entry]) -> float:
+        """A spelling more likely belongs to a language in which it is common, and to one that many people write."""
+        language = entries[0].language
+        popularity = self.table.sizes[language] ** 0.5 * (3 if language == "en" else 1)
+        return popularity * 10 ** (max(entries[0].zipf, UNLISTED_ZIPF) / 3)
+
+    def _shares(self, entries: list[Entry], term: str) -> list[Sense]:
+        """Share one word's uses among its senses. English has counts. Elsewhere, common and attested senses win."""
+        weights = []
+        for rank, entry in enumerate(entries, start=1):
+            if entry.language == "en":
+                weight = (entry.uses + 1 / rank) ** 0.8
+            else:
+                weight = trust_in(entry.sources) ** 3 * 10 ** (self.synsets.zipf(str(entry.synset)) / 3)
+            weights.append(weight * (OTHER_CASE if term.islower() and not entry.word.islower() else 1))
+        total = sum(weights)
+        return [
+            Sense(str(e.synset), weight / total, 1.0 if e.language == "en" else trust_in(e.sources), e.word, e.language)
+            for e, weight in zip(entries, weights, strict=True)
+        ]
+
+    def all_senses(self, language: str) -> Iterator[tuple[Sense, float]]:
+        """Every sense of every word of a language, with the word's Zipf frequency."""
+        entries = (entry for entry in self.table.of_language(filed_under(language)) if entry.synset)
+        for _, group in groupby(entries, lambda entry: entry.word.lower()):
+            same_word = list(group)
+            yield from ((sense, same_word[0].zipf) for sense in self._shares(same_word, same_word[0].word))
+
+    def words(self, synset: str, language: str) -> list[tuple[str, float]]:
+        """The words for a sense, each with its share: common words that mostly mean just this come first."""
+        weights = {}
+        for entry in self.table.of_synset(synset, filed_under(language)):
+            sense = next(sense for sense in self.senses(entry.word, entry.language) if sense.synset == synset)
+            weights[entry.word] = sense.trust**2 * (sense.probability * 10 ** max(entry.zipf, UNLISTED_ZIPF)) ** 0.4
+        total = sum(weights.values())
+        return sorted(((word, weight / total) for word, weight in weights.items()), key=lambda item: -item[1])
+
+
+@cache
+def load_lexicon() -> Lexicon:
+    """The shipped lexicon, opened once."""
+    return Lexicon()

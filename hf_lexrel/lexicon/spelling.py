@@ -1,0 +1,37 @@
+"""The spelling under which a word is filed, and the lemmas that a form may belong to."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+INFLECTIONS = (("ies", "y"), ("es", ""), ("s", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+# Marks that dictionaries print and running text does not: Hebrew points, Arabic vowels, and stress on Cyrillic.
+_READING_AIDS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0640\u0670]|(?<=[\u0400-\u04ff])[\u0300\u0301]")
+# Letters that are typed in more than one way, and the joiners and the Devanagari dot that are often left out.
+_VARIANTS = str.maketrans("’ёأإآşţ", "'еاااșț", "\u200c\u200d\u093c")
+
+
+def without_reading_aids(word: str) -> str:
+    return _READING_AIDS.sub("", unicodedata.normalize("NFC", word))
+
+
+def filing_key(word: str, simplified: Mapping[int, str]) -> str:
+    """`simplified` maps the code points of traditional Chinese characters to simplified ones."""
+    key = without_reading_aids(unicodedata.normalize("NFKC", word)).lower().replace("i\u0307", "i")
+    return " ".join(key.translate(_VARIANTS).translate(simplified).split())
+
+
+def english_lemmas(word: str, irregular: Mapping[str, Sequence[str]]) -> list[str]:
+    """What the word would be without each ending that it may have. Not all of these are words."""
+    regular = (word.removesuffix(ending) + base for ending, base in INFLECTIONS if word.endswith(ending))
+    return list(dict.fromkeys([*irregular.get(word, ()), *(form for form in regular if len(form) > 2)]))
+
+
+def foreign_lemmas(word: str, language: str) -> list[str]:
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    language = "hbs" if language in ("hr", "sr") else language
+    if language not in SUPPORTED_LANGUAGES:
+        return []
+    return [" ".join(simplemma.lemmatize(part, lang=language) for part in word.split())]

@@ -1,0 +1,152 @@
+"""The lexicon's two Parquet files. They stay in Arrow's columns, and a row becomes an object only when asked for.
+
+`words.parquet` has a row for each sense of each word, sorted by `key`, and for frequent words that have no sense.
+`synsets.parquet` has a row for each synset, sorted by `id`. Synsets are referred to by their row number.
+"""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+from hf_crosslingual.errors import InputError, check_format_version
+from hf_lexrel.lexicon.synsets import Synset
+
+FOLDER = Path(__file__).parents[1] / "shipped" / "lexicon"
+FORMAT_VERSION = 1
+NO_SYNSET = -1
+CAPITALISED = "^"  # in place of a `spelling` that is the key with a capital. An empty one is the key itself.
+LINKS = ("hypernyms", "hyponyms", "meronyms", "similar", "derived")
+ZIPF_STEPS = 4  # frequencies are stored in quarters of a power of ten
+
+
+class Entry(NamedTuple):
+    word: str
+    language: str
+    synset: str | None
+    sources: int  # a sum of `Sources` flags
+    uses: int  # of an English word in this sense, in SemCor
+    zipf: float  # the word's frequency in its language: 3 is once in a million words, 6 once in a thousand
+
+
+class Sources:
+    CURATED, AUTOMATIC, WIKTIONARY, FIRST_IN_WIKTIONARY = 1, 2, 4, 8
+
+
+def _read(path: Path) -> tuple[pa.Table, dict[str, Any]]:
+    try:
+        table = parquet.ParquetFile(path).read()
+        header = json.loads(table.schema.metadata[b"lexicon"])
+    except (pa.ArrowException, OSError, KeyError, TypeError) as error:
+        raise InputError(f"{path} holds no lexicon ({error}). Install hf-crosslingual again.") from error
+    check_format_version(header["format_version"], FORMAT_VERSION, path)
+    return table.combine_chunks(), header
+
+
+def write_table(path: Path, table: pa.Table, header: Mapping[str, Any], **encoding: Any) -> None:
+    text = json.dumps({"format_version": FORMAT_VERSION, **header}, ensure_ascii=False)
+    table = table.replace_schema_metadata({"lexicon": text})
+    options = {"row_group_size": len(table), "data_page_size": 1 << 26, "max_rows_per_page": len(table)}
+    parquet.write_table(table, path, compression="zstd", compression_level=19, **options, **encoding)
+
+
+class _Lists:
+    """A column of lists, from which one row is read without Arrow's overhead."""
+
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        self._offsets, self._values = column.chunk(0).offsets.to_numpy(), column.chunk(0).values
+
+    def __getitem__(self, row: int) -> list[Any]:
+        return [self._values[at].as_py() for at in range(self._offsets[row], self._offsets[row + 1])]
+
+
+class SynsetTable(Mapping[str, Synset]):
+    def __init__(self, folder: Path) -> None:
+        table, _ = _read(folder / "synsets.parquet")
+        self.ids: list[str] = table["id"].to_pylist()
+        self._rows = {key: row for row, key in enumerate(self.ids)}
+        self._zipf, self._lexfiles = (table["zipf"].to_numpy() / ZIPF_STEPS).tolist(), table["lexfile"].to_numpy()
+        self._glosses = table["gloss"].chunk(0)
+        self._lists = {name: _Lists(table[name]) for name in ("lemmas", "antonyms", *LINKS)}
+        self._opened: dict[str, Synset] = {}
+
+    def row(self, key: str) -> int:
+        return self._rows[key]
+
+    def zipf(self, key: str) -> float:
+        """How often English uses this sense, under any of its words."""
+        return self._zipf[self._rows[key]]
+
+    def __getitem__(self, key: str) -> Synset:
+        if key not in self._opened:
+            row, lists = self._rows[key], self._lists
+            links: dict[str, Any] = {name: tuple(self.ids[at] for at in lists[name][row]) for name in LINKS}
+            links["antonyms"] = tuple((a["own"], self.ids[a["synset"]], a["other"]) for a in lists["antonyms"][row])
+            lemmas, gloss = tuple(lists["lemmas"][row]), self._glosses[row].as_py()
+            self._opened[key] = Synset(key, lemmas, int(self._lexfiles[row]), gloss=gloss, **links)
+        return self._opened[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+class WordTable:
+    def __init__(self, folder: Path, synsets: SynsetTable) -> None:
+        table, header = _read(folder / "words.parquet")
+        self.languages: list[str] = header["languages"]
+        self.sizes: dict[str, int] = dict(zip(self.languages, header["synsets_covered"], strict=True))
+        self.irregular: dict[str, list[str]] = header["irregular"]
+        self.simplified = {ord(old): new for old, new in zip(*header["traditional_and_simplified"], strict=True)}
+        self._synsets = synsets
+        self._keys, self._spellings = (table[name].chunk(0) for name in ("key", "spelling"))
+        self._language, self._synset, self._sources, self._uses, self._zipf = (
+            table[name].to_numpy() for name in ("language", "synset", "sources", "uses", "zipf")
+        )
+
+    def _entries(self, rows: np.ndarray) -> list[Entry]:
+        keys, spellings = self._keys.take(rows).to_pylist(), self._spellings.take(rows).to_pylist()
+        columns = (self._language, self._synset, self._sources, self._uses, self._zipf)
+        return [
+            Entry(
+                key.capitalize() if spelling == CAPITALISED else spelling or key,
+                self.languages[language],
+                None if synset == NO_SYNSET else self._synsets.ids[synset],
+                sources,
+                uses,
+                zipf / ZIPF_STEPS,
+            )
+            for key, spelling, language, synset, sources, uses, zipf in zip(
+                keys, spellings, *(column[rows].tolist() for column in columns), strict=True
+            )
+        ]
+
+    def _in_language(self, rows: np.ndarray, language: str | None) -> np.ndarray:
+        if language is None:
+            return rows
+        return rows[self._language[rows] == self.languages.index(language)] if language in self.sizes else rows[:0]
+
+    def under_key(self, key: str, language: str | None = None) -> list[Entry]:
+        start = bisect_left(self._keys, key, key=str)
+        end = bisect_right(self._keys, key, start, key=str)
+        return self._entries(self._in_language(np.arange(start, end), language))
+
+    @cached_property
+    def _by_synset(self) -> tuple[np.ndarray, np.ndarray]:
+        order = np.argsort(self._synset, kind="stable")
+        return order, np.searchsorted(self._synset[order], np.arange(len(self._synsets) + 1))
+
+    def of_synset(self, key: str, language: str) -> list[Entry]:
+        (order, starts), row = self._by_synset, self._synsets.row(key)
+        return self._entries(self._in_language(order[starts[row] : starts[row + 1]], language))
+
+    def of_language(self, language: str, least_zipf: float = 0) -> list[Entry]:
+        return self._entries(self._in_language(np.flatnonzero(self._zipf >= least_zipf * ZIPF_STEPS), language))

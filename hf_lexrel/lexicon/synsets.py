@@ -1,0 +1,76 @@
+"""WordNet's synsets and the links between them.
+
+Synsets are named as the Open Multilingual Wordnet names them: `02084071-n`, with WordNet 3.0's original offsets.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+# Animals, body parts, food, places, plants, quantities and times. Sisters exclude each other there. Elsewhere (tools,
+# acts, feelings, kinds of people) they overlap, or differ as any two things do.
+EXCLUSIVE_LEXFILES = frozenset({5, 8, 13, 15, 20, 23, 28})
+# Adjectives have no hypernyms, but colours and numbers are sisters under these heads.
+EXCLUSIVE_ADJECTIVES = frozenset({"chromatic", "cardinal", "ordinal"})
+TOP_LEXFILE = 3
+_KINDS_AT_THE_TOP = ("animal", "plant", "person", "food", "feeling", "location", "organism", "artifact", "substance")
+
+
+@dataclass(frozen=True, slots=True)
+class Synset:
+    id: str
+    lemmas: tuple[str, ...]
+    lexfile: int  # the lexicographer's file: 5 is animals, 13 food, and so on
+    hypernyms: tuple[str, ...]
+    hyponyms: tuple[str, ...]
+    meronyms: tuple[str, ...]
+    similar: tuple[str, ...]
+    antonyms: tuple[tuple[str, str, str], ...]  # (own lemma, other synset, other lemma)
+    derived: tuple[str, ...] = ()  # the same idea in another part of speech
+    gloss: str = ""  # the definition, then any examples in quotes
+
+    @property
+    def definition(self) -> str:
+        return self.gloss.partition('; "')[0]
+
+    @property
+    def is_a_kind(self) -> bool:
+        """False at the top of the hierarchy (entity, abstraction, whole), which is nothing that people call a kind."""
+        return self.lexfile != TOP_LEXFILE or self.lemmas[0] in _KINDS_AT_THE_TOP
+
+
+class SynsetGraph:
+    synsets: Mapping[str, Synset]
+
+    def steps_up(self, synset: Synset, depth: int = 20) -> dict[str, int]:
+        """Each hypernym up to `depth` steps away with its distance, nearest first."""
+        found: dict[str, int] = {}
+        level = synset.hypernyms
+        for distance in range(1, depth + 1):
+            found |= dict.fromkeys(level, distance)
+            level = tuple(above for key in level for above in self.synsets[key].hypernyms if above not in found)
+            if not level:
+                break
+        return found
+
+    def ancestors(self, synset: Synset, depth: int = 20) -> list[Synset]:
+        return [self.synsets[key] for key in self.steps_up(synset, depth)]
+
+    def co_hyponyms(self, synset: Synset) -> list[Synset]:
+        keys = dict.fromkeys(key for parent in synset.hypernyms for key in self.synsets[parent].hyponyms)
+        return [self.synsets[key] for key in keys if key != synset.id]
+
+    def exclusive_parents(self, synset: Synset) -> tuple[str, ...]:
+        """The synsets under which this one and its sisters rule each other out."""
+        if synset.lexfile in EXCLUSIVE_LEXFILES:
+            return synset.hypernyms
+        return tuple(key for key in synset.similar if self.synsets[key].lemmas[0] in EXCLUSIVE_ADJECTIVES)
+
+    def exclusive_sisters(self, synset: Synset) -> list[Synset]:
+        parents = [self.synsets[key] for key in self.exclusive_parents(synset)]
+        keys = dict.fromkeys(key for parent in parents for key in parent.hyponyms or parent.similar)
+        return [self.synsets[key] for key in keys if key != synset.id]
+
+    def head(self, synset: Synset) -> Synset:
+        """The adjective that this one is a shade of, and whose opposites it shares. Otherwise the synset itself."""
+        is_satellite = not synset.antonyms and len(synset.similar) == 1
+        return self.synsets[synset.similar[0]] if is_satellite else synset

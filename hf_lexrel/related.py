@@ -1,0 +1,166 @@
+"""Find a term's translations, broader and narrower terms and opposites, in a language or in a list of words.
+
+The lexicon and the encoder's nearest neighbours propose candidates, and the pipeline judges each. Most words of a list
+are unrelated to any one term, so a candidate that no link bears out must convince the model far more.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from hf_crosslingual.errors import InputError
+from hf_lexrel.configuration_relation import RELATIONS
+from hf_lexrel.lexicon.languages import filed_under, language_name
+from hf_lexrel.lexicon.links import KINDS
+from hf_lexrel.lexicon.readings import Reading, Term
+from hf_lexrel.lexicon.senses import UNLISTED_ZIPF
+from hf_lexrel.pipeline_lexical_relation import LexicalRelationPipeline, normalize_term
+
+MOST_WORDS = 50_000
+LEAST_SENSE = 0.03
+CANDIDATES = {"equivalence": 12, "forward_entailment": 8, "backward_entailment": 12, "exclusion": 5}
+NEIGHBOURS, NEIGHBOURS_IN_A_LIST = 10, 30
+STEP_UP = 0.5  # how much less a term weighs for each step up the hierarchy
+UNLINKED_ODDS = {"equivalence": 1.0, "forward_entailment": 0.1, "backward_entailment": 0.1, "exclusion": 0.1}
+LEAST_PROBABILITY = 0.4
+# The log-weight of a candidate, for each unit of: cosine, the log of its share in the lexicon, and Zipf frequency.
+COSINE_WEIGHT, SHARE_WEIGHT, ZIPF_WEIGHT = 3.0, 0.15, 0.08
+
+
+class Search:
+    """Call it with a term. `languages` are the term's and the answers'. `among` limits the answers to those words."""
+
+    def __init__(
+        self, pipeline: LexicalRelationPipeline, languages: Sequence[str] = ("", ""), among: Iterable[str] | None = None
+    ) -> None:
+        if pipeline.judge is None:
+            raise InputError("A search needs a cross-encoder with the five relations, and the lexicon.")
+        self.pipeline, self.judge, self.lexicon = pipeline, pipeline.judge, pipeline.judge.lexicon
+        self.source, self.target = (code and filed_under(code) for code in languages)
+        self._kept: dict = {}
+        self._listed: dict[str, list[tuple[str, float]]] | None = None
+        if among is not None:
+            self._index_list(list(dict.fromkeys(filter(None, map(normalize_term, among)))))
+        elif not self.target:
+            raise InputError("Name the language to search, as in --languages en,fr, or give a list with --among.")
+        elif self.target not in self.lexicon.languages:
+            raise InputError(f"The lexicon has no words of {language_name(self.target)}. Give a list with --among.")
+        else:
+            self._index_language()
+
+    def _index_list(self, words: list[str]) -> None:
+        if not 0 < len(words) <= MOST_WORDS:
+            raise InputError(f"Found {len(words):,} words to search among, but expected 1 to {MOST_WORDS:,}.")
+        self._words, self._listed = words, defaultdict(list)
+        for word in words:
+            for sense in self.lexicon.senses(word, self.target or None):
+                self._listed[sense.synset].append((word, sense.probability * sense.trust))
+        self._vectors = self._embed(words)
+
+    def _index_language(self) -> None:
+        """Encoding a whole language would take minutes. Words that are one token have a vector in the input layer."""
+        vocabulary = self.pipeline.tokenizer.backend_tokenizer
+        words = dict.fromkeys(entry.word for entry in self.lexicon.table.of_language(self.target, least_zipf=3))
+        tokens = vocabulary.encode_batch_fast(list(words), add_special_tokens=False)
+        whole = {word: encoded.ids for word, encoded in zip(words, tokens, strict=True) if len(encoded.ids) == 1}
+        self._words, self._vectors = list(whole), self._input_vectors(list(whole.values()))
+
+    def _input_vectors(self, ids: list[list[int]]) -> np.ndarray:
+        table = self.pipeline.model.encoder.get_input_embeddings().weight.detach()
+        rows = table[torch.tensor(ids, dtype=torch.long)].mean(1) if ids else table[:0]
+        return torch.nn.functional.normalize(rows.float(), dim=1).cpu().numpy()
+
+    def _embed(self, words: Sequence[str]) -> np.ndarray:
+        return self.pipeline.model.embed(words, self.pipeline.tokenizer, self._kept).numpy()
+
+    def _neighbours(self, word: str) -> list[str]:
+        if self._listed is not None:
+            vector, count = self._embed([word])[0], NEIGHBOURS_IN_A_LIST
+        else:
+            ids = self.pipeline.tokenizer(word, add_special_tokens=False)["input_ids"]
+            vector, count = self._input_vectors([ids or [0]])[0], NEIGHBOURS
+        return [self._words[row] for row in np.argsort(-self._vectors @ vector)[:count]]
+
+    def _linked_synsets(self, key: str) -> Iterator[tuple[str, str, float]]:
+        """The relation to each synset that this one is linked to, and a weight."""
+        synsets, synset = self.lexicon.synsets, self.lexicon.synsets[key]
+        yield "equivalence", key, 1.0
+        for above, steps in self.lexicon.steps_up(synset).items():
+            if synsets[above].is_a_kind:
+                yield "forward_entailment", above, STEP_UP**steps * 10 ** (synsets.zipf(above) / 2)
+        for below in synset.hyponyms:
+            yield "backward_entailment", below, 10 ** (synsets.zipf(below) / 2)
+            for further in synsets[below].hyponyms:
+                yield "backward_entailment", further, STEP_UP * 10 ** (synsets.zipf(further) / 2)
+        for _, opposite, _ in self.lexicon.head(synset).antonyms:
+            yield "exclusion", opposite, 1.0 if synset.antonyms else STEP_UP
+
+    def _linked_words(self, reading: Reading) -> dict[str, dict[str, float]]:
+        """For each relation, the lexicon's best candidates with their shares."""
+        synsets: dict[str, dict[str, float]] = {relation: defaultdict(float) for relation in CANDIDATES}
+        for sense in reading.senses:
+            for relation, key, weight in self._linked_synsets(sense.synset) if sense.probability > LEAST_SENSE else ():
+                synsets[relation][key] += weight * sense.probability ** (1 if relation == "equivalence" else 2)
+        found = {}
+        for relation, weights in synsets.items():
+            words: dict[str, float] = defaultdict(float)
+            for key in sorted(weights, key=weights.__getitem__, reverse=True):
+                if len(words) < 3 * CANDIDATES[relation]:
+                    names = self.lexicon.words(key, self.target) if self._listed is None else self._listed.get(key, [])
+                    for word, share in names:
+                        words[word] += weights[key] * share
+            best = sorted(words, key=words.__getitem__, reverse=True)[: CANDIDATES[relation]]
+            found[relation] = {word: words[word] / words[best[0]] for word in best}
+        return found
+
+    def __call__(self, term: str, context: str = "", top_k: int = 10) -> dict[str, Any]:
+        """`related` has for each relation a list of `{term, probability, source}`, best first.
+
+        The probability is the pair's, lowered for a word that is less usual than the best of its list.
+        """
+        if not (term := normalize_term(term)):
+            raise InputError("The term is empty. Give a word or a short term.")
+        ((reading,),) = self.judge.reader.read([[Term(term, self.source, context)]])
+        linked, word = self._linked_words(reading), self.judge.for_the_model(reading)
+        candidates = dict.fromkeys([*(word for words in linked.values() for word in words), *self._neighbours(word)])
+        if self.source == self.target:
+            candidates = {other: None for other in candidates if other.lower() != term.lower()}
+        side = {"x": term, "x_language": self.source, "x_context": context, "y_language": self.target}
+        judged = self.pipeline.judged([side | {"y": other} for other in candidates], self._kept)
+        vector, *vectors = self._embed([word, *candidates])
+        lists: dict[str, list[tuple[float, float, str, str]]] = {relation: [] for relation in CANDIDATES}
+        for other, (case, probabilities), other_vector in zip(candidates, judged, vectors, strict=True):
+            relation = RELATIONS[int(np.argmax(probabilities))]
+            is_linked = any(KINDS[kind] == relation and kind != "rival" for kind in case.links)
+            if relation == "other" or (relation == "exclusion" and not is_linked and reading.senses and case.y.senses):
+                continue
+            probability = max(probabilities)
+            if not is_linked:
+                odds = UNLINKED_ODDS[relation] * probability
+                probability = odds / (odds + 1 - probability)
+            if probability >= LEAST_PROBABILITY:
+                weight = SHARE_WEIGHT * math.log(linked[relation].get(other, 0) + 0.05) + ZIPF_WEIGHT * self._zipf(
+                    other
+                )
+                weight += COSINE_WEIGHT * float(vector @ other_vector) * (relation == "equivalence")
+                lists[relation].append((weight, probability, other, "lexicon" if is_linked else "model"))
+        if self._listed is None:
+            self._kept.clear()
+        return {"x": term, "related": {relation: _ranked(found)[:top_k] for relation, found in lists.items()}}
+
+    def _zipf(self, word: str) -> float:
+        entries = self.lexicon.table.under_key(self.lexicon.key(word), self.target or None)
+        return max([UNLISTED_ZIPF, *(entry.zipf for entry in entries)])
+
+
+def _ranked(found: list[tuple[float, float, str, str]]) -> list[dict[str, Any]]:
+    best = max((weight for weight, *_ in found), default=0.0)
+    answers: list[dict[str, Any]] = [
+        {"term": term, "probability": probability * math.exp(weight - best), "source": source}
+        for weight, probability, term, source in found
+    ]
+    return sorted(answers, key=lambda answer: -answer["probability"])
