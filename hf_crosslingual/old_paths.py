@@ -57,6 +57,7 @@ MOVED = {
     "hf_lexrel.cross_encoder.reserved": "hf_lexrel.evaluation.reserved",
     "hf_lexrel.cross_encoder.training": "hf_lexrel.training.cross_encoder.run",
     "hf_lexrel.cross_encoder.wordnet_pairs": "hf_lexrel.evaluation.wordnet_pairs",
+    "hf_lexrel.data.tbx": "hf_lexrel.data.termbases.tbx",
     "hf_lexrel.training.bags": "hf_lexrel.paths.bags",
     "hf_lexrel.training.batches": "hf_lexrel.training.word_pair.batches",
     "hf_lexrel.training.fitting": "hf_lexrel.training.word_pair.fitting",

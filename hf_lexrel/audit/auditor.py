@@ -1,98 +1,165 @@
-"""Audit a glossary in two passes, neither of which keeps it in memory.
-
-The first pass needs no model. It finds any fault in the file before the long work starts, and draws the sample for the
-language check. The second classifies each entry.
-"""
+"""Audit a glossary in two passes. The first is the survey. The second scores the entries, a window at a time."""
 
 import logging
-import random
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 from tqdm import tqdm
 
-from hf_crosslingual.errors import InputError
 from hf_lexrel.audit import THRESHOLD
-from hf_lexrel.audit.findings import PLAIN_WORDS, Finding, is_identical, suspicion
-from hf_lexrel.audit.language_check import SAMPLE_SIZE, Classifier, Pair, check_language
+from hf_lexrel.audit.checks.names import standard_names
+from hf_lexrel.audit.checks.problems import Problem, TermPair
+from hf_lexrel.audit.checks.wording import bare
+from hf_lexrel.audit.findings import INCOMPLETE, Finding
+from hf_lexrel.audit.language_check import MIN_ENTRIES, LanguageCheck, check_language
+from hf_lexrel.audit.scoring import Classifier, Relations, Score, Scorer
+from hf_lexrel.audit.survey import Section, Survey, section_key, survey_glossary, term_pairs
+from hf_lexrel.audit.synonyms import score_of_cells, scores_in_concept
 from hf_lexrel.data.glossaries import Glossary, GlossaryEntry
+from hf_lexrel.data.termbases.entries import REJECTED
+from hf_lexrel.data.termbases.language_tags import language_name
+from hf_lexrel.data.termbases.statuses import DEPRECATED, DO_NOT_TRANSLATE, EXEMPT, FORBIDDEN, FUZZY
+
+__all__ = ["Audit", "Survey", "survey_glossary"]
 
 logger = logging.getLogger(__name__)
 
 _WINDOW = 2_048
-
-
-@dataclass
-class Survey:
-    """What the first pass learns. `header` has a name for each cell of the widest row."""
-
-    glossary: Glossary
-    header: list[str]
-    entries: int = 0
-    sample: list[Pair] = field(default_factory=list)
-
-
-def survey_glossary(glossary: Glossary) -> Survey:
-    survey = Survey(glossary, list(glossary.header))
-    generator = random.Random(0)
-    candidates = gaps = first_gap = 0
-    for entry in tqdm(glossary, desc="Reading", unit=" entries", delay=1):
-        survey.entries += 1
-        survey.header += [""] * (len(entry.cells) - len(survey.header))
-        if not (entry.x and entry.y):
-            gaps, first_gap = gaps + 1, first_gap or entry.line
-        elif not is_identical(entry):
-            candidates += 1
-            if candidates <= SAMPLE_SIZE:
-                survey.sample.append((entry.x, entry.y))
-            elif (slot := generator.randrange(candidates)) < SAMPLE_SIZE:  # reservoir sampling
-                survey.sample[slot] = (entry.x, entry.y)
-    if gaps == survey.entries:
-        raise InputError(f"{glossary.path}: no entry has both of its terms. Choose the columns with --columns.")
-    if gaps:
-        place = f"{glossary.unit} {first_gap}"
-        logger.warning("%s: entries with an empty side: %d, the first at %s.", glossary.path, gaps, place)
-    survey.header = [name or f"column {number}" for number, name in enumerate(survey.header, start=1)]
-    return survey
+_MAX_SUGGESTIONS = 3
+_STATUS_MESSAGES = {
+    FORBIDDEN: "The glossary forbids this term.",
+    DEPRECATED: "The glossary advises against this term.",
+    DO_NOT_TRANSLATE: "The glossary says not to translate this, and yet it is translated.",
+    FUZZY: "The file marks this translation as one to review.",
+}
 
 
 class Audit:
     """Iterate for one `Finding` an entry, in the order of the file. `classify` is a `lexical-relation` pipeline.
 
     An entry is flagged when its suspicion is above `threshold`. If the model does not know a language, its failure to
-    recognise an entry is no evidence: suspicion is then halved, and only entries with an empty side are flagged.
+    recognise an entry is no evidence: only empty sides and what the rules find are then flagged. `language` is the
+    check of the glossary's largest section, and `language_checks` has that of each.
     """
 
     def __init__(self, glossary: Glossary | Survey, classify: Classifier, threshold: float = THRESHOLD) -> None:
         self.survey = glossary if isinstance(glossary, Survey) else survey_glossary(glossary)
         self.threshold = threshold
-        self._pipeline = classify
-        self.language = check_language(self._classify, self.survey.sample)
-        if self.language.message:
-            logger.warning(self.language.message)
+        relations = Relations(classify, self.survey.glossary.holds_messages)
+        self.language_checks = _check_languages(relations, list(self.survey.sections.values()))
+        self.language = self.language_checks[self.survey.main_section]
+        self._scorers = {
+            section: Scorer(relations, section.rules, check.status != "unknown", threshold)
+            for section, check in self.language_checks.items()
+        }
+        for message in self.language_messages:
+            logger.warning(message)
 
-    def _classify(self, pairs: Iterable[Pair]) -> list[dict[str, Any]]:
-        results = list(self._pipeline(pairs)) if pairs else []
-        if results and results[0]["probabilities"].keys() != PLAIN_WORDS.keys():
-            found = ", ".join(results[0]["probabilities"])
-            raise InputError(f"This model has the labels {found}, but an audit needs {', '.join(PLAIN_WORDS)}.")
-        return results
-
-    def _judge(self, entry: GlossaryEntry, result: dict[str, Any] | None) -> Finding:
-        known = self.language.status != "unknown"
-        if result is None:
-            return Finding(entry, None, None, 1.0, True, known)
-        score = suspicion(result["probabilities"]) * (1.0 if known else 0.5)
-        flagged = known and score > self.threshold and not is_identical(entry)
-        return Finding(entry, result["relation"], result["probabilities"], score, flagged, known)
+    @property
+    def language_messages(self) -> list[str]:
+        sections: dict[str, list[Section]] = {}
+        for section, check in self.language_checks.items():
+            if check.message:
+                sections.setdefault(check.message, []).append(section)
+        if len(self.language_checks) == 1:
+            return list(sections)
+        return [f"{_target_names(concerned)}: {message}" for message, concerned in sections.items()]
 
     def __iter__(self) -> Iterator[Finding]:
-        entries = iter(self.survey.glossary)
         with tqdm(total=self.survey.entries, desc="Auditing", unit=" entries", delay=1) as progress:
-            while window := list(islice(entries, _WINDOW)):
-                results = iter(self._classify([(entry.x, entry.y) for entry in window if entry.x and entry.y]))
+            for window in self._windows():
+                places: dict[Section, list[int]] = {}
+                for at, entry in enumerate(window):
+                    places.setdefault(self.survey.sections[section_key(entry)], []).append(at)
+                findings: dict[int, Finding] = {}
+                for section, own in places.items():
+                    entries = [section.with_languages(window[at]) for at in own]
+                    findings.update(zip(own, self._judge(entries, self._scorers[section]), strict=True))
                 progress.update(len(window))
-                for entry in window:
-                    yield self._judge(entry, next(results) if entry.x and entry.y else None)
+                yield from (findings[at] for at in range(len(window)))
+
+    def _windows(self) -> Iterator[list[GlossaryEntry]]:
+        """No concept is cut in two. Sections are scored apart, so more of them need a wider window."""
+        size, window = _WINDOW * min(len(self.survey.sections), 8), []
+        for entries in self.survey.glossary.lines():
+            window += entries
+            if len(window) >= size:
+                yield window
+                window = []
+        yield window
+
+    def _judge(self, entries: list[GlossaryEntry], scorer: Scorer) -> list[Finding]:
+        pairs = list(dict.fromkeys(pair for entry in entries for pair in term_pairs(entry)))
+        scores = dict(zip(pairs, scorer.score(pairs), strict=True))
+        concepts = _concept_scores(entries, scores) if self.survey.glossary.unit == "concept" else {}
+        findings = []
+        for entry in entries:
+            own = {pair: concepts.get((entry.line, pair)) or scores[pair] for pair in term_pairs(entry)}
+            findings.append(_finding(entry, score_of_cells(own) if own else None, scorer.language_known))
+        return _with_suggestions(findings, scorer)
+
+
+def _target_names(sections: Sequence[Section]) -> str:
+    return ", ".join(dict.fromkeys(language_name(section.languages[1]) or "Unnamed language" for section in sections))
+
+
+def _check_languages(relations: Relations, sections: list[Section]) -> dict[Section, LanguageCheck]:
+    """Sections that are too small for a check of their own share one."""
+    small = [section for section in sections if len(section.sample) < MIN_ENTRIES]
+    shared = check_language(relations, [pair for section in small for pair in section.sample])
+    return {section: shared if section in small else check_language(relations, section.sample) for section in sections}
+
+
+def _concept_scores(
+    entries: list[GlossaryEntry], scores: Mapping[TermPair, Score]
+) -> dict[tuple[int, TermPair], Score]:
+    concepts: dict[int, dict[TermPair, Score]] = {}
+    for entry in entries:
+        if entry.status not in EXEMPT and entry.decision != REJECTED:
+            concepts.setdefault(entry.line, {}).update((pair, scores[pair]) for pair in term_pairs(entry))
+    return {(line, pair): score for line, own in concepts.items() for pair, score in scores_in_concept(own).items()}
+
+
+def _finding(entry: GlossaryEntry, score: Score | None, language_known: bool) -> Finding:
+    if score is None:
+        gap = Problem(INCOMPLETE, "The translation is missing." if entry.x else "The source is missing.", sure=True)
+        finding = Finding(entry, None, None, 1.0, True, language_known, (gap,))
+    else:
+        relation, probabilities, suspicion, flagged, problems, confirmed = score
+        finding = Finding(entry, relation, probabilities, suspicion, flagged, language_known, problems, (), confirmed)
+    is_obeyed = entry.status == DO_NOT_TRANSLATE and bare(entry.y) in ("", bare(entry.x))
+    marks = (Problem(entry.status, _STATUS_MESSAGES[entry.status]),) if entry.status and not is_obeyed else ()
+    if entry.decision == REJECTED:
+        return finding._replace(suspicion=1.0, flagged=False)
+    if entry.decision:
+        # A reviewer has the last word on the meaning, but may not have seen that a correction breaks a placeholder.
+        problems = tuple(problem for problem in finding.problems if problem.sure and entry.replaced is not None)
+        return finding._replace(suspicion=0.0, flagged=False, problems=problems)
+    if entry.status in EXEMPT:
+        return finding._replace(suspicion=0.0, flagged=False, problems=marks)
+    return finding._replace(problems=finding.problems + marks)
+
+
+def _with_suggestions(findings: list[Finding], scorer: Scorer) -> list[Finding]:
+    """Offer what the rules would mend, CLDR's name, and those of the list's other translations that pass."""
+
+    def whole(entry: GlossaryEntry) -> TermPair:
+        return TermPair(entry.x, entry.y, *entry.languages, entry.x_context, entry.y_context)
+
+    def alternatives(finding: Finding) -> list[TermPair]:
+        pair = whole(finding.entry)
+        others = scorer.rules.consistency.other_translations(pair) if finding.flagged else []
+        return [pair._replace(y=other) for other in others if other not in finding.entry.y_synonyms]
+
+    candidates = list(dict.fromkeys(pair for finding in findings for pair in alternatives(finding)))
+    scores = dict(zip(candidates, scorer.score(candidates), strict=True))
+
+    def suggestions(finding: Finding) -> tuple[str, ...]:
+        listed = sorted(alternatives(finding), key=lambda pair: scores[pair].suspicion)
+        terms = [
+            *(problem.suggestion for problem in finding.problems),
+            *(standard_names(whole(finding.entry)) if finding.flagged else ()),
+            *(pair.y for pair in listed if not scores[pair].flagged),
+        ]
+        return tuple(term for term in dict.fromkeys(terms) if term and term != finding.entry.y)[:_MAX_SUGGESTIONS]
+
+    return [finding._replace(suggestions=suggestions(finding)) for finding in findings]

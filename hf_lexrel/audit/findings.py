@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from hf_lexrel.audit.checks.problems import Problem
 from hf_lexrel.data.glossaries import GlossaryEntry
+from hf_lexrel.data.termbases.statuses import EXEMPT
 
 # Each says what y, the translation, is beside x.
 PLAIN_WORDS = {
@@ -13,7 +15,7 @@ PLAIN_WORDS = {
     "exclusion": "opposite",
     "other": "unrelated",
 }
-IDENTICAL, INCOMPLETE, UNKNOWN_LANGUAGE = "identical", "incomplete", "unknown language"
+IDENTICAL, INCOMPLETE, UNKNOWN_LANGUAGE, FAULTY = "identical", "incomplete", "unknown language", "faulty"
 
 
 def suspicion(probabilities: Mapping[str, float]) -> float:
@@ -34,24 +36,43 @@ class Finding(NamedTuple):
     suspicion: float
     flagged: bool
     language_known: bool
+    problems: tuple[Problem, ...] = ()
+    suggestions: tuple[str, ...] = ()
+    confirmed: bool = False  # known to be right, whatever the relation
 
     @property
     def verdict(self) -> str:
         """The relation in plain words, or the reason why it does not count."""
+        if self.entry.decision or self.entry.status in EXEMPT:
+            return self.entry.decision or self.entry.status
         if self.relation is None:
             return INCOMPLETE
         if is_identical(self.entry):
             return IDENTICAL
-        return PLAIN_WORDS[self.relation] if self.language_known else UNKNOWN_LANGUAGE
+        if not self.language_known:
+            return UNKNOWN_LANGUAGE
+        if any(problem.sure for problem in self.problems):
+            return FAULTY
+        return PLAIN_WORDS["equivalence" if self.confirmed else self.relation]
 
     def as_json(self) -> dict[str, Any]:
+        entry = self.entry
         return {
-            "x": self.entry.x,
-            "y": self.entry.y,
+            "x": entry.x,
+            "y": entry.y,
             "relation": self.relation,
             "probabilities": self.probabilities,
             "suspicion": self.suspicion,
             "flagged": self.flagged,
-            "identical": is_identical(self.entry),
+            "identical": is_identical(entry),
             "verdict": self.verdict,
+            "findings": [{"kind": problem.kind, "message": problem.message} for problem in self.problems],
+            "suggestions": list(self.suggestions),
+            "line": entry.line,
+            "x_language": entry.x_language or None,
+            "y_language": entry.y_language or None,
+            "x_context": entry.x_context or None,
+            "y_context": entry.y_context or None,
+            "status": entry.status or None,
+            "decision": entry.decision or None,
         }

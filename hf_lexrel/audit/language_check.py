@@ -1,4 +1,4 @@
-"""Find out whether the model can read a glossary at all, without being told its languages.
+"""Find out whether the model can read a glossary at all, whatever its languages are said to be.
 
 In languages that it knows, the model tells most entries from the same words paired at random. In one that it does not,
 it recognises only names and loanwords.
@@ -6,13 +6,11 @@ it recognises only names and loanwords.
 
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.findings import suspicion
-
-Pair = tuple[str, str]
-Classifier = Callable[[Iterable[Pair]], Iterable[dict[str, Any]]]
 
 SAMPLE_SIZE = 400
 MIN_ENTRIES = 20
@@ -42,20 +40,23 @@ class LanguageCheck(NamedTuple):
                 f"wrong: {found}. Expect false alarms."
             )
         return (
-            f"The encoder does not seem to know a language of this glossary: {found}. Only entries with an empty "
-            "side are flagged, and the relations mean little. If it should know both languages, check --columns, and "
-            "that the rows line up."
+            f"The encoder does not seem to know a language of this glossary: {found}. Only what the checks of "
+            "form find is flagged, and the relations mean little. If it should know both languages, check --columns, "
+            "and that the rows line up."
         )
 
 
-def _random_pairs(pairs: Sequence[Pair]) -> list[Pair]:
+def _random_pairs(pairs: Sequence[TermPair]) -> list[TermPair]:
     generator = random.Random(0)
-    drawn = ((generator.choice(pairs)[0], generator.choice(pairs)[1]) for _ in range(4 * SAMPLE_SIZE))
-    given = set(pairs)
-    return [pair for pair in dict.fromkeys(drawn) if pair not in given][:SAMPLE_SIZE]
+    drawn = ((generator.choice(pairs), generator.choice(pairs)) for _ in range(4 * SAMPLE_SIZE))
+    mixed = (b._replace(x=a.x, x_language=a.x_language, x_context=a.x_context) for a, b in drawn)
+    given = {(pair.x, pair.y) for pair in pairs}
+    return [pair for pair in dict.fromkeys(mixed) if (pair.x, pair.y) not in given][:SAMPLE_SIZE]
 
 
-def check_language(classify: Classifier, sample: Sequence[Pair]) -> LanguageCheck:
+def check_language(
+    classify: Callable[[list[TermPair]], list[dict[str, Any]]], sample: Sequence[TermPair]
+) -> LanguageCheck:
     """`sample` holds entries whose two sides differ."""
     pairs = list(dict.fromkeys(sample))
     decoys = _random_pairs(pairs) if len(pairs) >= MIN_ENTRIES else []

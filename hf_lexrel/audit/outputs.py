@@ -1,19 +1,28 @@
-"""Write findings beside the glossary's own columns, as TSV, CSV, xlsx or JSON lines. Words stay text."""
+"""Write findings beside the glossary's own columns, as TSV, CSV, xlsx or JSON lines, or as notes in its own format."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.errors import InputError
-from hf_lexrel.audit.auditor import Survey
+from hf_crosslingual.files import read_bytes
+from hf_lexrel.audit.checks.problems import quoted
 from hf_lexrel.audit.findings import PLAIN_WORDS, Finding, is_identical
+from hf_lexrel.audit.survey import Survey
+from hf_lexrel.data.glossaries import Glossary
 from hf_lexrel.data.spreadsheets import TABLE_SUFFIXES, XLSX_MAX_ROWS, open_rows
+from hf_lexrel.data.termbases.entries import REJECTED, Revision
 
 SUFFIXES = (*TABLE_SUFFIXES, ".jsonl")
-ADDED_COLUMNS = ("verdict", "relation", "suspicion", "flagged", "identical", *(f"p_{name}" for name in PLAIN_WORDS))
+ADDED_COLUMNS = (
+    *("verdict", "relation", "suspicion", "flagged", "identical", *(f"p_{name}" for name in PLAIN_WORDS)),
+    *("findings", "suggestions", "languages", "decision"),
+)
+
+Writer = Callable[[Finding], object]
 
 
 def _distinct(names: Sequence[str], prefix: str) -> list[str]:
@@ -26,34 +35,104 @@ def _distinct(names: Sequence[str], prefix: str) -> list[str]:
     return list(taken.values())
 
 
-def _added_cells(finding: Finding) -> list[Any]:
-    probabilities = [round(finding.probabilities[name], 4) if finding.probabilities else "" for name in PLAIN_WORDS]
-    marks = ["yes" if mark else "no" for mark in (finding.flagged, is_identical(finding.entry))]
-    return [finding.verdict, finding.relation or "", round(finding.suspicion, 4), *marks, *probabilities]
+def _own_cells(finding: Finding, width: int) -> list[str]:
+    return finding.entry.cells + [""] * (width - len(finding.entry.cells))
+
+
+def _added_cells(row: Sequence[Finding]) -> list[Any]:
+    """A row with several languages has the scores of its worst, and the findings of all."""
+
+    def of_all(texts: Callable[[Finding], Sequence[str]]) -> str:
+        labelled = ((finding.entry.y_language if len(row) > 1 else "", texts(finding)) for finding in row)
+        return " | ".join(f"{label}: {text}" if label else text for label, own in labelled for text in own if text)
+
+    worst = max(row, key=lambda finding: (finding.flagged, finding.suspicion))
+    probabilities = [round(worst.probabilities[name], 4) if worst.probabilities else "" for name in PLAIN_WORDS]
+    marks = ["yes" if mark else "no" for mark in (worst.flagged, is_identical(worst.entry))]
+    return [
+        *(worst.verdict, worst.relation or "", round(worst.suspicion, 4), *marks, *probabilities),
+        of_all(lambda finding: [f"{problem.kind}: {problem.message}" for problem in finding.problems]),
+        of_all(lambda finding: finding.suggestions),
+        ",".join(worst.entry.languages) if any(worst.entry.languages) else "",
+        of_all(lambda finding: [finding.entry.decision]),
+    ]
 
 
 @contextmanager
-def open_output(path: str | Path, survey: Survey, verbatim: bool = False) -> Iterator[Callable[[Finding], object]]:
-    """Yield a function that writes one finding. With `verbatim`, TSV and CSV cells get no protecting apostrophe."""
-    suffix, width = Path(path).suffix.lower(), len(survey.header)
-    if suffix not in SUFFIXES:
-        raise InputError(f"{path}: cannot tell the format from this name. End it with {', '.join(SUFFIXES)}.")
-    if suffix == ".xlsx" and survey.entries >= XLSX_MAX_ROWS:
-        raise InputError(f"{path}: {survey.entries:,} entries are more than an xlsx sheet holds. Write CSV instead.")
-    header = _distinct([*survey.header, *ADDED_COLUMNS], "new_")
+def _table(path: str | Path, survey: Survey, verbatim: bool) -> Iterator[Writer]:
+    row: list[Finding] = []
 
-    def cells(finding: Finding) -> list[str]:
-        return finding.entry.cells + [""] * (width - len(finding.entry.cells))
+    def end_row() -> None:
+        if row:
+            write_row(_own_cells(row[0], len(survey.header)) + _added_cells(row))
+        row.clear()
 
-    def json_line(finding: Finding) -> str:
-        record = {**finding.as_json(), "columns": dict(zip(header, cells(finding), strict=False))}
-        return json.dumps(record, ensure_ascii=False) + "\n"
+    def write(finding: Finding) -> None:
+        entry = finding.entry
+        if row and (
+            (entry.line, entry.cells) != (row[-1].entry.line, row[-1].entry.cells)
+            or entry.y_cell == row[-1].entry.y_cell
+        ):
+            end_row()
+        row.append(finding)
+
+    with (
+        atomic_file(path) as temporary,
+        open_rows(temporary, Path(path).suffix.lower(), "Audit", verbatim) as write_row,
+    ):
+        write_row(_distinct([*survey.header, *ADDED_COLUMNS], "new_"))
+        yield write
+        end_row()
+
+
+@contextmanager
+def _json_lines(path: str | Path, survey: Survey) -> Iterator[Writer]:
+    header = _distinct(survey.header, "new_")
+
+    def line(finding: Finding) -> str:
+        columns = dict(zip(header, _own_cells(finding, len(header)), strict=True))
+        return json.dumps({**finding.as_json(), "columns": columns}, ensure_ascii=False) + "\n"
+
+    with atomic_file(path) as temporary, open(temporary, "w", encoding="utf-8", newline="\n") as file:
+        yield lambda finding: file.write(line(finding))
+
+
+def _revision(finding: Finding) -> Revision:
+    entry = finding.entry
+    notes = [f"{problem.kind}: {problem.message}" for problem in finding.problems if problem.kind != entry.status]
+    if finding.suggestions:
+        notes.append(f"suggestion: {quoted(finding.suggestions, length=None)}")
+    if entry.decision == REJECTED:
+        notes.insert(0, "rejected in review.")
+    return Revision(entry._replace(cells=[]), notes, None if entry.replaced is None else entry.cells[entry.y_cell])
+
+
+@contextmanager
+def _own_format(path: str | Path, glossary: Glossary) -> Iterator[Writer]:
+    assert glossary.revise
+    read_bytes(glossary.path)  # a file that is too large to rewrite is refused before the long work
+    revisions = []
+
+    def write(finding: Finding) -> None:
+        revision = _revision(finding)
+        if revision.notes or revision.correction is not None:
+            revisions.append(revision)
 
     with atomic_file(path) as temporary:
-        if suffix == ".jsonl":
-            with open(temporary, "w", encoding="utf-8", newline="\n") as file:
-                yield lambda finding: file.write(json_line(finding))
-            return
-        with open_rows(temporary, suffix, "Audit", verbatim) as write_row:
-            write_row(header)
-            yield lambda finding: write_row(cells(finding) + _added_cells(finding))
+        yield write
+        temporary.write_bytes(glossary.revise(revisions))
+
+
+def open_output(path: str | Path, survey: Survey, verbatim: bool = False) -> AbstractContextManager[Writer]:
+    """Yield a function that writes one finding. With `verbatim`, TSV and CSV cells get no protecting apostrophe."""
+    suffix = Path(path).suffix.lower()
+    if suffix in survey.glossary.suffixes:
+        return _own_format(path, survey.glossary)
+    if suffix not in SUFFIXES:
+        raise InputError(
+            f"{path}: cannot tell the format from this name, or cannot write this glossary in it. "
+            f"End it with {', '.join([*survey.glossary.suffixes[:1], *SUFFIXES])}."
+        )
+    if suffix == ".xlsx" and survey.entries >= XLSX_MAX_ROWS:
+        raise InputError(f"{path}: {survey.entries:,} entries are more than an xlsx sheet holds. Write CSV instead.")
+    return _json_lines(path, survey) if suffix == ".jsonl" else _table(path, survey, verbatim)

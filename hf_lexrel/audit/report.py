@@ -1,15 +1,19 @@
-"""Sum up an audit in bounded memory, as a few lines of text or as one self-contained HTML page."""
+"""Sum up an audit in bounded memory, as a few lines of text or as one self-contained page for the review."""
 
+import hashlib
 import heapq
 from collections import Counter
-from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hf_lexrel.audit import REPORT_SIZE
 from hf_lexrel.audit.auditor import Audit
-from hf_lexrel.audit.findings import IDENTICAL, INCOMPLETE, PLAIN_WORDS, UNKNOWN_LANGUAGE, Finding
+from hf_lexrel.audit.decisions import Decisions, identity
+from hf_lexrel.audit.findings import FAULTY, IDENTICAL, INCOMPLETE, UNKNOWN_LANGUAGE, Finding
+from hf_lexrel.data.termbases.entries import ACCEPTED, CORRECTED, REJECTED
+from hf_lexrel.data.termbases.statuses import DEPRECATED, DO_NOT_TRANSLATE, EXEMPT, FORBIDDEN
 
 MEANINGS = {
     "same meaning": "most likely a translation",
@@ -17,42 +21,58 @@ MEANINGS = {
     "narrower": "the translation is more specific: dog → poodle",
     "opposite": "the two exclude each other: hot → cold, dog → cat",
     "unrelated": "unrelated, or only loosely related: dog → leash",
-    UNKNOWN_LANGUAGE: "not judged",
+    FAULTY: "a check found a fault, such as a wrong number or a typo",
+    UNKNOWN_LANGUAGE: "the meaning is not judged",
     IDENTICAL: "both sides are spelt alike: a name, a loanword, or left untranslated",
     INCOMPLETE: "one side is empty",
+    FORBIDDEN: "the glossary forbids the term",
+    DEPRECATED: "the glossary advises against the term",
+    DO_NOT_TRANSLATE: "the glossary says to leave it as it is",
+    ACCEPTED: "accepted in an earlier review",
+    CORRECTED: "corrected in an earlier review",
+    REJECTED: "rejected in an earlier review",
 }
-_SET_APART = (IDENTICAL, INCOMPLETE)
+_NEED_NO_REVIEW = (IDENTICAL, *EXEMPT, ACCEPTED, CORRECTED, REJECTED)
 _SET_APART_SIZE = 500
+_MAX_CELL_CHARS = 600  # of the columns that are only shown
+
+
+def _isolated(message: str) -> str:
+    """Keep a right-to-left term in quotes from turning the English around it."""
+    return message.replace("“", "“\u2068").replace("”", "\u2069”")
 
 
 class Summary:
-    """Counts of all findings, the `size` most suspicious, and the first few that are identical or incomplete.
+    """Counts of all findings, the `size` most suspicious, and the first few that are incomplete or need no review.
 
-    Those two kinds are kept apart, since they would crowd out the rest or never be seen.
+    Those kinds are kept apart, since they would crowd out the rest or never be seen.
     """
 
-    def __init__(self, audit: Audit, size: int = REPORT_SIZE) -> None:
-        self.audit, self.size = audit, size
-        self.total = 0
+    def __init__(self, audit: Audit, size: int = REPORT_SIZE, decisions: Decisions | None = None) -> None:
+        self.audit, self.size, self.decisions = audit, size, decisions or Decisions([])
+        self.total = self.judged = 0
         self.counts: Counter[str] = Counter()
         self.flagged: Counter[str] = Counter()
-        self._worst: list[tuple[float, int, Finding]] = []
-        self._set_apart: list[Finding] = []
+        self.problems: Counter[str] = Counter()
+        self._worst: list[tuple[bool, float, int, Finding]] = []
+        self._set_apart: dict[str, list[Finding]] = {}
 
     def add(self, finding: Finding) -> None:
         verdict = finding.verdict
         self.total += 1
         self.counts[verdict] += 1
         self.flagged[verdict] += finding.flagged
-        finding = finding._replace(entry=finding.entry._replace(cells=[]))
-        if verdict not in _SET_APART:
+        self.problems.update({problem.kind for problem in finding.problems})
+        if verdict == INCOMPLETE or (verdict in _NEED_NO_REVIEW and not finding.flagged):
+            if len(kept := self._set_apart.setdefault(verdict, [])) < _SET_APART_SIZE:
+                kept.append(finding)
+        else:
+            self.judged += 1
             keep = heapq.heappush if len(self._worst) < self.size else heapq.heappushpop
-            keep(self._worst, (finding.suspicion, -self.total, finding))
-        elif self.counts[verdict] <= _SET_APART_SIZE:
-            self._set_apart.append(finding)
+            keep(self._worst, (finding.flagged, finding.suspicion, -self.total, finding))
 
     def worst(self) -> list[Finding]:
-        return [finding for _, _, finding in sorted(self._worst, reverse=True)]
+        return [finding for *_, finding in sorted(self._worst, reverse=True)]
 
     def verdicts(self) -> list[str]:
         return [verdict for verdict in MEANINGS if self.counts[verdict]]
@@ -63,21 +83,55 @@ class Summary:
             f"  {verdict:<17}{self.counts[verdict]:>10,}{self.flagged[verdict]:>10,} flagged"
             for verdict in self.verdicts()
         ]
+        if self.problems:
+            lines.append("Findings: " + ", ".join(f"{kind} {count:,}" for kind, count in self.problems.most_common()))
         return "\n".join(lines)
 
     def as_html(self) -> str:
-        environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-        environment.filters["number"] = "{:,}".format
-        template = environment.from_string(files("hf_lexrel.audit").joinpath("report.html").read_text("utf-8"))
+        environment = Environment(
+            loader=PackageLoader("hf_lexrel.audit", "."),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.filters.update(number="{:,}".format, isolated=_isolated)
         glossary = self.audit.survey.glossary
-        return template.render(
+        last = [finding for verdict in _NEED_NO_REVIEW for finding in self._set_apart.get(verdict, ())]
+        shown = [*self._set_apart.get(INCOMPLETE, ()), *self.worst(), *last]
+        return environment.get_template("report.html").render(
             name=Path(glossary.path).name,
             glossary=glossary,
             summary=self,
-            worst=self.worst(),
-            set_apart=self._set_apart,
-            judged=self.total - sum(self.counts[verdict] for verdict in _SET_APART),
-            unlisted={verdict: _SET_APART_SIZE for verdict in _SET_APART if self.counts[verdict] > _SET_APART_SIZE},
+            sections=list(self.audit.survey.sections.values()),
+            rows=list(map(self._row, shown)),
+            ranked=len(self._worst),
+            left_off=self.total - len(shown),
+            flagged_left_off=self.flagged.total() - sum(finding.flagged for finding in shown),
             meanings=MEANINGS,
-            plain_words=PLAIN_WORDS,
+            earlier=[decision._asdict() for decision in self.decisions.all],
+            # Browsers give all local files one store, so each glossary needs a name of its own there.
+            store=hashlib.sha256(bytes(Path(glossary.path).resolve())).hexdigest()[:16],
         )
+
+    def _row(self, finding: Finding) -> dict[str, Any]:
+        entry, header = finding.entry, self.audit.survey.header
+        x_cell, y_cell = (
+            entry.cells[at].strip() if at < len(entry.cells) else "" for at in (entry.x_cell, entry.y_cell)
+        )
+        found = self.decisions.of(entry) if entry.decision else None
+        x, y = identity(entry)
+        subject = {"x": x, "y": y, "language": entry.y_language, "context": entry.x_context}
+        return {
+            "finding": finding,
+            "x": x_cell,
+            "y": y_cell if entry.replaced is None else entry.replaced,
+            "columns": [
+                (header[at], cell if len(cell) <= _MAX_CELL_CHARS else cell[:_MAX_CELL_CHARS] + "…")
+                for at, cell in enumerate(entry.cells)
+                if cell.strip() and at not in (entry.x_cell, entry.y_cell)
+            ],
+            # A new decision on an entry replaces the earlier one, so it must name the entry as that one did.
+            "subject": found[0]._asdict() if found and found[1] == found[0].decision else subject,
+            "kinds": [problem.kind for problem in finding.problems],
+        }

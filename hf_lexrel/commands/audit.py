@@ -13,6 +13,8 @@ from hf_lexrel.audit import REPORT_SIZE, THRESHOLD
 from hf_lexrel.commands.model_options import add_model_arguments, pipeline_from_arguments
 from hf_lexrel.commands.paths import positive
 
+FLAGS_FOUND = 1
+
 
 def fraction(text: str) -> float:
     if not 0 <= float(text) <= 1:
@@ -22,9 +24,25 @@ def fraction(text: str) -> float:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="TSV, CSV, xlsx, TBX (--columns names its languages), MUSE or CC-CEDICT")
-    add("--output", metavar="FILE", help="write the glossary with its findings: .tsv, .csv, .xlsx or .jsonl")
-    add("--report", metavar="FILE", help="write one HTML page, with the worst entries first")
+    add("file", metavar="FILE", help="TSV, CSV, xlsx, TBX, PO, MO, XLIFF, TMX, MUSE or CC-CEDICT")
+    add(
+        "--languages",
+        metavar="A,B",
+        help="the source, then each target, as in en,de (default: from the file or its terms)",
+    )
+    add(
+        "--output",
+        metavar="FILE",
+        help="write the glossary with its findings: .tsv, .csv, .xlsx, .jsonl, or as notes in its own TBX, PO or XLIFF",
+    )
+    add("--report", metavar="FILE", help="write one HTML page for the review, with the worst entries first")
+    add(
+        "--decisions",
+        metavar="FILE",
+        help="what that page downloads: settled entries are not flagged, and corrections are made",
+    )
+    add("--labelled-pairs", metavar="FILE", help="write the decisions as x, y and label, for `lexrel train`")
+    add("--fail-on-flags", action="store_true", help="end with status 1 if an entry that is not settled is flagged")
     add("--json", action="store_true", help="print one JSON object for each entry")
     add("--threshold", type=fraction, default=THRESHOLD, help="flag a suspicion above this (default: %(default)s)")
     add("--report-size", type=positive, default=REPORT_SIZE, metavar="N", help="entries on the page (%(default)s)")
@@ -35,16 +53,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
 
 
+def _check_files(args: argparse.Namespace) -> None:
+    names = (args.file, args.decisions, args.output, args.report, args.labelled_pairs)
+    files = [Path(name).resolve() for name in names if name]
+    if len(set(files)) < len(files):
+        raise InputError(
+            "The glossary and the files of the options must be different files, or one would replace another."
+        )
+    if args.labelled_pairs and not args.decisions:
+        raise InputError("--labelled-pairs writes out the decisions of a review. Name their file with --decisions.")
+
+
 def run(args: argparse.Namespace) -> None:
     from hf_lexrel.audit.auditor import Audit, survey_glossary
+    from hf_lexrel.audit.decisions import Decisions, read_decisions, write_labelled_pairs
     from hf_lexrel.audit.outputs import open_output
     from hf_lexrel.audit.report import Summary
     from hf_lexrel.data.glossaries import read_glossary
 
-    files = [Path(name).resolve() for name in (args.file, args.output, args.report) if name]
-    if len(set(files)) < len(files):
-        raise InputError("The glossary, --output and --report must be different files, or one would replace another.")
-    survey = survey_glossary(read_glossary(args.file, TableOptions.from_arguments(args)))
+    _check_files(args)
+    glossary = read_glossary(args.file, TableOptions.from_arguments(args), args.languages or ())
+    decisions = Decisions(read_decisions(args.decisions) if args.decisions else [])
+    survey = survey_glossary(decisions.applied_to(glossary) if args.decisions else glossary)
+    decisions.report_unused(args.decisions)
+    if args.labelled_pairs:
+        write_labelled_pairs(args.labelled_pairs, decisions.all)
     list_entries = not (args.json or args.output or args.report)
 
     with ExitStack() as stack:
@@ -52,7 +85,7 @@ def run(args: argparse.Namespace) -> None:
         write = stack.enter_context(open_output(args.output, survey, args.verbatim)) if args.output else None
         page = stack.enter_context(atomic_file(args.report)) if args.report else None
         audit = Audit(survey, pipeline_from_arguments(args), args.threshold)
-        summary = Summary(audit, args.report_size)
+        summary = Summary(audit, args.report_size, decisions)
         for finding in audit:
             summary.add(finding)
             if write:
@@ -65,3 +98,5 @@ def run(args: argparse.Namespace) -> None:
         if page:
             page.write_text(summary.as_html(), encoding="utf-8")
     print(summary, file=sys.stderr if args.json or list_entries else sys.stdout)
+    if args.fail_on_flags and summary.flagged.total():
+        sys.exit(FLAGS_FOUND)

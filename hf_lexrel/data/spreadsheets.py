@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hf_crosslingual.errors import InputError
+from hf_lexrel.data.termbases.xml_files import NOT_IN_XML
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 XLSX_MAX_ROWS, XLSX_MAX_CELL = 1_048_576, 32_767
@@ -44,7 +45,7 @@ def _delimited_rows(path: Path, suffix: str, verbatim: bool) -> Iterator[RowWrit
 @contextmanager
 def _workbook_rows(path: Path, title: str, format_sheet: Callable[[Any], object] | None) -> Iterator[RowWriter]:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import WriteOnlyCell
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet(title)
@@ -58,7 +59,7 @@ def _workbook_rows(path: Path, title: str, format_sheet: Callable[[Any], object]
         if len(value) > XLSX_MAX_CELL:
             raise InputError(f"{path.name}: the cell {value[:30]!r}... is too long for xlsx. Write CSV instead.")
         # `_x0007_` is how the format spells a control character.
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(lambda match: f"_x{ord(match[0]):04X}_", value))
+        cell = WriteOnlyCell(sheet, NOT_IN_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", value))
         cell.data_type = "s"  # openpyxl would store `=A1` as a formula
         cell.number_format = "@"
         return cell

@@ -104,7 +104,7 @@ def test_words_stay_text_in_spreadsheets_and_in_the_page(audit, tmp_path):
     cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2][:3]
     assert [(cell.value, cell.data_type) for cell in cells] == [("=1+1", "s"), ("-ing", "s"), ("@SUM(A1)", "s")]
     page = Page(tmp_path / "page.html")
-    assert page.terms[:4] == ["=1+1", "-ing", "<script>alert(1)</script>", '<img src=x onerror="a">']
+    assert page.terms[:4] == ["<script>alert(1)</script>", '<img src=x onerror="a">', "=1+1", "-ing"]
     assert page.tags.count("script") == 1
     assert not re.search(r"https?:|<link|<img", page.text)
 

@@ -47,9 +47,10 @@ def test_a_named_encoding_overrides_the_one_that_tbx_declares(tmp_path):
     assert entry.x == "犬"
 
 
-def test_tbx_3_with_three_languages_needs_a_choice(audit):
+def test_tbx_3_with_three_languages_gives_all_of_them_or_those_chosen(audit):
     text = TBX_3.format("dog")
-    assert "--columns en-gb,de" in audit(text, name="t.tbx", status=2)[1]
+    assert pairs(audit(text, name="t.tbx")[0]) == [("dog", "Hund"), ("dog", "perro")]
+    assert pairs(audit(text, "--languages", "German,es", name="t.tbx")[0]) == [("Hund", "perro")]
     assert pairs(audit(text, "--columns", "ES,en", name="t.tbx")[0]) == [("perro", "dog")]
     assert pairs(audit(text, "--columns", "2,3", name="t.tbx")[0]) == [("Hund", "perro")]
     assert "the choices are en-gb, de, es" in audit(text, "--columns", "en,fr", name="t.tbx", status=2)[1]

@@ -1,0 +1,1 @@
+"""The checks that need no model, one to a module. `rules.Rules` runs them all."""

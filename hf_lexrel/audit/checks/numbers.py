@@ -1,0 +1,60 @@
+"""Numbers, which must be the same on both sides however they are written: `1,000.5`, `1.000,5` and `١٠٠٠٫٥`."""
+
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+
+from hf_lexrel.audit.checks.problems import Problem, TermPair, quoted
+from hf_lexrel.audit.checks.wording import prose
+
+_DIGIT = regex.compile(r"\p{N}")
+_NUMBER = regex.compile(r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*")
+_HAN_NUMERAL = regex.compile(r"[〇零一二两兩三四五六七八九十百千万萬亿億만억]")
+_MYRIADS = regex.compile(r"\d ?[万萬億亿만억千]")  # these restate a number: 10,000 is 1万
+_MAX_WORDS = 15  # longer texts restate dates, units and examples
+
+
+def _value(number: str) -> str:
+    """A mark before three digits parts thousands, and any other is the decimal point."""
+    digits = "".join(str(unicodedata.decimal(letter, ".")) for letter in number)
+    return regex.sub(r"^0+(?=\d)|\.(?=\d{3}(?!\d))|\.0{1,2}$", "", digits)
+
+
+def _numbers(text: str) -> dict[str, str]:
+    """Each value, and how it is written."""
+    return {_value(number): number for number in _NUMBER.findall(text)}
+
+
+def _digit_runs(text: str) -> list[str]:
+    return [_value(run) for run in regex.findall(r"\d+", text)]
+
+
+def _may_be_spelt_out(number: str, source: str, translation: str) -> bool:
+    """`1` and `2` often become words, and so do the numbers of `3D`, `4th` and `8-way`."""
+    is_joined = regex.search(rf"\p{{L}}-?{regex.escape(number)}|{regex.escape(number)}-?\p{{L}}", source)
+    if regex.search(rf"\p{{L}}{regex.escape(number)}\p{{L}}", source):  # `i18n`
+        return True
+    is_small = len(number) == 1 or _value(number) in ("10", "11", "12")
+    return _value(number) in ("0", "1", "2") or bool(is_small and is_joined) or bool(_HAN_NUMERAL.search(translation))
+
+
+def check_numbers(pair: TermPair) -> Iterator[Problem]:
+    if not _DIGIT.search(pair.x + pair.y) or _MYRIADS.search(pair.x + pair.y):
+        return
+    x, y = (unicodedata.normalize("NFKC", prose(text)) for text in (pair.x, pair.y))
+    if sorted(_digit_runs(x)) == sorted(_digit_runs(y)):  # a date in another order, or a list without spaces
+        return
+    expected, found = _numbers(x), _numbers(y)
+    missing = [number for value, number in expected.items() if value not in found]
+    added = [number for value, number in found.items() if value not in expected]
+    is_short = pair.x.count(" ") < _MAX_WORDS
+    if missing and added:
+        message = f"The source has {quoted(missing)}, but the translation has {quoted(added)}."
+        is_one_slip = len(missing) == len(added) == pair.y.count(added[0]) == 1 and missing[0].isdecimal()
+        yield Problem("numbers", message, is_short, pair.y.replace(added[0], missing[0]) if is_one_slip else "")
+    elif missing := [number for number in missing if not _may_be_spelt_out(number, x, y)]:
+        yield Problem("numbers", f"The translation lacks the number {quoted(missing)}.", is_short)
+    elif added := [number for number in added if not _may_be_spelt_out(number, y, x)]:
+        # Translators often write `hex` and `thousands` in digits.
+        yield Problem("numbers", f"The translation adds the number {quoted(added)}.")

@@ -1,0 +1,95 @@
+"""What every format is read into, and the changes that some formats can take back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.text import MAX_LINE_CHARS, tidy
+
+MAX_SYNONYM_PAIRS = 10_000
+ACCEPTED, REJECTED, CORRECTED = "accepted", "rejected", "corrected"
+NOTE_MARK = "lexrel: "  # begins each note that an audit writes, so that the next one can replace it
+
+
+class GlossaryEntry(NamedTuple):
+    """`x` or `y` is empty where the glossary has a gap. In XML, `line` is the number of the concept or unit."""
+
+    x: str
+    y: str
+    line: int
+    cells: list[str]
+    x_cell: int = 0  # where in `cells` the term stands as it was saved
+    y_cell: int = 1
+    x_language: str = ""  # a tag such as pt-BR
+    y_language: str = ""
+    x_context: str = ""  # a definition, or a sentence that uses the term
+    y_context: str = ""
+    status: str = ""  # one of those in `statuses`
+    x_synonyms: tuple[str, ...] = ()  # if the cell holds several
+    y_synonyms: tuple[str, ...] = ()
+    other_form: str = ""  # in a message with plural forms, the source that x is not
+    part: int = 0  # which of the line's translations y is: the column, term, segment or plural form
+    decision: str = ""  # a reviewer's
+    replaced: str | None = None  # the y of the file, if the reviewer corrected it
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.x_language, self.y_language
+
+
+class Revision(NamedTuple):
+    """What to write into the user's file at one entry."""
+
+    entry: GlossaryEntry
+    notes: list[str]
+    correction: str | None
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """Iterating streams the entries from the file, and can be repeated. `header` names the cells of an entry."""
+
+    path: str | Path
+    header: list[str]
+    sides: tuple[str, str]  # what the file calls x and y
+    entries: Callable[[], Iterator[GlossaryEntry]]
+    unit: str = "line"
+    holds_messages: bool = False  # a program's strings, which mark their keyboard shortcuts
+    usual_source: str = ""  # the language of x, if neither the file nor its terms tell
+    given_languages: tuple[str, ...] = ()  # those that the user named
+    # For formats that take notes: the file's own bytes with these revisions, and the names to save them under.
+    revise: Callable[[Sequence[Revision]], bytes] | None = None
+    suffixes: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[GlossaryEntry]:
+        return self.entries()
+
+    def lines(self) -> Iterator[list[GlossaryEntry]]:
+        """The entries of each row, concept or message."""
+        return (list(entries) for _, entries in groupby(self, lambda entry: entry.line))
+
+
+def by_line(revisions: Sequence[Revision]) -> dict[int, list[Revision]]:
+    lines: dict[int, list[Revision]] = {}
+    for revision in revisions:
+        lines.setdefault(revision.entry.line, []).append(revision)
+    return lines
+
+
+def marked_notes(revisions: Sequence[Revision]) -> list[str]:
+    return list(dict.fromkeys(NOTE_MARK + tidy(note) for revision in revisions for note in revision.notes))
+
+
+def clean_message(text: str, where: str) -> str:
+    """Tidy a string of a catalogue, which may be a whole page of help."""
+    if len(text) > MAX_LINE_CHARS:
+        raise InputError(f"{where}: a string has {len(text):,} characters; the limit is {MAX_LINE_CHARS:,}.")
+    return tidy(text)
+
+
+def check_synonym_count(pairs: int, where: str) -> None:
+    if pairs > MAX_SYNONYM_PAIRS:
+        raise InputError(f"{where}: its synonyms make over {MAX_SYNONYM_PAIRS:,} pairs.")

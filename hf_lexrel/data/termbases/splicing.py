@@ -1,0 +1,59 @@
+"""Decode a file that declares its own encoding, and change parts of it while every other byte stays."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import open_binary
+
+# None of these codecs drops the byte-order mark, so it is written back.
+_BY_FIRST_BYTES = {
+    **dict.fromkeys((codecs.BOM_UTF16_LE, b"<\0"), "utf-16-le"),
+    **dict.fromkeys((codecs.BOM_UTF16_BE, b"\0<"), "utf-16-be"),
+    codecs.BOM_UTF8[:2]: "utf-8",
+}
+_HEAD_BYTES = 65_536
+
+
+class Splice(NamedTuple):
+    """Put `text` in place of what lies from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+
+def declared_encoding(path: str | Path, declaration: re.Pattern[bytes]) -> str:
+    """XML and gettext both prescribe this: a byte-order mark, or else the declaration, or else UTF-8."""
+    with open_binary(path) as stream:
+        head = stream.read(_HEAD_BYTES)
+    declared = declaration.search(head)
+    return _BY_FIRST_BYTES.get(head[:2]) or (declared[1].decode("ascii") if declared else "utf-8")
+
+
+@contextmanager
+def explained_encoding_errors(path: str | Path, encoding: str) -> Iterator[None]:
+    try:
+        codecs.lookup(encoding)
+    except LookupError:
+        raise InputError(f"{path}: unknown encoding {encoding!r}. Name its encoding with --encoding.") from None
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        letters = error.object[error.start : error.end]
+        raise InputError(f"{path} is in {encoding}, which cannot hold {letters!r}. Convert it to UTF-8.") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not valid {encoding}. Name its encoding with --encoding.") from None
+
+
+def spliced(original: bytes, splices: Iterable[Splice]) -> str:
+    """`original` is in UTF-8, and the splices count its bytes."""
+    pieces, position = [], 0
+    for start, end, text in sorted(splices, key=lambda splice: splice[:2]):
+        pieces += [original[position:start].decode(), text]
+        position = max(position, end)
+    return "".join([*pieces, original[position:].decode()])

@@ -1,0 +1,168 @@
+"""Read a glossary that is a table: a column of sources, one for each target language, and what describes them."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import Row, Table, TableOptions, read_table
+from hf_crosslingual.tables.headings import heading_key
+from hf_crosslingual.text import clean_term, tidy
+from hf_lexrel.data.dictionaries import COLUMNS
+from hf_lexrel.data.termbases.entries import Glossary, GlossaryEntry, check_synonym_count
+from hf_lexrel.data.termbases.headings import Heading, Role, read_heading
+from hf_lexrel.data.termbases.language_tags import standard_tag, tag_of_name, tags_match
+from hf_lexrel.data.termbases.statuses import status_of
+from hf_lexrel.data.termbases.synonyms import split_synonyms
+
+logger = logging.getLogger(__name__)
+
+_NOT_TERMS = (Role.LANGUAGE, Role.DEFINITION, Role.EXAMPLE, Role.STATUS, Role.REMARK)
+
+
+def _cell(row: Row, at: int) -> str:
+    return row.cells[at] if at < len(row.cells) else ""
+
+
+@dataclass
+class _Side:
+    """A column of terms, and the columns that describe them."""
+
+    at: int
+    language: str
+    language_columns: list[int]
+    context_columns: list[int]
+    status_columns: dict[int, str]
+
+    def language_in(self, row: Row) -> str:
+        names = (tidy(_cell(row, at)) for at in self.language_columns)
+        return next((tag_of_name(name) or standard_tag(name) for name in names if name), "") or self.language
+
+    def context_in(self, row: Row) -> str:
+        return next(filter(None, (tidy(_cell(row, at)) for at in self.context_columns)), "")
+
+    def status_in(self, row: Row) -> str:
+        return status_of((label, _cell(row, at)) for at, label in self.status_columns.items())
+
+
+def _open_table(path: str | Path, options: TableOptions) -> Table:
+    columns = [replace(column, allow_empty=True) for column in COLUMNS]
+    options = replace(options, columns=options.columns[:2])
+    table = read_table(path, columns, options)
+    if table.header is None and options.header is None:
+        first = [read_heading(tidy(cell)) for cell in next(iter(table)).cells if tidy(cell)]
+        terms = [heading for heading in first if heading.role is Role.TERM]
+        # Many codes are short words too, so a row of them is a header only if it has a third heading.
+        if len(first) > 2 and len(set(terms)) > 1 and all(heading.role is not Role.UNKNOWN for heading in first):
+            return read_table(path, columns, replace(options, header=True))
+    return table
+
+
+def _position(choice: str | int, header: Sequence[str], path: str | Path) -> int:
+    keys, name = [heading_key(cell) for cell in header], str(choice).strip()
+    if name.isdecimal() and int(name) >= 1 and (not header or int(name) <= len(header)):
+        return int(name) - 1
+    if heading_key(name) not in keys:
+        raise InputError(f"{path}: --columns asks for {choice}, but the columns are: {', '.join(header) or 'unnamed'}.")
+    return keys.index(heading_key(name))
+
+
+def _term_columns(table: Table, headings: list[Heading], options: TableOptions, languages: Sequence[str]) -> list[int]:
+    """The source's column, then those of the translations."""
+    x, y = table.positions["x"], table.positions["y"]
+    if options.columns:
+        chosen = [x, y, *(_position(choice, table.header or [], table.path) for choice in options.columns[2:])]
+        if len(set(chosen)) < len(chosen):
+            raise InputError(f"{table.path}: one column was chosen twice. Give --columns a different one for each.")
+        return chosen
+    if not headings:
+        return [x, y]
+    terms = [at for at, heading in enumerate(headings) if heading.role is Role.TERM]
+    named = [at for at in terms if headings[at].language]
+    for matches in (str.__eq__, tags_match):
+        asked = [next((at for at in named if matches(headings[at].language, tag)), -1) for tag in languages]
+        if asked and -1 not in asked and len(set(asked)) == len(asked):
+            return asked
+    if len(named) > 1:
+        if languages:
+            found = ", ".join(headings[at].language for at in named)
+            raise InputError(
+                f"{table.path}: --languages asks for {', '.join(languages)}, but the columns are in {found}."
+            )
+        source = x if x in terms else named[0]
+        return list(dict.fromkeys([source, *([y] if y in terms else []), *named]))
+    if headings[y].role in _NOT_TERMS:
+        y = next((at for at in terms if at != x), y)
+    return [x, y]
+
+
+def _sides(columns: list[int], headings: list[Heading], header: Sequence[str], languages: Sequence[str]) -> list[_Side]:
+    tags = list(languages) or [headings[at].language if headings else "" for at in columns]
+    sides = [_Side(at, tag, [], [], {}) for at, tag in zip(columns, tags, strict=True)]
+    source, targets = sides[0], sides[1:]
+    for role in (Role.LANGUAGE, Role.DEFINITION, Role.EXAMPLE, Role.STATUS):  # a definition outranks an example
+        found = [at for at, heading in enumerate(headings) if heading.role is role and at not in columns]
+        for at in found:
+            _, language, side = headings[at]
+            if language:
+                owners = [owner for owner in sides if owner.language and tags_match(owner.language, language)]
+            elif side:
+                owners = [source] if side == "x" else targets
+            elif sum(headings[other] == headings[at] for other in found) > 1:  # each follows its term
+                owners = sorted((owner for owner in sides if owner.at < at), key=lambda owner: owner.at)[-1:]
+            else:
+                owners = targets[:1] if role is Role.LANGUAGE else [source]
+            for owner in owners:
+                if role is Role.STATUS:
+                    owner.status_columns[at] = "status" if language else header[at]
+                elif role is not Role.LANGUAGE:
+                    owner.context_columns.append(at)
+                elif not languages:
+                    owner.language_columns.append(at)
+    return sides
+
+
+def _entries(row: Row, sides: list[_Side], path: str | Path) -> Iterator[GlossaryEntry]:
+    where, source = f"{path}, line {row.line}", sides[0]
+    for target in sides[1:]:
+        x_cell, y_cell = _cell(row, source.at), _cell(row, target.at)
+        x, y = clean_term(x_cell, where), clean_term(y_cell, where)
+        if not (x or y) and target is not sides[1]:
+            continue
+        x_synonyms, y_synonyms = split_synonyms(x_cell, y_cell) if x and y else ((), ())
+        check_synonym_count(len(x_synonyms) * len(y_synonyms), where)
+        yield GlossaryEntry(
+            *(x, y, row.line, row.cells),
+            x_cell=source.at,
+            y_cell=target.at,
+            x_language=source.language_in(row),
+            y_language=target.language_in(row),
+            x_context=source.context_in(row),
+            y_context=target.context_in(row),
+            status=target.status_in(row) or source.status_in(row),
+            x_synonyms=x_synonyms,
+            y_synonyms=y_synonyms,
+            part=target.at,
+        )
+
+
+def table_glossary(path: str | Path, options: TableOptions, languages: Sequence[str]) -> Glossary:
+    table = _open_table(path, options)
+    headings = [read_heading(cell) for cell in table.header or ()]
+    columns = _term_columns(table, headings, options, languages)
+    if languages and len(languages) != len(columns):
+        raise InputError(
+            f"{path}: --languages names {len(languages)} languages for {len(columns)} columns of terms. "
+            "Name a column for each with --columns."
+        )
+    x, y = columns[:2]
+    header = table.header or [{x: "x", y: "y"}.get(at, "") for at in range(max(columns) + 1)]
+    if not options.columns and columns != [table.positions["x"], table.positions["y"]]:
+        logger.warning("%s: checking %s against %s.", path, ", ".join(header[at] for at in columns[1:]), header[x])
+    sides = _sides(columns, headings, header, languages)
+
+    def entries() -> Iterator[GlossaryEntry]:
+        return (entry for row in table for entry in _entries(row, sides, path))
+
+    return Glossary(path, header, (header[x] or "x", header[y] or "y"), entries)
