@@ -50,4 +50,4 @@ def _best_fit(texts: list[list[str]], scores: list[dict[str, float]]) -> str:
     is_ahead = not others or totals[best] - totals[others[0]] >= _MIN_LEAD
     is_throughout = sum(score[best] >= max(score.values()) - _NEAR for score in scores) >= _MIN_SHARE * len(scores)
     is_known = len(vocabulary & common_words(best).keys()) >= _MIN_KNOWN * len(vocabulary)
-    return tag_of_list(best) if is_ahead and is_throughout and is_known else ""
+    return tag_of_list(best, "".join(texts[0])) if is_ahead and is_throughout and is_known else ""

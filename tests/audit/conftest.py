@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +24,30 @@ def toy_pipeline(pairs):
 
 
 @pytest.fixture
+def doubting(monkeypatch, toy_model):
+    """Make the model take every pair for a translation, but for those whose y is given here with a relation."""
+
+    def use(relations):
+        asked = []
+
+        def pipeline(pairs):
+            for x, y in pairs:
+                asked.append((x, y))
+                relation = relations.get((x, y)) or relations.get(y, "equivalence")
+                yield {"relation": relation, "probabilities": {r: 0.96 if r == relation else 0.01 for r in RELATIONS}}
+
+        monkeypatch.setattr("hf_lexrel.commands.audit.pipeline_from_arguments", lambda args: pipeline)
+        return asked
+
+    return use
+
+
+@pytest.fixture
+def case():
+    return lambda name: (Path(__file__).parent / "cases" / name).read_text("utf-8")
+
+
+@pytest.fixture
 def toy_model(monkeypatch):
     monkeypatch.setattr("hf_lexrel.commands.audit.pipeline_from_arguments", lambda args: toy_pipeline)
 
@@ -33,7 +58,7 @@ def audit(toy_model, tmp_path, capsys):
 
     def run(text, *options, name="glossary.tsv", status=0):
         if text is not None:
-            (tmp_path / name).write_text(text, encoding="utf-8")
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         assert main(["audit", str(tmp_path / name), "--json", *map(str, options)]) == status
         output = capsys.readouterr()
         return [json.loads(line) for line in output.out.splitlines()], output.err

@@ -66,7 +66,7 @@ def _abbreviates(term: str, named: _Named, tag: str) -> bool:
 
 def is_confirmed(pair: TermPair) -> bool:
     """Whether both sides name the same month, weekday, country or language."""
-    if pair.x.islower() and pair.x_context:  # the definition of `turkey` may say that it is the bird
+    if pair.x.islower() and pair.x_context:  # the definition of `polish` may say that it is a wax
         return False
     found = _meanings(pair.y, pair.y_language)
     return any(

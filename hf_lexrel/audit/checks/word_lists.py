@@ -76,5 +76,6 @@ def likelihoods(words: Iterable[str], floor: float) -> dict[str, float]:
     }
 
 
-def tag_of_list(name: str) -> str:
-    return "hr" if name == "sh" else name
+def tag_of_list(name: str, text: str) -> str:
+    """Croatian, Bosnian and Serbian share one list."""
+    return name if name != "sh" else "sr" if "Cyrl" in scripts(text) else "hr"

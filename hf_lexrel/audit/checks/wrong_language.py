@@ -58,5 +58,5 @@ def check_language(pair: TermPair, usage: Usage) -> Iterator[Problem]:
         best = max(rivals, key=rivals.__getitem__, default=None)
         if best and best != usage.list_name and rivals[best] >= bar:
             is_loanword = best == list_name(pair.x_language) and len(own) == 1
-            message = f"The translation seems to be in {language_name(tag_of_list(best))}, not {expected}."
+            message = f"The translation seems to be in {language_name(tag_of_list(best, pair.y))}, not {expected}."
             yield Problem("wrong language", message, sure=not is_loanword)

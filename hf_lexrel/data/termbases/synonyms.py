@@ -21,7 +21,8 @@ def _parts(marks: regex.Pattern[str], cell: str) -> list[str]:
 
 
 def _words(term: str) -> int:
-    """A word of Chinese or Japanese has about two characters."""
+    """A word of Chinese or Japanese has about two characters. A remark in brackets does not count."""
+    term = regex.sub(r" ?\([^()]*\)", "", term)
     return max(len(regex.split(r"[\s-]+", term)), len(regex.findall(r"[\p{Han}\p{Hiragana}]", term)) // 2)
 
 
