@@ -42,6 +42,17 @@ class Decision(NamedTuple):
     correction: str = ""
 
 
+class Match(NamedTuple):
+    decision: Decision
+    outcome: str  # the decision's own word, or `accepted` for an entry that has its correction already
+
+
+class _Correction(NamedTuple):
+    cell: int
+    old: str
+    new: str
+
+
 def identity(entry: GlossaryEntry) -> tuple[str, str]:
     """How a decision names an entry. Line numbers would change with every edit of the glossary."""
     y = entry.replaced if entry.replaced is not None else "; ".join(entry.y_synonyms) or entry.y
@@ -77,25 +88,23 @@ class Decisions:
 
     def __init__(self, decisions: list[Decision]) -> None:
         self.all = list({(d.x, d.y, d.language, d.context): d for d in decisions}.values())
-        self._used: set[Decision] = set()
-        self._by_terms: dict[tuple[str, str], list[tuple[Decision, str]]] = {}
+        self._used: dict[Decision, set[str]] = {}  # with the contexts of the entries that each one fits
+        self._by_terms: dict[tuple[str, str], list[Match]] = {}
         for decision in self.all:
             if decision.decision == CORRECTED:  # once the glossary has the correction, it stays settled
                 synonyms = split_synonyms(decision.x, decision.correction)[1]
                 for y in {tidy(decision.correction), "; ".join(synonyms)} - {""}:
-                    self._by_terms.setdefault((decision.x, y), []).append((decision, ACCEPTED))
+                    self._by_terms.setdefault((decision.x, y), []).append(Match(decision, ACCEPTED))
         for decision in self.all:
-            self._by_terms.setdefault((decision.x, decision.y), []).append((decision, decision.decision))
+            self._by_terms.setdefault((decision.x, decision.y), []).append(Match(decision, decision.decision))
 
-    def of(self, entry: GlossaryEntry) -> tuple[Decision, str] | None:
-        """The decision on an entry, and what it makes of it."""
-        fitting = [
-            (decision, outcome)
-            for decision, outcome in reversed(self._by_terms.get(identity(entry), ()))
-            if decision.context in (None, entry.x_context)
-            and (not (decision.language and entry.y_language) or tags_match(decision.language, entry.y_language))
-        ]
-        return min(fitting, key=lambda found: found[0].language != entry.y_language, default=None)
+    def of(self, entry: GlossaryEntry) -> Match | None:
+        def fits(decision: Decision) -> bool:
+            languages = decision.language, entry.y_language
+            return decision.context in (None, entry.x_context) and (not all(languages) or tags_match(*languages))
+
+        matches = [match for match in reversed(self._by_terms.get(identity(entry), ())) if fits(match.decision)]
+        return min(matches, key=lambda match: match.decision.language != entry.y_language, default=None)
 
     def applied_to(self, glossary: Glossary) -> Glossary:
         """The glossary with the corrections made, and each settled entry marked."""
@@ -106,6 +115,14 @@ class Decisions:
 
         return replace(glossary, entries=entries)
 
+    def with_contexts(self) -> list[Decision]:
+        """As the page holds them: one that fits any context stands once for each that it met."""
+        return [
+            decision._replace(context=context)
+            for decision in self.all
+            for context in sorted(self._used.get(decision, [decision.context or ""]))
+        ]
+
     def report_unused(self, path: str | Path) -> None:
         if unused := [decision for decision in self.all if decision not in self._used]:
             example = f"{unused[0].x:.60} / {unused[0].y:.60}"
@@ -114,29 +131,33 @@ class Decisions:
     def _settle(self, entries: list[GlossaryEntry], glossary: Glossary) -> Iterator[GlossaryEntry]:
         """One term may stand in several entries of a concept, and one row in an entry for each language."""
         where = f"{glossary.path}, {glossary.unit} {entries[0].line}"
-        found = [self.of(entry) for entry in entries]
-        self._used.update(decision for decision, _ in filter(None, found))
-        corrections: dict[tuple[int, int], str] = {}
-        for entry, (decision, outcome) in (
-            (entry, match) for entry, match in zip(entries, found, strict=True) if match
-        ):
-            place = entry.y_cell, entry.part
-            if outcome == CORRECTED and corrections.setdefault(place, decision.correction) != decision.correction:
-                raise InputError(f"{where}: {entry.y!r} has two different corrections. Keep one in the decisions.")
-        old_cells = {(entry.y_cell, entry.part): entry.cells[entry.y_cell :][:1] for entry in entries}
-        for entry, match in zip(entries, found, strict=True):
-            cells = list(entry.cells)
-            for (at, part), text in corrections.items():
-                if (at, part) == (entry.y_cell, entry.part) or (
-                    at != entry.y_cell and cells[at:][:1] == old_cells[at, part]
-                ):
-                    cells += [""] * (at + 1 - len(cells))
-                    cells[at] = text
-            settled = entry._replace(cells=cells, decision=match[1] if match else "")
-            if (correction := corrections.get((entry.y_cell, entry.part))) is not None:
-                y = tidy(correction) if glossary.holds_messages else clean_term(correction, where)
-                settled = settled._replace(y=y, y_synonyms=(), decision=CORRECTED, replaced=identity(entry)[1])
-            yield settled
+        matches = [self.of(entry) for entry in entries]
+        corrections: dict[tuple[int, int], _Correction] = {}
+        for entry, match in zip(entries, matches, strict=True):
+            if match:
+                self._used.setdefault(match.decision, set()).add(entry.x_context)
+            if match and match.outcome == CORRECTED:
+                new = _Correction(entry.y_cell, entry.cell(entry.y_cell), match.decision.correction)
+                if corrections.setdefault((entry.y_cell, entry.part), new) != new:
+                    raise InputError(f"{where}: {entry.y!r} has two different corrections. Keep one in the decisions.")
+        for entry, match in zip(entries, matches, strict=True):
+            own = corrections.get((entry.y_cell, entry.part))
+            beside = [other for other in corrections.values() if other.cell != entry.y_cell]
+            cells = _corrected_cells(entry, [*beside, own] if own else beside)
+            if own:
+                y = tidy(own.new) if glossary.holds_messages else clean_term(own.new, where)
+                yield entry._replace(y=y, cells=cells, y_synonyms=(), decision=CORRECTED, replaced=identity(entry)[1])
+            else:
+                yield entry._replace(cells=cells, decision=match.outcome if match else "")
+
+
+def _corrected_cells(entry: GlossaryEntry, corrections: list[_Correction]) -> list[str]:
+    cells = list(entry.cells)
+    for at, old, new in corrections:
+        if entry.cell(at) == old:
+            cells += [""] * (at + 1 - len(cells))
+            cells[at] = new
+    return cells
 
 
 def labelled_pairs(decisions: list[Decision]) -> Iterator[tuple[str, str, str]]:

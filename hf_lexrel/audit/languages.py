@@ -13,6 +13,7 @@ _SAMPLE_SIZE, _MAX_WORDS = 300, 12
 _UNLISTED = 2.0  # the frequency granted to a word that is not among a language's common ones
 _MIN_SHARE = 0.7  # of the terms, which must fit the script and then the language
 _MIN_LEAD = 2.0  # over the next language, in all: 100 times as likely
+_MIN_SHARE_OF_MANY, _MANY = 0.8, 50  # Galician fits Spanish nearly as often as that
 _NEAR = 1.0  # a term fits a language that comes this near to its best one
 _MIN_KNOWN = 0.45  # of the different words. A language without a list shares fewer with its neighbours
 
@@ -48,6 +49,7 @@ def _best_fit(texts: list[list[str]], scores: list[dict[str, float]]) -> str:
     best, *others = sorted(totals, key=totals.__getitem__, reverse=True)
     vocabulary = {as_listed(word, best) for text in texts for word in text}
     is_ahead = not others or totals[best] - totals[others[0]] >= _MIN_LEAD
-    is_throughout = sum(score[best] >= max(score.values()) - _NEAR for score in scores) >= _MIN_SHARE * len(scores)
+    fitting = sum(score[best] >= max(score.values()) - _NEAR for score in scores)
+    is_throughout = fitting >= (_MIN_SHARE_OF_MANY if len(scores) >= _MANY else _MIN_SHARE) * len(scores)
     is_known = len(vocabulary & common_words(best).keys()) >= _MIN_KNOWN * len(vocabulary)
     return tag_of_list(best, "".join(texts[0])) if is_ahead and is_throughout and is_known else ""

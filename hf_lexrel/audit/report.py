@@ -109,29 +109,27 @@ class Summary:
             left_off=self.total - len(shown),
             flagged_left_off=self.flagged.total() - sum(finding.flagged for finding in shown),
             meanings=MEANINGS,
-            earlier=[decision._asdict() for decision in self.decisions.all],
+            earlier=[decision._asdict() for decision in self.decisions.with_contexts()],
             # Browsers give all local files one store, so each glossary needs a name of its own there.
             store=hashlib.sha256(bytes(Path(glossary.path).resolve())).hexdigest()[:16],
         )
 
     def _row(self, finding: Finding) -> dict[str, Any]:
         entry, header = finding.entry, self.audit.survey.header
-        x_cell, y_cell = (
-            entry.cells[at].strip() if at < len(entry.cells) else "" for at in (entry.x_cell, entry.y_cell)
-        )
-        found = self.decisions.of(entry) if entry.decision else None
         x, y = identity(entry)
         subject = {"x": x, "y": y, "language": entry.y_language, "context": entry.x_context}
+        match = self.decisions.of(entry) if entry.decision else None
+        if match and match.outcome == match.decision.decision:  # a new decision must replace this one, so take its name
+            subject.update(language=match.decision.language, finding=match.decision.finding)
         return {
             "finding": finding,
-            "x": x_cell,
-            "y": y_cell if entry.replaced is None else entry.replaced,
+            "x": entry.cell(entry.x_cell).strip(),
+            "y": entry.cell(entry.y_cell).strip() if entry.replaced is None else entry.replaced,
             "columns": [
                 (header[at], cell if len(cell) <= _MAX_CELL_CHARS else cell[:_MAX_CELL_CHARS] + "…")
                 for at, cell in enumerate(entry.cells)
                 if cell.strip() and at not in (entry.x_cell, entry.y_cell)
             ],
-            # A new decision on an entry replaces the earlier one, so it must name the entry as that one did.
-            "subject": found[0]._asdict() if found and found[1] == found[0].decision else subject,
+            "subject": subject,
             "kinds": [problem.kind for problem in finding.problems],
         }

@@ -23,6 +23,7 @@ MEANING_PROBLEMS = {
     "backward_entailment": ("narrower", "{y} seems to be more specific than {x}."),
     "exclusion": ("opposite", "{y} seems to be the opposite of {x}, or another thing of its kind."),
 }
+_EXPLAIN_A_DOUBT = ("wrong name", "wrong language", "negation")  # better than the relation would
 
 
 class Score(NamedTuple):
@@ -85,7 +86,7 @@ class Scorer:
         model_counts = self.language_known and bare(pair.x) != bare(pair.y)
         if not model_counts:
             doubt /= 2
-        elif doubt > self._threshold:
+        elif doubt > self._threshold and not any(problem.kind in _EXPLAIN_A_DOUBT for problem in sure):
             problems.insert(len(sure), _meaning_problem(pair, probabilities))
         if sure:
             doubt = SURE + (1 - SURE) * doubt

@@ -7,6 +7,7 @@ its words.
 import logging
 import random
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -25,6 +26,7 @@ from hf_lexrel.data.termbases.statuses import EXEMPT
 logger = logging.getLogger(__name__)
 
 SectionKey = tuple[str, str, int]
+_Pairs = dict[SectionKey, list[tuple[TermPair, int]]]  # each with its line
 
 
 def section_key(entry: GlossaryEntry) -> SectionKey:
@@ -48,15 +50,6 @@ class Section:
     rules: Rules
     sample: list[TermPair]  # for the language check
 
-    def __str__(self) -> str:
-        if not any(self.languages):
-            return "neither can be told"
-        source, target = (
-            f"{language_name(tag)} ({tag}, from {origin})" if tag else "a language that cannot be told"
-            for tag, origin in zip(self.languages, self.origins, strict=True)
-        )
-        return f"{source} to {target}"
-
     def with_languages(self, entry: GlossaryEntry) -> GlossaryEntry:
         return entry._replace(x_language=self.languages[0], y_language=self.languages[1])
 
@@ -78,24 +71,43 @@ class Survey:
     def sample(self) -> list[TermPair]:
         return self.main_section.sample
 
+    @property
+    def languages(self) -> str:
+        """In words, with where each was learnt."""
 
-def _section(key: SectionKey, entries: int, pairs: list[tuple[TermPair, int]], glossary: Glossary) -> Section:
-    differing = [pair for pair, _ in pairs if pair.x.casefold() != pair.y.casefold()]
-    x = key[0] or guess_language(pair.x for pair in differing)
-    y = key[1] or guess_language(pair.y for pair in differing)
+        def listed(side: int) -> str:
+            names: dict[str, dict[str, None]] = {}
+            for section in self.sections.values():
+                tag = section.languages[side]
+                name = f"{language_name(tag)} ({tag})" if tag else "not known"
+                names.setdefault(f", from {section.origins[side]}" if tag else "", {})[name] = None
+            return "; ".join(", ".join(found) + origin for origin, found in names.items())
+
+        return f"Source: {listed(0)}. Target: {listed(1)}."
+
+
+def _differing(pairs: list[tuple[TermPair, int]]) -> list[TermPair]:
+    return [pair for pair, _ in pairs if pair.x.casefold() != pair.y.casefold()]
+
+
+def _sections(glossary: Glossary, sizes: Counter[SectionKey], pairs: _Pairs) -> Iterator[tuple[SectionKey, Section]]:
     stated = "--languages" if glossary.given_languages else "the file"
-    origins = [stated if tag else "the terms" for tag in key[:2]]
-    if not x and glossary.usual_source:
-        x, origins[0] = glossary.usual_source, "the format's custom"
-    drawn = random.Random(0).sample(differing, min(len(differing), SAMPLE_SIZE))
-    sample = [pair._replace(x_language=x, y_language=y) for pair in drawn]
-    return Section((x, y), (origins[0], origins[1]), entries, Rules(pairs, y), sample)
+    guess = guess_language(pair.x for key, own in pairs.items() if not key[0] for pair in _differing(own))
+    unstated_source = (guess, "the terms") if guess else (glossary.usual_source, "the format")
+    for key, size in sizes.items():
+        own = pairs.pop(key, [])
+        differing = _differing(own)
+        x, x_origin = (key[0], stated) if key[0] else unstated_source
+        y, y_origin = (key[1], stated) if key[1] else (guess_language(pair.y for pair in differing), "the terms")
+        drawn = random.Random(0).sample(differing, min(len(differing), SAMPLE_SIZE))
+        sample = [pair._replace(x_language=x, y_language=y) for pair in drawn]
+        yield key, Section((x, y), (x_origin, y_origin), size, Rules(own, y), sample)
 
 
 def survey_glossary(glossary: Glossary) -> Survey:
     survey = Survey(glossary, list(glossary.header))
     sizes: Counter[SectionKey] = Counter()
-    pairs: dict[SectionKey, list[tuple[TermPair, int]]] = {}
+    pairs: _Pairs = {}
     complete = gaps = first_gap = 0
     for entry in tqdm(glossary, desc="Reading", unit=" entries", delay=1):
         survey.entries += 1
@@ -114,8 +126,7 @@ def survey_glossary(glossary: Glossary) -> Survey:
         place = f"{glossary.unit} {first_gap}"
         logger.warning("%s: entries with an empty side: %d, the first at %s.", glossary.path, gaps, place)
     survey.header = [name or f"column {number}" for number, name in enumerate(survey.header, start=1)]
-    for key, size in sizes.items():
-        survey.sections[key] = section = _section(key, size, pairs.pop(key, []), glossary)
-        advice = "" if all(section.languages) else " Name both with --languages, for the checks that need them."
-        logger.info("Languages: %s.%s", section, advice)
+    survey.sections = dict(_sections(glossary, sizes, pairs))
+    all_known = all(all(section.languages) for section in survey.sections.values())
+    logger.info("%s%s", survey.languages, "" if all_known else " Some checks need both: name them with --languages.")
     return survey

@@ -103,7 +103,7 @@ def test_a_small_catalogue_is_read_in_its_language(audit, case):
         ("Save", "de", False),
         ("Open", "de", True),
     ]
-    assert "to German (de, from the file)" in errors
+    assert "Target: German (de), from the file." in errors
 
 
 @pytest.mark.parametrize(

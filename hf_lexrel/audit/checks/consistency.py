@@ -12,16 +12,16 @@ _Counterparts = dict[str, tuple[str, int]]  # by bare form: the term as written,
 
 
 class Consistency:
-    """Terms of one row or concept are synonyms, and terms with different definitions have different senses."""
+    """Terms of one row or concept are synonyms, and a source with two definitions has two senses."""
 
     def __init__(self, pairs: Iterable[tuple[TermPair, int]]) -> None:
         self._translations: dict[tuple[str, str], _Counterparts] = {}
-        self._sources: dict[tuple[str, str], _Counterparts] = {}
+        self._sources: dict[str, _Counterparts] = {}
         for pair, line in pairs:
             if not pair.other_form:
                 x, y = bare(pair.x), bare(pair.y)
                 _add(self._translations.setdefault((x, pair.x_context), {}), y, pair.y, line)
-                _add(self._sources.setdefault((y, pair.x_context), {}), x, pair.x, line)
+                _add(self._sources.setdefault(y, {}), x, pair.x, line)
         repeated = sum(len({line for _, line in found.values()}) > 1 for found in self._translations.values())
         # A dictionary is meant to list several translations.
         self._is_dictionary = repeated >= max(_DICTIONARY_SIZE, _DICTIONARY_SHARE * len(self._translations))
@@ -36,7 +36,7 @@ class Consistency:
         x, y = bare(pair.x), bare(pair.y)
         if others := _elsewhere(self._translations.get((x, pair.x_context), {}), y):
             yield Problem("several translations", f"Elsewhere {quoted([pair.x])} is translated as {quoted(others)}.")
-        if others := _elsewhere(self._sources.get((y, pair.x_context), {}), x):
+        if others := _elsewhere(self._sources.get(y, {}), x):
             yield Problem("several sources", f"Elsewhere {quoted([pair.y])} translates {quoted(others)}.")
 
 

@@ -39,6 +39,10 @@ class GlossaryEntry(NamedTuple):
     def languages(self) -> tuple[str, str]:
         return self.x_language, self.y_language
 
+    def cell(self, at: int) -> str:
+        """A row may end before its last columns."""
+        return self.cells[at] if at < len(self.cells) else ""
+
 
 class Revision(NamedTuple):
     """What to write into the user's file at one entry."""
