@@ -150,7 +150,7 @@ def _revise(
     mark = "\ufeff" if text.startswith("\ufeff") else ""
     lines = _lines(text.removeprefix(mark))
     starts = [0, *accumulate(len(line.encode()) for line in lines)]
-    line_end = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
+    line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
     old_notes = (at for at, line in enumerate(lines) if line.startswith(f"# {NOTE_MARK}"))
     splices = [Splice(starts[at], starts[at + 1], "") for at in old_notes]
     for line, of_message in by_line(revisions).items():
