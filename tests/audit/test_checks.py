@@ -23,6 +23,8 @@ CASES = {
         ("%s owns %d", "%2$d besitzt %1$s", None),
         ("{0} and {0}", "zweimal {0}", None),
         ("{n, plural, one {cat} other {cats}}", "{n, plural, one {Katze} other {Katzen}}", None),
+        ("Error.~%Select one.", "Fehler.~%Eines wählen.", None),
+        ("From 1..128", "Von 1~128", None),
         ("50% done", "50%ig fertig", None),
         ("%b %d, %Y", "%d.%m.%Y", None),
         ("<b>Bold</b> type", "<b>Fette Schrift", "markup"),

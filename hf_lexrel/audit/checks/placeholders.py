@@ -9,7 +9,7 @@ from hf_lexrel.audit.checks.problems import Problem, TermPair, quoted
 
 PLACEHOLDER = regex.compile(
     r"""
-      %%
+      %% | ~%                                           # a percent sign, and Lisp's line break
     | %(?P<name>\(\w+\))?(?:\d+\$)?[-+\#0'I]{0,3}(?:\d{1,3}|\*(?:\d+\$)?)?(?:\.(?:\d{1,3}|\*(?:\d+\$)?)?)?
         (?P<type>(?:hh|ll|[hlLqjzt])?[diouxXeEfgGcsSpr@]|<PRI\w+>)
     | %L?[1-9](?!\d)                                    # Qt
@@ -21,7 +21,7 @@ PLACEHOLDER = regex.compile(
 TAG = regex.compile(r"<(?P<closing>/?)(?P<name>[A-Za-z][\w:.-]*+)(?P<attributes>\s[^<>]*=[^<>]*?)?\s*+(?P<empty>/?)>")
 
 # Help texts translate `<file>`, so a tag that is never closed counts only if it is one of these.
-_LONE_TAGS = ("br", "hr", "img", "p", "li", "b", "i", "u")
+_LONE_TAGS = ("hr", "img", "p", "li", "b", "i", "u")
 _DATE_FORMAT = regex.compile(r"%[-_]?[aAbBHjmMTyYZ](?![a-z]{2})")  # each language has its own order and fields
 _CHOICE = regex.compile(r"\{\s*(\w+)\s*,\s*(?:plural|select|selectordinal|number|date|time)\b")  # ICU
 
@@ -36,7 +36,7 @@ def _key(match: regex.Match[str]) -> str:
 def _placeholders(text: str) -> list[str]:
     if choices := _CHOICE.findall(text):  # the braces inside hold text
         return ["{" + name + "}" for name in dict.fromkeys(choices)]
-    matches = [match for match in PLACEHOLDER.finditer(text) if match[0] != "%%"]
+    matches = [match for match in PLACEHOLDER.finditer(text) if match[0] not in ("%%", "~%")]
     # One that has a name or a number may be repeated.
     repeatable = dict.fromkeys(match[0] for match in matches if _can_move(match[0]))
     return [_key(match) for match in matches if not _can_move(match[0]) or repeatable.pop(match[0], False) is None]
@@ -90,6 +90,7 @@ def _with_the_right_name(pair: TermPair, expected: list[str], found: list[str]) 
 def check_markup(pair: TermPair) -> Iterator[Problem]:
     sides = [list(TAG.finditer(text)) for text in (pair.x, pair.y)]
     real = {tag["name"] for tags in sides for tag in tags if tag["closing"] or tag["attributes"] or tag["empty"]}
+    real.discard("br")  # translators break lines where they need to
     expected, found = (
         [f"<{tag['closing']}{tag['name']}>" for tag in tags if tag["name"] in real or tag["name"] in _LONE_TAGS]
         for tags in sides

@@ -10,7 +10,7 @@ from hf_lexrel.audit.checks.word_lists import as_listed, common_words, has_rare_
 from hf_lexrel.audit.checks.wording import bare, prose, words
 from hf_lexrel.data.termbases.language_tags import base_language
 
-_CODE = regex.compile(r"[=<>\[\]{}|\\@#*_]|\w[.:;]\w|\p{L}\d|(?:^|\s)[-/]")
+_CODE = regex.compile(r"[=<>\[\]{}|\\@#*_]|\w[.:;]\w|\p{L}\d|^\w+-\w+-[\w-]+$|(?:^|\s)[-/]")
 _ARGUMENT = regex.compile(r" <\w+>$")  # as in `git describe <blob>`
 _FOREIGN_BY = 1.3  # a loanword is about as common as at home. Other words are 20 times rarer, or more
 _TRANSLATED_OFTEN = 3

@@ -14,6 +14,7 @@ _RARE = 1.0  # the frequency granted to a word that a list lacks
 _FAMILIAR = 3.3  # some word must be rarer than this. Lists hold the commonest foreign words too
 _LEAD = 2.0  # another language must make the words 100 times as likely
 _LEAD_FOR_EACH_WORD = 1.0
+_TELLING_LENGTH = 6
 _OWN_AFTER = 3  # a word in this many of the list's translations is the list's own
 _MAX_WORDS = 30
 _ABBREVIATION = regex.compile(r"\b\w{1,8}\.(?!\.)|(?<=\p{Lu}[:'-])\w+")  # and the ending of one: `GLPK:hon`
@@ -48,7 +49,7 @@ def check_language(pair: TermPair, usage: Usage) -> Iterator[Problem]:
         # Latin letters in other scripts' lists are often a name or a command.
         sure = "Latn" not in used or (len(own) * 2 >= len(words(pair.y)) and scripts(prose(pair.y)).keys() == {"Latn"})
         yield Problem("wrong language", f"The translation is not in the script of {expected}.", sure)
-    elif usage.list_name:
+    elif usage.list_name and 2 * len(own) >= len(words(pair.y)[:_MAX_WORDS]):
         own = [word for word in own if len(word) > 1]
         frequencies = [_own_frequency(word, usage) for word in own]
         if not any(len(word) > 3 and frequency < _FAMILIAR for word, frequency in zip(own, frequencies, strict=True)):
@@ -57,6 +58,7 @@ def check_language(pair: TermPair, usage: Usage) -> Iterator[Problem]:
         rivals = likelihoods(own, _RARE)
         best = max(rivals, key=rivals.__getitem__, default=None)
         if best and best != usage.list_name and rivals[best] >= bar:
-            is_loanword = best == list_name(pair.x_language) and len(own) == 1
+            # One word may be a loanword, or the same in two languages by chance.
+            is_doubtful = len(own) == 1 and (best == list_name(pair.x_language) or len(own[0]) < _TELLING_LENGTH)
             message = f"The translation seems to be in {language_name(tag_of_list(best, pair.y))}, not {expected}."
-            yield Problem("wrong language", message, sure=not is_loanword)
+            yield Problem("wrong language", message, sure=not is_doubtful)
