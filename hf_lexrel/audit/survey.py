@@ -16,6 +16,7 @@ from tqdm import tqdm
 from hf_crosslingual.errors import InputError
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.checks.rules import Rules
+from hf_lexrel.audit.checks.word_lists import all_words
 from hf_lexrel.audit.language_check import SAMPLE_SIZE
 from hf_lexrel.audit.languages import guess_language
 from hf_lexrel.data.glossaries import Glossary, GlossaryEntry
@@ -127,6 +128,7 @@ def survey_glossary(glossary: Glossary) -> Survey:
         logger.warning("%s: entries with an empty side: %d, the first at %s.", glossary.path, gaps, place)
     survey.header = [name or f"column {number}" for number, name in enumerate(survey.header, start=1)]
     survey.sections = dict(_sections(glossary, sizes, pairs))
+    all_words.cache_clear()  # the model is loaded next, and needs the room
     all_known = all(all(section.languages) for section in survey.sections.values())
     logger.info("%s%s", survey.languages, "" if all_known else " Some checks need both: name them with --languages.")
     return survey

@@ -25,6 +25,8 @@ CASES = {
         ("{n, plural, one {cat} other {cats}}", "{n, plural, one {Katze} other {Katzen}}", None),
         ("Error.~%Select one.", "Fehler.~%Eines wählen.", None),
         ("From 1..128", "Von 1~128", None),
+        ("Rotate 9_0°", "Um _90° drehen", None),
+        ("<B>Loud</B>", "<b>Laut</b>", None),
         ("50% done", "50%ig fertig", None),
         ("%b %d, %Y", "%d.%m.%Y", None),
         ("<b>Bold</b> type", "<b>Fette Schrift", "markup"),
@@ -54,6 +56,7 @@ CASES = {
         ("Mar", "3月", None),
     ],
     "ar": [("Page 12", "صفحة ١٢", None), ("Page 13", "صفحة ٣١", "numbers"), ("Door", "Puerta", "wrong language")],
+    "tr": [("5% Gray", "Gri %5", None)],
     "lg": [("Open %s", "Ggulawo", "placeholders"), ("March", "Apuli", "wrong name", "Marisi"), ("dog", "embwa", None)],
 }
 

@@ -10,6 +10,7 @@ from hf_lexrel.audit.checks.wording import prose
 
 _DIGIT = regex.compile(r"\p{N}")
 _NUMBER = regex.compile(r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*")
+_PERCENTAGE = regex.compile(r"^[^%]*\d ?%(?!\w)[^%]*$")
 _HAN_NUMERAL = regex.compile(r"[〇零一二两兩三四五六七八九十百千万萬亿億만억]")
 _MYRIADS = regex.compile(r"\d ?[万萬億亿만억千]")  # these restate a number: 10,000 is 1万
 _MAX_WORDS = 15  # longer texts restate dates, units and examples
@@ -42,7 +43,8 @@ def _may_be_spelt_out(number: str, source: str, translation: str) -> bool:
 def check_numbers(pair: TermPair) -> Iterator[Problem]:
     if not _DIGIT.search(pair.x + pair.y) or _MYRIADS.search(pair.x + pair.y):
         return
-    x, y = (unicodedata.normalize("NFKC", prose(text)) for text in (pair.x, pair.y))
+    translation = pair.y.replace("%", "% ") if _PERCENTAGE.search(pair.x) else pair.y  # Turkish `%5` is no placeholder
+    x, y = (unicodedata.normalize("NFKC", prose(text)) for text in (pair.x, translation))
     if sorted(_digit_runs(x)) == sorted(_digit_runs(y)):  # a date in another order, or a list without spaces
         return
     expected, found = _numbers(x), _numbers(y)

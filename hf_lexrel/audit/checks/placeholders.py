@@ -92,7 +92,7 @@ def check_markup(pair: TermPair) -> Iterator[Problem]:
     real = {tag["name"] for tags in sides for tag in tags if tag["closing"] or tag["attributes"] or tag["empty"]}
     real.discard("br")  # translators break lines where they need to
     expected, found = (
-        [f"<{tag['closing']}{tag['name']}>" for tag in tags if tag["name"] in real or tag["name"] in _LONE_TAGS]
+        [f"<{tag['closing']}{tag['name'].lower()}>" for tag in tags if tag["name"] in real or tag["name"] in _LONE_TAGS]
         for tags in sides
     )
     if problem := _difference("markup", expected, found):

@@ -11,7 +11,7 @@ WORD = regex.compile(r"\p{L}[\p{L}\p{M}\u200c\u200d]*")
 
 _MAY_HOLD_CODE = regex.compile(r"[%{$<&:]|www")
 _ADDRESS = regex.compile(r"\b(?:https?://|www\.|mailto:)\S+|&#?\w+;")
-_SHORTCUT = regex.compile(r" ?[(（][_&~]\w[)）]|(?<!\d)[_&~](?=[^\W_])")  # `(_S)` in Chinese, and `_Save`
+_SHORTCUT = regex.compile(r" ?[(（][_&~]\w[)）]|(?:[_&]|(?<!\d)~)(?=[^\W_])")  # `(_S)` in Chinese, and `_Save`
 _SCRIPTS = {
     script: regex.compile(rf"\p{{Script={script}}}")
     for script in (
