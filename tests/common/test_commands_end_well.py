@@ -56,4 +56,4 @@ def test_a_missing_file_is_one_line_and_status_2():
 def test_standard_input_is_read_like_a_file():
     command = [LANGVEC, "features", "--feature", "S_SOV", "--json"]
     piped = subprocess.check_output([*command, "--input", "-"], input="Language\r\nHindi\r\nnan\r\n".encode("utf-16"))
-    assert piped == subprocess.check_output([*command, "hin", "nan"])
+    assert piped == subprocess.check_output([*command, "Hindi", "nan"])

@@ -42,10 +42,11 @@ def test_every_language_is_found_by_its_code_its_glottocode_and_its_own_name():
     table = load_languages()
     names = table.names.tolist()
     shared_names = {name for name, count in zip(*np.unique(names, return_counts=True), strict=True) if count > 1}
+    standard_varieties = {"Estonian": "ekk"}  # they share their name with their macrolanguage alone
     assert len(table) == 7970
     for code, glottocode, name in zip(table.codes.tolist(), table.glottocodes.tolist(), names, strict=True):
         assert find_code(code) == find_code(glottocode or code) == code
-        assert find_code(name) == (None if name in shared_names else code)
+        assert find_code(name) == (standard_varieties.get(name) if name in shared_names else code)
 
 
 def test_an_ambiguous_name_lists_its_candidates():
