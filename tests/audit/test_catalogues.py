@@ -207,7 +207,7 @@ def test_xliff_2_has_its_notes_where_the_schema_wants_them(audit, tmp_path):
     order = ["notes", "originalData", "segment", "ignorable", "segment"]
     assert [child.tag for child in first] == [namespace + name for name in order]
     assert [child.text for child in first[-1]] == ["Save", "Speichern"]
-    assert [note.text[:16] for note in second.find("{*}notes")] == ["A verb", "lexrel: opposite"]
+    assert [note.text[:16] for note in second.find("{*}notes")] == ["A verb", "lexrel: opposite", "lexrel: several "]
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.po", PO), ("a.xlf", XLIFF_1), ("a.xliff", XLIFF_2)])

@@ -53,7 +53,9 @@ def all_words(name: str) -> Mapping[str, float]:
 @functools.lru_cache(maxsize=65_536)
 def as_listed(word: str, name: str) -> str:
     """Lists are in lower case, without Arabic vowel marks, and with Serbian in Latin letters."""
-    return word.lower() if word.isascii() and name != "tr" else preprocess_text(word, "sr" if name == "sh" else name)
+    if word.isascii() and name != "tr":
+        return word.lower()
+    return preprocess_text(word, langcodes.Language.get("sr" if name == "sh" else name))
 
 
 @functools.cache

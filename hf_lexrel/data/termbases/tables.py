@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import StrPath
 from hf_crosslingual.tables import Row, Table, TableOptions, read_table
 from hf_crosslingual.tables.headings import heading_key
 from hf_crosslingual.text import clean_term, tidy
@@ -59,7 +60,7 @@ def _open_table(path: str | Path, options: TableOptions) -> Table:
     return table
 
 
-def _position(choice: str | int, header: Sequence[str], path: str | Path) -> int:
+def _position(choice: str | int, header: Sequence[str], path: StrPath) -> int:
     keys, name = [heading_key(cell) for cell in header], str(choice).strip()
     if name.isdecimal() and int(name) >= 1 and (not header or int(name) <= len(header)):
         return int(name) - 1
