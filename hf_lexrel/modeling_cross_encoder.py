@@ -235,14 +235,14 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
                 del tokens[limit:]
         return ids
 
-    def _spelled_ids(self, terms: Sequence[str], tokenizer: Any) -> list[list[int]]:
+    def spelled_ids(self, terms: Sequence[str], tokenizer: Any) -> list[list[int]]:
         ids = self.tokenize_terms([*terms, *map(str.lower, terms)], tokenizer)
         # The encoder knows `perro` far better than `Perro` or `PERRO`, but `Haus` better than `haus`. The spelling
         # that it knows is the one with fewer tokens.
         return [min(ids[term], ids[term.lower()], key=len) for term in terms]
 
     def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[TokenPair]:
-        chosen = self._spelled_ids([pair[side] for pair in pairs for side in "xy"], tokenizer)
+        chosen = self.spelled_ids([pair[side] for pair in pairs for side in "xy"], tokenizer)
         return list(zip(chosen[::2], chosen[1::2], strict=True))
 
     def pair_lengths(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[int]:
@@ -271,7 +271,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
     @torch.no_grad()
     def embed(self, texts: Sequence[str], tokenizer: Any, kept: dict | None = None) -> torch.Tensor:
         """A unit vector for each text, from the lower layers, in which the languages are aligned."""
-        ids, vectors = [tuple(row) for row in self._spelled_ids(texts, tokenizer)], {}
+        ids, vectors = [tuple(row) for row in self.spelled_ids(texts, tokenizer)], {}
         for term, states in self.term_states(term for term in ids if term not in (kept or ())):
             vectors[term] = states.mean(0)
             if kept is not None:

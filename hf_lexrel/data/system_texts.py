@@ -31,16 +31,21 @@ def freedict_file(share: str | Path, code: str) -> Path:
     return Path(share) / "dictd" / f"freedict-eng-{code}.dict.dz"
 
 
+def translations_on(line: str) -> Iterator[str]:
+    """The short terms on one line of a FreeDict entry, without their notes."""
+    for term in re.split("[,;]", _NOTES.sub("", line)):
+        term = without_reading_aids(" ".join(term.replace("~", " ").split()))
+        if _is_short_and_plain(term):
+            yield term
+
+
 def read_freedict(path: Path) -> Iterator[tuple[str, str]]:
     """Each English headword with the translations on its first line. Later lines differ by dictionary."""
     with gzip.open(path, "rt", encoding="utf-8") as file:
         lines = filter(None, map(str.strip, file))
         for line in lines:
             if headword := _HEADWORD.fullmatch(line):
-                for term in re.split("[,;]", _NOTES.sub("", next(lines, ""))):
-                    term = without_reading_aids(" ".join(term.replace("~", " ").split()))
-                    if _is_short_and_plain(term):
-                        yield headword[1], term
+                yield from ((headword[1], term) for term in translations_on(next(lines, "")))
 
 
 def catalogue_file(share: str | Path, language: str, domain: str) -> Path:

@@ -31,7 +31,7 @@ def muse_entries(data_dir: str | Path, language: str) -> Iterator[tuple[str, str
             yield words[0], words[1]
 
 
-def _related_words(wordnet: WordNet, word: str, kind: str) -> list[str]:
+def related_words(wordnet: WordNet, word: str, kind: str) -> list[str]:
     """Words whose main sense has the relation to the main sense of `word`."""
     sense = wordnet.main_sense(word)
     if sense is None:
@@ -70,7 +70,7 @@ def corrupted_glossary(data_dir: str | Path, split: str = "test", wordnet: WordN
         wanted = round(len(entries) * REPLACED_SHARE[split] / len(KINDS))
         for index in rng.sample(range(len(entries)), len(entries)):
             x, y = entries[index]
-            words = [rng.choice(entries)[0]] if kind == "random" else _related_words(wordnet, x, kind)
+            words = [rng.choice(entries)[0]] if kind == "random" else related_words(wordnet, x, kind)
             words = [word for word in words if word in usable and translations[word][0] not in translations[x]]
             if wanted and words and result[index].kind == "intact":
                 source = rng.choice(words)

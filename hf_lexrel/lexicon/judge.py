@@ -7,6 +7,7 @@ gives the chance that a context means another sense than the one that relates, a
 import math
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,7 +69,7 @@ class Judge:
         self.lexicon = load_lexicon()
         self.reader, self.links = Reader(self.lexicon, embed), Links(self.lexicon)
         self._encoder_languages = encoder_languages and set(map(filed_under, encoder_languages))
-        self._weights_file, self._weights = weights, dict[str, np.ndarray]()
+        self._weights_file = weights
 
     def cases(self, pairs: Sequence[Sequence[tuple[str, str, str]]]) -> list[Case]:
         """Each pair is two terms, each a text, a language and a context. The last two may be empty."""
@@ -99,15 +100,27 @@ class Judge:
             return self.lexicon.words(reading.senses[0].synset, "en")[0][0]
         return reading.word
 
-    def join(self, case: Case, probabilities: Sequence[float]) -> list[float]:
-        """The five probabilities, given the model's. Both orders are scored and summed, so a swap is exact."""
-        self._weights = self._weights or WEIGHTS.read(self._weights_file)
-        relation, context = self._weights["relation"], self._weights["context"]  # the last column is the bias
-        one, other = (relation @ np.append(case.features(probabilities, turned), 1) for turned in (False, True))
+    @cached_property
+    def _weights(self) -> dict[str, np.ndarray]:
+        return WEIGHTS.read(self._weights_file)  # the last column of each is the bias
+
+    def relation(self, case: Case, probabilities: Sequence[float]) -> list[float]:
+        """The five probabilities, if the senses are the right ones. Both orders are summed, so a swap is exact."""
+        weights = self._weights["relation"]
+        one, other = (weights @ np.append(case.features(probabilities, turned), 1) for turned in (False, True))
         logits = (one + other[SWAPPED]) / 2
         odds = [math.exp(logit - logits.max()) for logit in logits]
-        right_sense = math.prod(float(expit(context @ np.append(measures, 1))) for measures in case.agreements)
-        joined = [right_sense * value / math.fsum(odds) for value in odds]
+        return [value / math.fsum(odds) for value in odds]
+
+    def right_sense(self, case: Case) -> float:
+        """The chance that the contexts mean the senses that relate. Without a context it is 1."""
+        weights = self._weights["context"]
+        return math.prod(float(expit(weights @ np.append(measures, 1))) for measures in case.agreements)
+
+    def join(self, case: Case, probabilities: Sequence[float]) -> list[float]:
+        """The five probabilities, given the model's."""
+        right_sense = self.right_sense(case)
+        joined = [right_sense * value for value in self.relation(case, probabilities)]
         joined[OTHER] += 1 - right_sense
         return joined
 
