@@ -3,15 +3,18 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
 from tqdm import tqdm
 
 from hf_lexrel.audit import THRESHOLD
-from hf_lexrel.audit.checks.names import standard_names
+from hf_lexrel.audit.answers import Answers, Classifier
 from hf_lexrel.audit.checks.problems import Problem, TermPair
 from hf_lexrel.audit.checks.wording import bare
 from hf_lexrel.audit.findings import INCOMPLETE, Finding
 from hf_lexrel.audit.language_check import MIN_ENTRIES, LanguageCheck, check_language
-from hf_lexrel.audit.scoring import Classifier, Relations, Score, Scorer
+from hf_lexrel.audit.scoring import Score, Scorer, with_sure_problem
+from hf_lexrel.audit.slips import slipped_rows
+from hf_lexrel.audit.suggestions import with_suggestions
 from hf_lexrel.audit.survey import Section, Survey, section_key, survey_glossary, term_pairs
 from hf_lexrel.audit.synonyms import score_of_cells, scores_in_concept
 from hf_lexrel.data.glossaries import Glossary, GlossaryEntry
@@ -24,7 +27,6 @@ __all__ = ["Audit", "Survey", "survey_glossary"]
 logger = logging.getLogger(__name__)
 
 _WINDOW = 2_048
-_MAX_SUGGESTIONS = 3
 _STATUS_MESSAGES = {
     FORBIDDEN: "The glossary forbids this term.",
     DEPRECATED: "The glossary advises against this term.",
@@ -44,11 +46,11 @@ class Audit:
     def __init__(self, glossary: Glossary | Survey, classify: Classifier, threshold: float = THRESHOLD) -> None:
         self.survey = glossary if isinstance(glossary, Survey) else survey_glossary(glossary)
         self.threshold = threshold
-        relations = Relations(classify, self.survey.glossary.holds_messages)
-        self.language_checks = _check_languages(relations, list(self.survey.sections.values()))
+        answers = Answers(classify, self.survey.glossary.holds_messages)
+        self.language_checks = _check_languages(answers, list(self.survey.sections.values()))
         self.language = self.language_checks[self.survey.main_section]
         self._scorers = {
-            section: Scorer(relations, section.rules, check.status != "unknown", threshold)
+            section: Scorer(answers, section.rules, check.status != "unknown", threshold)
             for section, check in self.language_checks.items()
         }
         for message in self.language_messages:
@@ -91,22 +93,42 @@ class Audit:
         pairs = list(dict.fromkeys(pair for entry in entries for pair in term_pairs(entry)))
         scores = dict(zip(pairs, scorer.score(pairs), strict=True))
         concepts = _concept_scores(entries, scores) if self.survey.glossary.unit == "concept" else {}
-        findings = []
+        by_entry = []
         for entry in entries:
             own = {pair: concepts.get((entry.line, pair)) or scores[pair] for pair in term_pairs(entry)}
-            findings.append(_finding(entry, score_of_cells(own) if own else None, scorer.language_known))
-        return _with_suggestions(findings, scorer)
+            by_entry.append(score_of_cells(own) if own else None)
+        by_entry = _with_slips(entries, by_entry, scorer.threshold)
+        findings = [_finding(e, score, scorer.language_known) for e, score in zip(entries, by_entry, strict=True)]
+        return with_suggestions(findings, scorer)
+
+
+def _with_slips(entries: list[GlossaryEntry], scores: list[Score | None], threshold: float) -> list[Score | None]:
+    rows = [(at, score) for at, score in enumerate(scores) if score and score.vectors]
+    if not rows:
+        return scores
+    xs, ys = np.array([score.vectors for _, score in rows], dtype=np.float32).swapaxes(0, 1)
+    result = list(scores)
+    for row, holder in slipped_rows(xs, ys).items():
+        (at, score), translation = rows[row], entries[rows[holder][0]].y
+        if translation != entries[at].y:
+            place = f"{abs(holder - row)} {'below' if holder > row else 'above'}"
+            problem = Problem("slipped", f"These rows have slipped: this one's translation is {place}.", True, translation)
+            suspicion, chance = with_sure_problem(score.suspicion, score.error_probability)
+            result[at] = score._replace(
+                suspicion=suspicion, flagged=suspicion > threshold, problems=(problem,), error_probability=chance
+            )
+    return result
 
 
 def _target_names(sections: Sequence[Section]) -> str:
     return ", ".join(dict.fromkeys(language_name(section.languages[1]) or "Unnamed language" for section in sections))
 
 
-def _check_languages(relations: Relations, sections: list[Section]) -> dict[Section, LanguageCheck]:
+def _check_languages(answers: Answers, sections: list[Section]) -> dict[Section, LanguageCheck]:
     """Sections that are too small for a check of their own share one."""
     small = [section for section in sections if len(section.sample) < MIN_ENTRIES]
-    shared = check_language(relations, [pair for section in small for pair in section.sample])
-    return {section: shared if section in small else check_language(relations, section.sample) for section in sections}
+    shared = check_language(answers, [pair for section in small for pair in section.sample])
+    return {section: shared if section in small else check_language(answers, section.sample) for section in sections}
 
 
 def _concept_scores(
@@ -122,44 +144,18 @@ def _concept_scores(
 def _finding(entry: GlossaryEntry, score: Score | None, language_known: bool) -> Finding:
     if score is None:
         gap = Problem(INCOMPLETE, "The translation is missing." if entry.x else "The source is missing.", sure=True)
-        finding = Finding(entry, None, None, 1.0, True, language_known, (gap,))
+        finding = Finding(entry, None, None, 1.0, True, language_known, (gap,), error_probability=1.0)
     else:
-        relation, probabilities, suspicion, flagged, problems, confirmed = score
-        finding = Finding(entry, relation, probabilities, suspicion, flagged, language_known, problems, (), confirmed)
+        shared = {name: value for name, value in score._asdict().items() if name in Finding._fields}
+        finding = Finding(entry, language_known=language_known, **shared)
     is_obeyed = entry.status == DO_NOT_TRANSLATE and bare(entry.y) in ("", bare(entry.x))
     marks = (Problem(entry.status, _STATUS_MESSAGES[entry.status]),) if entry.status and not is_obeyed else ()
     if entry.decision == REJECTED:
-        return finding._replace(suspicion=1.0, flagged=False)
+        return finding._replace(suspicion=1.0, flagged=False, error_probability=1.0)
     if entry.decision:
         # A reviewer has the last word on the meaning, but may not have seen that a correction breaks a placeholder.
         problems = tuple(problem for problem in finding.problems if problem.sure and entry.replaced is not None)
-        return finding._replace(suspicion=0.0, flagged=False, problems=problems)
+        return finding._replace(suspicion=0.0, flagged=False, problems=problems, error_probability=0.0)
     if entry.status in EXEMPT:
-        return finding._replace(suspicion=0.0, flagged=False, problems=marks)
+        return finding._replace(suspicion=0.0, flagged=False, problems=marks, error_probability=0.0)
     return finding._replace(problems=finding.problems + marks)
-
-
-def _with_suggestions(findings: list[Finding], scorer: Scorer) -> list[Finding]:
-    """Offer what the rules would mend, CLDR's name, and those of the list's other translations that pass."""
-
-    def whole(entry: GlossaryEntry) -> TermPair:
-        return TermPair(entry.x, entry.y, *entry.languages, entry.x_context, entry.y_context)
-
-    def alternatives(finding: Finding) -> list[TermPair]:
-        pair = whole(finding.entry)
-        others = scorer.rules.consistency.other_translations(pair) if finding.flagged else []
-        return [pair._replace(y=other) for other in others if other not in finding.entry.y_synonyms]
-
-    candidates = list(dict.fromkeys(pair for finding in findings for pair in alternatives(finding)))
-    scores = dict(zip(candidates, scorer.score(candidates), strict=True))
-
-    def suggestions(finding: Finding) -> tuple[str, ...]:
-        listed = sorted(alternatives(finding), key=lambda pair: scores[pair].suspicion)
-        terms = [
-            *(problem.suggestion for problem in finding.problems),
-            *(standard_names(whole(finding.entry)) if finding.flagged else ()),
-            *(pair.y for pair in listed if not scores[pair].flagged),
-        ]
-        return tuple(term for term in dict.fromkeys(terms) if term and term != finding.entry.y)[:_MAX_SUGGESTIONS]
-
-    return [finding._replace(suggestions=suggestions(finding)) for finding in findings]

@@ -16,6 +16,7 @@ PLAIN_WORDS = {
     "other": "unrelated",
 }
 IDENTICAL, INCOMPLETE, UNKNOWN_LANGUAGE, FAULTY = "identical", "incomplete", "unknown language", "faulty"
+DOUBTFUL = "doubtful"
 
 
 def suspicion(probabilities: Mapping[str, float]) -> float:
@@ -38,7 +39,9 @@ class Finding(NamedTuple):
     language_known: bool
     problems: tuple[Problem, ...] = ()
     suggestions: tuple[str, ...] = ()
-    confirmed: bool = False  # known to be right, whatever the relation
+    confirmed: bool = False  # taken to be right, whatever the relation
+    error_probability: float | None = None  # in a list with one error in ten. Only the shipped models give it.
+    better_translation: str = ""  # another entry's, which may become a suggestion
 
     @property
     def verdict(self) -> str:
@@ -53,6 +56,8 @@ class Finding(NamedTuple):
             return UNKNOWN_LANGUAGE
         if any(problem.sure for problem in self.problems):
             return FAULTY
+        if self.flagged and self.relation == "equivalence" and self.error_probability is not None:
+            return DOUBTFUL
         return PLAIN_WORDS["equivalence" if self.confirmed else self.relation]
 
     def as_json(self) -> dict[str, Any]:
@@ -63,6 +68,7 @@ class Finding(NamedTuple):
             "relation": self.relation,
             "probabilities": self.probabilities,
             "suspicion": self.suspicion,
+            "error_probability": self.error_probability,
             "flagged": self.flagged,
             "identical": is_identical(entry),
             "verdict": self.verdict,

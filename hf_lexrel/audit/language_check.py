@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from hf_lexrel.audit.checks.problems import TermPair
-from hf_lexrel.audit.findings import suspicion
 
 SAMPLE_SIZE = 400
 MIN_ENTRIES = 20
@@ -54,15 +53,13 @@ def _random_pairs(pairs: Sequence[TermPair]) -> list[TermPair]:
     return [pair for pair in dict.fromkeys(mixed) if (pair.x, pair.y) not in given][:SAMPLE_SIZE]
 
 
-def check_language(
-    classify: Callable[[list[TermPair]], list[dict[str, Any]]], sample: Sequence[TermPair]
-) -> LanguageCheck:
+def check_language(ask: Callable[[list[TermPair]], list[Any]], sample: Sequence[TermPair]) -> LanguageCheck:
     """`sample` holds entries whose two sides differ."""
     pairs = list(dict.fromkeys(sample))
     decoys = _random_pairs(pairs) if len(pairs) >= MIN_ENTRIES else []
     if len(decoys) < MIN_ENTRIES:
         return LanguageCheck("unchecked")
-    scores = [suspicion(result["probabilities"]) for result in classify(pairs + decoys)]
+    scores = [answer.rank for answer in ask(pairs + decoys)]
     bar = sorted(scores[len(pairs) :])[int(CHANCE * len(decoys))]
     share = sum(score < bar for score in scores[: len(pairs)]) / len(pairs)
     # A short list gets the benefit of one standard error.

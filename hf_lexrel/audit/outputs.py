@@ -19,7 +19,7 @@ from hf_lexrel.data.termbases.entries import REJECTED, Revision
 SUFFIXES = (*TABLE_SUFFIXES, ".jsonl")
 ADDED_COLUMNS = (
     *("verdict", "relation", "suspicion", "flagged", "identical", *(f"p_{name}" for name in PLAIN_WORDS)),
-    *("findings", "suggestions", "languages", "decision"),
+    *("findings", "suggestions", "languages", "decision", "error_probability"),
 )
 
 Writer = Callable[[Finding], object]
@@ -55,6 +55,7 @@ def _added_cells(row: Sequence[Finding]) -> list[Any]:
         of_all(lambda finding: finding.suggestions),
         ",".join(worst.entry.languages) if any(worst.entry.languages) else "",
         of_all(lambda finding: [finding.entry.decision]),
+        "" if worst.error_probability is None else round(worst.error_probability, 4),
     ]
 
 

@@ -6,28 +6,31 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hf_lexrel.audit.checks.problems import TermPair
-from hf_lexrel.lexicon.judge import Case
+from hf_lexrel.configuration_relation import SWAPPED
+from hf_lexrel.lexicon.judge import LEAST_PROBABILITY, Case
 
 CHARS_AT_ONCE = 60_000  # whose states are held together: about 50 MB
 
 
 class Side(NamedTuple):
     text: str  # as the model read it
-    ids: np.ndarray  # (tokens,)
-    states: np.ndarray  # (tokens, hidden), from the lower layers, without the start token
+    ids: np.ndarray  # (tokens,), the start token first
+    states: np.ndarray  # (tokens, hidden), from the lower layers
 
 
 class Signals(NamedTuple):
+    probabilities: list[float]  # as `lexrel classify` gives them
     x: Side
     y: Side
-    measures: np.ndarray  # the model's answer, the joined one, and the lexicon's links
+    measures: np.ndarray  # the model's answer, the joined one, and the lexicon's links: the same for both orders
     right_sense: float  # the chance that the contexts mean the senses that relate, if half of all do
 
 
-def _measures(pipeline: Any, case: Case, own: Sequence[float]) -> np.ndarray:
-    joined = np.log(np.array(pipeline.judge.relation(case, own)) + 1e-4)
-    has_senses = [bool(case.x.senses), bool(case.y.senses)]
-    return np.concatenate([case.features(own), joined, has_senses]).astype(np.float32)
+def _measures(case: Case, own: Sequence[float], joined: Sequence[float]) -> np.ndarray:
+    logs = np.log(np.array(joined) + LEAST_PROBABILITY)
+    both_orders = case.features(own), case.features(own, turned=True)
+    known = bool(case.x.senses) + bool(case.y.senses)
+    return np.concatenate([np.maximum(*both_orders), np.maximum(logs, logs[list(SWAPPED)]), [known]], dtype=np.float32)
 
 
 def _runs(pairs: Sequence[TermPair]) -> Iterator[Sequence[TermPair]]:
@@ -39,16 +42,18 @@ def _runs(pairs: Sequence[TermPair]) -> Iterator[Sequence[TermPair]]:
             start, size = end, 0
 
 
-def observe(pipeline: Any, pairs: Sequence[TermPair]) -> Iterator[tuple[list[float], Signals]]:
-    """Each pair's five probabilities and its signals. Both come from the one pass that classifying would make."""
+def observe(pipeline: Any, pairs: Sequence[TermPair]) -> Iterator[list[Signals]]:
+    """The signals of a run of pairs at a time. They come from the one pass that classifying would make."""
+    judge = pipeline.judge
     for run in _runs(pairs):
         kept: dict = {}
         answers = pipeline.model_answers([pair._asdict() for pair in run], kept)
-        texts = [pipeline.judge.for_the_model(reading) for case, _ in answers for reading in (case.x, case.y)]
+        texts = [judge.for_the_model(reading) for case, _ in answers for reading in (case.x, case.y)]
         sides = [
-            Side(text, np.array(ids[1:] or ids), kept[tuple(ids)][-max(1, len(ids) - 1) :].half().cpu().numpy())
+            Side(text, np.array(ids), kept[tuple(ids)].float().cpu().numpy())
             for text, ids in zip(texts, pipeline.model.spelled_ids(texts, pipeline.tokenizer), strict=True)
         ]
-        for (case, own), x, y in zip(answers, sides[::2], sides[1::2], strict=True):
-            signals = Signals(x, y, _measures(pipeline, case, own), pipeline.judge.right_sense(case))
-            yield pipeline.judge.join(case, own), signals
+        yield [
+            Signals(judge.join(case, own), x, y, _measures(case, own, judge.relation(case, own)), judge.right_sense(case))
+            for (case, own), x, y in zip(answers, sides[::2], sides[1::2], strict=True)
+        ]

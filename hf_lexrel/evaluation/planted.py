@@ -7,7 +7,9 @@ from functools import cache
 from hf_lexrel.data.wordnet import WordNet
 from hf_lexrel.evaluation.corrupted import Entry, related_words
 
+ERROR_SHARE = 0.1
 SHARE_FROM_THE_LIST = 0.2  # any other entry's translation. The rest are near misses, from the list's whole source.
+COUSIN_STEPS = 4
 _COMMON_WORD = 2000  # terms. Such a word makes no two of them alike.
 
 
@@ -22,6 +24,15 @@ class NearMisses:
         for term in source:
             for word in self._content(term):
                 self._with_word[word].append(term)
+        self._under: dict[str, list[str]] = defaultdict(list)
+        for term in source:
+            for key in self._above(term):
+                self._under[key].append(term)
+
+    def _above(self, term: str) -> list[str]:
+        """The synsets a few steps over the term's main sense, nearest first."""
+        sense = self.wordnet.main_sense(term)
+        return [*self.wordnet.steps_up(sense, COUSIN_STEPS), self.wordnet.head(sense).id] if sense else []
 
     def _content_words(self, term: str) -> frozenset[str]:
         words = "".join(letter if letter.isalnum() else " " for letter in term.lower()).split()
@@ -58,6 +69,9 @@ class NearMisses:
         for other in sorted(distances, key=lambda other: (distances[other], self.rng.random())):
             if self.differ(term, other):
                 return "shared words", other
+        for key in self._above(term):
+            if cousins := [other for other in self._under[key][:_COMMON_WORD] if self.differ(term, other)]:
+                return "cousin", self.rng.choice(cousins)
         return "random", self.rng.choice(list(self.source))
 
 

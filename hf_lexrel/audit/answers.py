@@ -1,0 +1,99 @@
+"""Ask the model about the audit's pairs. With the lexicon and networks for its encoder, it says far more of each."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.text import MAX_TERM_CHARS
+from hf_lexrel.audit.checks.problems import TermPair
+from hf_lexrel.audit.checks.wording import without_shortcut
+from hf_lexrel.audit.findings import PLAIN_WORDS, suspicion
+from hf_lexrel.audit.matching import Matched, match
+from hf_lexrel.audit.networks import Networks, weights_file
+from hf_lexrel.audit.signals import observe
+from hf_lexrel.lexicon.languages import language_code
+from hf_lexrel.pipeline_lexical_relation import normalize_term
+
+Classifier = Callable[[Iterable[tuple[str, str]]], Iterable[dict[str, Any]]]
+
+
+class Closer(NamedTuple):
+    """What the pair network saw."""
+
+    log_odds: float  # that the pair is wrong, by itself
+    x: Matched
+    y: Matched
+    right_sense: float
+
+
+class Answer(NamedTuple):
+    relation: str
+    probabilities: dict[str, float]
+    closer: Closer | None = None
+
+    @property
+    def rank(self) -> float:
+        """Higher for a pair that looks worse by itself."""
+        return self.closer.log_odds if self.closer else suspicion(self.probabilities)
+
+
+def _networks_for(pipeline: Any) -> Networks | None:
+    if getattr(pipeline, "judge", None) is None:
+        return None
+    path = weights_file(pipeline.model.config.encoder_name or "")
+    return Networks.load(path) if path.is_file() else None
+
+
+def readable_language(tag: str) -> str:
+    """A file may tag its terms with a private code, which tells the lexicon nothing."""
+    with suppress(InputError):
+        return language_code(tag)
+    return ""
+
+
+def _small(side: Matched) -> Matched:
+    return Matched(side.text, side.vector.astype(np.float16), side.rows[:, :1].copy())
+
+
+class Answers:
+    """Call it with pairs. Answers that are asked for ahead of their entry are kept, so that no pair costs twice."""
+
+    def __init__(self, pipeline: Classifier, holds_messages: bool) -> None:
+        self.pipeline: Any = pipeline
+        self.networks, self._holds_messages = _networks_for(pipeline), holds_messages
+        self._kept: dict[TermPair, Answer] = {}
+
+    def __call__(self, pairs: Sequence[TermPair], keep: Callable[[TermPair], object] = bool) -> list[Answer]:
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._kept]
+        answers = dict(zip(new, self._ask(list(map(self.for_the_model, new))), strict=True)) if new else {}
+        self._kept.update((pair, answer) for pair, answer in answers.items() if keep(pair))
+        return [answers.get(pair) or self._kept[pair] for pair in pairs]
+
+    def for_the_model(self, pair: TermPair) -> TermPair:
+        x, y = (without_shortcut(text) if self._holds_messages else text for text in (pair.x, pair.y))
+        # A catalogue's comments say where a string stands, and seldom what its words mean.
+        contexts = ("", "") if self._holds_messages else (pair.x_context, pair.y_context)
+        x, y, *contexts_read = (normalize_term(text)[:MAX_TERM_CHARS] for text in (x, y, *contexts))
+        return TermPair(x, y, *map(readable_language, pair.languages), *contexts_read)
+
+    def _ask(self, pairs: Sequence[TermPair]) -> Iterator[Answer]:
+        if self.networks:
+            yield from self._look_closer(pairs, self.networks)
+            return
+        for result in self.pipeline([(pair.x, pair.y) for pair in pairs]):
+            if result["probabilities"].keys() != PLAIN_WORDS.keys():
+                found = ", ".join(result["probabilities"])
+                raise InputError(f"This model has the labels {found}, but an audit needs {', '.join(PLAIN_WORDS)}.")
+            yield Answer(result["relation"], result["probabilities"])
+
+    def _look_closer(self, pairs: Sequence[TermPair], networks: Networks) -> Iterator[Answer]:
+        space = networks.space
+        for run in observe(self.pipeline, pairs):
+            matches = [match(signals, space) for signals in run]
+            for signals, found, log_odds in zip(run, matches, networks.alone(matches).tolist(), strict=True):
+                probabilities = dict(zip(PLAIN_WORDS, signals.probabilities, strict=True))
+                closer = Closer(log_odds, _small(found.x), _small(found.y), signals.right_sense)
+                yield Answer(max(probabilities, key=probabilities.__getitem__), probabilities, closer)

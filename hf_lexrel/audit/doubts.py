@@ -1,0 +1,37 @@
+"""How much the model doubts each pair of a list, before the rules have their say."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from hf_lexrel.audit import THRESHOLD
+from hf_lexrel.audit.answers import Answer
+from hf_lexrel.audit.checks.problems import TermPair
+from hf_lexrel.audit.findings import suspicion
+from hf_lexrel.audit.networks import Networks
+from hf_lexrel.audit.rivals import find_rivals
+
+WRONG_SENSE_ODDS = 1 / 9  # where the lexicon's weights take them to be even
+
+
+class Doubt(NamedTuple):
+    suspicion: float
+    error_probability: float | None = None  # only the networks are calibrated
+    wrong_sense: bool = False  # it is the context that speaks against the pair
+    better_translation: str = ""  # another entry's
+
+
+def doubts(pairs: Sequence[TermPair], answers: Sequence[Answer], networks: Networks | None) -> list[Doubt]:
+    seen = [answer.closer for answer in answers if answer.closer]
+    if not (networks and seen):
+        return [Doubt(suspicion(answer.probabilities)) for answer in answers]
+    xs, ys = np.array([(closer.x.vector, closer.y.vector) for closer in seen], dtype=np.float32).swapaxes(0, 1)
+    rivals = find_rivals(pairs, xs, ys, np.array([closer.log_odds for closer in seen]))
+    by_terms = networks.log_odds(rivals.measures)
+    by_context = np.log(WRONG_SENSE_ODDS) - logit([closer.right_sense for closer in seen])
+    log_odds = np.logaddexp(by_terms, by_context)
+    suspicions = expit(log_odds - float(networks.flag_at) + logit(THRESHOLD))
+    better = ["" if row < 0 else pairs[row].y for row in rivals.better_translation]
+    return list(map(Doubt, suspicions.tolist(), expit(log_odds).tolist(), (by_context > by_terms).tolist(), better))

@@ -1,0 +1,65 @@
+"""Put the model's doubt of a pair into words."""
+
+from typing import Any
+
+import numpy as np
+import regex
+
+from hf_lexrel.audit.answers import Answer, Closer
+from hf_lexrel.audit.checks.problems import Problem, TermPair, quoted
+from hf_lexrel.audit.matching import Matched
+
+MEANING_PROBLEMS = {
+    "other": ("another meaning", "{y} seems to mean something else than {x}."),
+    "forward_entailment": ("broader", "{y} seems to be more general than {x}."),
+    "backward_entailment": ("narrower", "{y} seems to be more specific than {x}."),
+    "exclusion": ("opposite", "{y} seems to be the opposite of {x}, or another thing of its kind."),
+}
+SURE_OF_THE_RELATION = 0.5
+# A word has no counterpart if its match is under this share of the pair's best, and that best must be a real match.
+UNCOVERED_SHARE, LEAST_BEST = 0.6, 0.55
+# One Han character, or a word too long to be an article or a preposition.
+_CONTENT = regex.compile(r"\p{Han}|[\p{Katakana}ー]{2,}|\p{Hangul}{2,}|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]{4,}", regex.V1)
+
+
+def _uncovered(side: Matched, bar: float, tokenizer: Any) -> list[str]:
+    for spelling in (side.text, side.text.lower()):  # the model read one of them
+        spans = tokenizer(spelling, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+        if len(spans) == len(side.coverage):
+            break
+    else:
+        return []
+    starts, found, end = np.array([start for start, _ in spans]), [""], -1
+    for word in _CONTENT.finditer(side.text):
+        own = side.coverage[(word.start() <= starts) & (starts < word.end())]
+        if len(own) and own.max() < bar:
+            found[-1:] = [found[-1] + word[0]] if word.start() == end else [found[-1], word[0]]
+            end = word.end()
+    return found[1:]
+
+
+def _word_problem(closer: Closer, tokenizer: Any) -> Problem | None:
+    """For terms that match in part."""
+    best = closer.x.coverage.max()
+    missing, added = (_uncovered(side, UNCOVERED_SHARE * best, tokenizer) for side in (closer.x, closer.y))
+    if best < LEAST_BEST or not (missing or added):
+        return None
+    if missing and added:
+        return Problem("another meaning", f"The translation seems to have {quoted(added)} for {quoted(missing)}.")
+    if missing:
+        return Problem("word missing", f"Nothing in the translation seems to stand for {quoted(missing)}.")
+    return Problem("word added", f"Nothing in the source seems to stand for {quoted(added)}.")
+
+
+def meaning_problem(pair: TermPair, answer: Answer, wrong_sense: bool, pipeline: Any) -> Problem:
+    x, y, probabilities = quoted([pair.x]), quoted([pair.y]), answer.probabilities
+    if wrong_sense:
+        return Problem("another meaning", f"{y} can translate {x}, but it seems not in the sense that is given.")
+    relation = max(MEANING_PROBLEMS, key=probabilities.__getitem__)
+    if answer.closer:
+        if probabilities[relation] < SURE_OF_THE_RELATION:
+            relation = "other"
+        if relation != "exclusion" and (problem := _word_problem(answer.closer, pipeline.tokenizer)):
+            return problem
+    kind, message = MEANING_PROBLEMS[relation]
+    return Problem(kind, message.format(x=x, y=y))

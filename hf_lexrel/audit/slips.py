@@ -1,0 +1,36 @@
+"""Find runs of rows whose translations have slipped up or down, as when a cell is deleted in one column."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+SHIFTS = (1, -1, 2, -2, 3, -3)
+# All in cosine. A row counts by how far another row's translation beats its own, less the margin, up to a limit.
+MARGIN, MOST_OF_A_ROW, LEAST_OF_A_RUN = 0.1, 0.15, 0.35
+
+
+def _runs(gains: np.ndarray) -> Iterator[tuple[float, range]]:
+    """The stretches with the highest sums. One ends where its sum has fallen by as much as would make a run."""
+    start, end, total, best = 0, 0, 0.0, 0.0
+    for at, gain in enumerate([*gains.tolist(), -np.inf]):
+        total += gain
+        if total > best:
+            best, end = total, at + 1
+        if total <= max(0.0, best - LEAST_OF_A_RUN):
+            if best >= LEAST_OF_A_RUN:
+                yield best, range(start, end)
+            start, total, best = at + 1, 0.0, 0.0
+
+
+def slipped_rows(xs: np.ndarray, ys: np.ndarray) -> dict[int, int]:
+    """For each row of a run, the row that holds its translation. `xs` and `ys` are unit vectors, in the file's order."""
+    own, found = (xs * ys).sum(1), []
+    for shift in SHIFTS:
+        rows = np.arange(max(0, -shift), len(xs) - max(0, shift))
+        gains = (xs[rows] * ys[rows + shift]).sum(1) - own[rows] - MARGIN
+        found += [(score, rows[run].tolist(), shift) for score, run in _runs(gains.clip(-MOST_OF_A_ROW, MOST_OF_A_ROW))]
+    slipped: dict[int, int] = {}
+    for _, run, shift in sorted(found, reverse=True):
+        if slipped.keys().isdisjoint(run):
+            slipped |= {row: row + shift for row in run}
+    return slipped

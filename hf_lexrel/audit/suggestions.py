@@ -1,0 +1,62 @@
+"""Offer the likely right term: what the rules would mend, CLDR's name, and the list's and the lexicon's that pass."""
+
+from collections import Counter
+from typing import Any
+
+from hf_lexrel.audit.answers import readable_language
+from hf_lexrel.audit.checks.names import standard_names
+from hf_lexrel.audit.checks.problems import TermPair
+from hf_lexrel.audit.checks.wording import bare
+from hf_lexrel.audit.findings import INCOMPLETE, Finding
+from hf_lexrel.audit.scoring import Scorer
+from hf_lexrel.data.glossaries import GlossaryEntry
+from hf_lexrel.lexicon.readings import Term
+
+MOST_SUGGESTIONS, MOST_SENSES = 3, 4
+LEAST_SHARE_OF_THE_BEST = 0.25
+PASSES_UNDER = 0.5  # a suspicion
+
+
+def _whole(entry: GlossaryEntry) -> TermPair:
+    return TermPair(entry.x, entry.y, *entry.languages, entry.x_context, entry.y_context)
+
+
+def _from_lexicon(pair: TermPair, judge: Any) -> list[str]:
+    source, target = map(readable_language, pair.languages)
+    if not (judge and target):
+        return []
+    ((reading,),) = judge.reader.read([[Term(pair.x, source, pair.x_context)]])
+    words: Counter[str] = Counter()
+    for sense in reading.senses[:MOST_SENSES]:
+        for word, share in judge.lexicon.words(sense.synset, target):
+            words[word] += sense.probability * share
+    best = words.most_common(MOST_SUGGESTIONS)
+    found = [word for word, share in best if share >= LEAST_SHARE_OF_THE_BEST * best[0][1]]
+    return [word[0].upper() + word[1:] for word in found] if pair.x.istitle() and pair.y[:1].isupper() else found
+
+
+def _alternatives(finding: Finding, scorer: Scorer) -> list[TermPair]:
+    if not (finding.flagged and finding.entry.x):
+        return []
+    pair, is_a_gap = _whole(finding.entry), finding.verdict == INCOMPLETE
+    terms = [*scorer.rules.consistency.other_translations(pair), finding.better_translation]
+    if is_a_gap or not any(problem.suggestion for problem in finding.problems):
+        terms += _from_lexicon(scorer.answers.for_the_model(pair), getattr(scorer.answers.pipeline, "judge", None))
+    present = {"", *map(bare, finding.entry.y_synonyms or [pair.y])}
+    return [pair._replace(y=term) for term in terms if bare(term) not in present]
+
+
+def with_suggestions(findings: list[Finding], scorer: Scorer) -> list[Finding]:
+    alternatives = [_alternatives(finding, scorer) for finding in findings]
+    candidates = list(dict.fromkeys(pair for own in alternatives for pair in own))
+    scores = dict(zip(candidates, scorer.score(candidates, as_a_list=False), strict=True))
+
+    def suggestions(finding: Finding, others: list[TermPair]) -> tuple[str, ...]:
+        terms = [
+            *(problem.suggestion for problem in finding.problems),
+            *(standard_names(_whole(finding.entry)) if finding.flagged else ()),
+            *(pair.y for pair in others if scores[pair].suspicion < PASSES_UNDER),
+        ]
+        return tuple(term for term in dict.fromkeys(terms) if term and term != finding.entry.y)[:MOST_SUGGESTIONS]
+
+    return [one._replace(suggestions=suggestions(one, own)) for one, own in zip(findings, alternatives, strict=True)]

@@ -1,0 +1,156 @@
+"""Train the audit's networks on real lists with planted errors. Run it after a shipped relation model changes.
+
+python -m hf_lexrel.rebuild.audit_weights --share SHARE [--model small]
+"""
+
+import argparse
+import random
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression
+from tqdm import tqdm
+
+from hf_crosslingual.cli import run_guarded
+from hf_lexrel.audit.checks.problems import TermPair
+from hf_lexrel.audit.matching import Match, Space, match
+from hf_lexrel.audit.networks import DIRECTIONS, Networks, weights_file
+from hf_lexrel.audit.rivals import find_rivals
+from hf_lexrel.audit.signals import observe
+from hf_lexrel.data.wordnet import WordNet
+from hf_lexrel.evaluation.planted import ERROR_SHARE, with_errors
+from hf_lexrel.evaluation.real_lists import EVERYDAY, INTERFACE, TECHNICAL, RealList, real_lists
+from hf_lexrel.loading import fastest_precision, load_pipeline
+
+MOST_ENTRIES = {
+    "train": {EVERYDAY: 1200, TECHNICAL: 450, INTERFACE: 300},
+    "development": {EVERYDAY: 300, TECHNICAL: 200, INTERFACE: 150},
+}
+FALSE_ALARMS = {EVERYDAY: 0.025, TECHNICAL: 0.025, INTERFACE: 0.04}  # under the targets, to leave room for the checks
+LIST_SIZES = (1, 5, 20, 100, 400, 2048, 2048, 2048)
+EPOCHS, BATCH_SIZE, LEARNING_RATE = 6, 128, 3e-3
+
+
+class Choices(NamedTuple):
+    """A list in which each entry has its own translation, and most have a wrong one too."""
+
+    kind: str
+    pairs: list[TermPair]
+    matches: list[Match]
+    entries: list[list[int]]  # the rows of each: its right pair, then any wrong one
+
+
+def _with_wrong_pairs(found: RealList, size: int, wordnet: WordNet, rng: random.Random) -> Choices:
+    chosen = rng.sample(found.entries, min(size, len(found.entries)))
+    choices = Choices(found.kind, [], [], [])
+    for entry in with_errors(chosen, found.source, 1.0, wordnet, rng):
+        translations = dict.fromkeys([entry.original, entry.y])
+        choices.entries.append([len(choices.pairs) + at for at in range(len(translations))])
+        choices.pairs.extend(TermPair(entry.x, y, "en", found.language) for y in translations)
+    return choices
+
+
+def draw_lists(share: Path, split: str, wordnet: WordNet) -> list[Choices]:
+    rng, found = random.Random(0), real_lists(share, split, wordnet)
+    return [_with_wrong_pairs(own, MOST_ENTRIES[split][own.kind], wordnet, rng) for own in found if own.entries]
+
+
+def fit_space(pipeline: Any, lists: Sequence[Choices]) -> Space:
+    sample = [pair for choices in lists for pair in choices.pairs[:30]]
+    states = np.concatenate([side.states[1:] for run in observe(pipeline, sample) for s in run for side in (s.x, s.y)])
+    fitted = PCA(DIRECTIONS, random_state=0).fit(states)
+    return Space(fitted.mean_, fitted.components_.T / np.sqrt(fitted.explained_variance_))
+
+
+def add_matches(pipeline: Any, lists: Sequence[Choices], space: Space) -> None:
+    for choices in tqdm(lists, "Reading the lists"):
+        choices.matches.extend(match(signals, space) for run in observe(pipeline, choices.pairs) for signals in run)
+
+
+def _fit(network: torch.nn.Module, inputs: Callable[[np.ndarray], Any], wrong: np.ndarray, weights: np.ndarray) -> None:
+    batches = [
+        rows
+        for epoch in range(EPOCHS)
+        for rows in np.array_split(np.random.default_rng(epoch).permutation(len(wrong)), len(wrong) // BATCH_SIZE + 1)
+    ]
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, total_steps=len(batches))
+    network.train()
+    for rows in batches:
+        targets, shares = (torch.tensor(values[rows], dtype=torch.float32) for values in (wrong, weights))
+        torch.nn.functional.binary_cross_entropy_with_logits(network(inputs(rows)), targets, shares).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+    network.eval()
+
+
+def _fit_pair_network(networks: Networks, lists: Sequence[Choices]) -> None:
+    matches = [found for choices in lists for found in choices.matches]
+    wrong = np.array([at > 0 for choices in lists for rows in choices.entries for at in range(len(rows))])
+    networks.pair.token_scale.fit(np.concatenate([side.rows for found in matches for side in (found.x, found.y)]))
+    networks.pair.pair_scale.fit(np.stack([found.measures for found in matches]))
+    _fit(networks.pair, lambda rows: [matches[row] for row in rows], wrong, np.where(wrong, 0.4, 1.0))
+
+
+def mixed_lists(networks: Networks, lists: Sequence[Choices], sizes: Sequence[int]) -> Iterator[tuple]:
+    """Lists of each size with one error in ten: their kind, each entry's measures, and whether it is wrong."""
+    rng = random.Random(0)
+    for choices in lists:
+        logits = networks.alone(choices.matches)
+        xs, ys = (np.stack([found[side].vector for found in choices.matches]) for side in (0, 1))
+        for size in sizes:
+            entries = rng.sample(choices.entries, min(len(choices.entries), 100 * size))
+            for start in range(0, len(entries), size):
+                own = entries[start : start + size]
+                rows = [entry[-1 if rng.random() < ERROR_SHARE else 0] for entry in own]
+                rivals = find_rivals([choices.pairs[row] for row in rows], xs[rows], ys[rows], logits[rows])
+                yield choices.kind, rivals.measures, np.array(rows) != [entry[0] for entry in own]
+
+
+def _joined(mixed: Iterator[tuple]) -> tuple[np.ndarray, ...]:
+    kinds, measures, wrong = zip(*mixed, strict=True)
+    return np.repeat(kinds, list(map(len, wrong))), np.concatenate(measures), np.concatenate(wrong)
+
+
+def train(lists: Sequence[Choices], development: Sequence[Choices], space: Space) -> Networks:
+    torch.manual_seed(0)
+    networks = Networks(len(space.centre))
+    networks.centre, networks.directions = (torch.tensor(values, dtype=torch.float32) for values in space)
+    _fit_pair_network(networks, lists)
+    _, measures, wrong = _joined(mixed_lists(networks, lists, LIST_SIZES))
+    networks.in_list.scale.fit(measures)
+    _fit(networks.in_list, measures.__getitem__, wrong, np.ones(len(wrong)))
+
+    kinds, measures, wrong = _joined(mixed_lists(networks, development, [LIST_SIZES[-1]] * 10))
+    fitted = LogisticRegression().fit(networks.log_odds(measures)[:, None], wrong)
+    networks.calibration = torch.tensor([fitted.coef_.item(), fitted.intercept_.item()])
+    log_odds = networks.log_odds(measures)
+    bars = [np.quantile(log_odds[(kinds == kind) & ~wrong], 1 - share) for kind, share in FALSE_ALARMS.items()]
+    networks.flag_at = torch.tensor(float(max(bars)))
+    return networks
+
+
+def build(share: Path, model: str) -> None:
+    pipeline, wordnet = load_pipeline(model, precision=fastest_precision(model), lexicon=True), WordNet()
+    lists, development = (draw_lists(share, split, wordnet) for split in ("train", "development"))
+    space = fit_space(pipeline, lists)
+    add_matches(pipeline, [*lists, *development], space)
+    train(lists, development, space).save(weights_file(pipeline.model.config.encoder_name))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--share", type=Path, required=True, help="see docs/results/audit.md")
+    parser.add_argument("--model", default="default")
+    args = parser.parse_args()
+    return run_guarded("audit_weights", lambda: build(args.share, args.model))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
