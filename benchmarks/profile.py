@@ -1,7 +1,7 @@
 """A whole typological profile, against the time that eflomal needs only to align the same text.
 
 Ours is the wall time of `langvec profile FILE --json`, from the start of the process: reading, linking, predicting.
-The peer's is that of one eflomal call on text that is already read, paired and tokenised, with its default settings.
+The peer's is that of one eflomal call on text that is already read, paired and tokenised, with one sampler.
 It aligns in both directions, as its users do before they symmetrise. Both sides get the same number of threads.
 """
 
@@ -39,7 +39,7 @@ def time_eflomal(path: Path) -> tuple[float, int]:
     from hf_langvec.profile.linking.linked_text import align_bible
     from hf_langvec.texts.bibles import read_bible
 
-    aligner = require("eflomal", "paths").Aligner()
+    aligner = require("eflomal", "paths").Aligner(n_samplers=1)
     text = align_bible(read_bible(path), load_english().bible)
     verses = range(len(text.texts))
     english = [" ".join(word.lower() for word in text.english.words(verse) if word[0].isalnum()) for verse in verses]

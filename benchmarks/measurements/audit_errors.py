@@ -1,119 +1,136 @@
-"""Measure `lexrel audit` on a Hindi glossary with planted errors, beside cosine similarity.
+"""Measure `lexrel audit` on real lists with planted errors, beside LaBSE's cosine and translate-toolkit's `pofilter`.
 
-    python benchmarks/measurements/audit_errors.py --data-dir DATA [--split development] [--model MODEL]
+    python benchmarks/measurements/audit_errors.py --share SHARE --data-dir DATA [--split development] [--model small]
 
-Prints Markdown: the AUC with which each score ranks each kind of error above the intact entries, the share flagged, and
-the language check on each real dictionary. It needs WordNet, and downloads LaBSE (1.9 GB).
+Prints Markdown. The cosine is given the threshold at which it raises as many false alarms as the audit does, on the
+same lists. docs/results/audit.md has the method.
 """
 
 import argparse
 import csv
-import hashlib
+import logging
+import random
+import shelve
 import sys
 import tempfile
-from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
-import numpy as np
+import pandas as pd
 import torch
-from scipy.stats import rankdata
+from sklearn.metrics import roc_auc_score
 from transformers import AutoModel, AutoTokenizer
+from translate.filters.checks import StandardChecker
+from translate.storage.po import pounit
 
-from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.cli import run_guarded
 from hf_lexrel.audit.auditor import Audit
 from hf_lexrel.commands.model_options import add_model_arguments, pipeline_from_arguments
 from hf_lexrel.data.glossaries import read_glossary
+from hf_lexrel.data.wordnet import WordNet
 from hf_lexrel.evaluation.corrupted import corrupted_glossary
+from hf_lexrel.evaluation.planted import ERROR_SHARE, with_errors
+from hf_lexrel.evaluation.real_lists import real_lists
+from hf_lexrel.evaluation.scores import expected_calibration_error
 
 LABSE, LABSE_REVISION = "sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b"
-KINDS = ("random", "hypernym", "co_hyponym", "antonym")
-RESAMPLES = 1000
+
+
+def planted_lists(args):
+    wordnet, rng = WordNet(), random.Random(1)
+    for found in real_lists(args.share, args.split, wordnet):
+        chosen = rng.sample(found.entries, min(args.entries, len(found.entries)))
+        yield found.kind, found.language, with_errors(chosen, found.source, ERROR_SHARE, wordnet, rng)
+    yield "GATITOS Hindi", "hi", corrupted_glossary(args.data_dir, args.split, wordnet)
+
+
+def audited(entries, language, pipeline):
+    with tempfile.TemporaryDirectory() as folder:
+        with open(Path(folder, "glossary.csv"), "w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("x", "y"), *(entry[:2] for entry in entries)])
+        return list(Audit(read_glossary(file.name, languages=("en", language)), pipeline))
+
+
+def pofilter_fails(x, y, language):
+    checker, unit = StandardChecker(), pounit(x)
+    checker.config.updatetargetlanguage(language)
+    unit.target = y
+    return bool(checker.run_filters(unit))
 
 
 @torch.inference_mode()
-def cosine_distances(pairs: list[tuple[str, str]], name: str, revision: str) -> np.ndarray:
-    """With each encoder's own pooling: LaBSE's pooler, and otherwise the mean over the tokens."""
-    tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
-    encoder = AutoModel.from_pretrained(name, revision=revision).eval()
-    terms = sorted({term for pair in pairs for term in pair}, key=lambda term: (len(tokenizer.tokenize(term)), term))
-    vectors = {}
+def cosines(table, vectors):
+    """`vectors` keeps each term's between runs."""
+    tokenizer = AutoTokenizer.from_pretrained(LABSE, revision=LABSE_REVISION)
+    encoder = AutoModel.from_pretrained(LABSE, revision=LABSE_REVISION).eval()
+    terms = sorted({*table.x, *table.y} - set(vectors), key=lambda term: (len(tokenizer.tokenize(term)), term))
     for start in range(0, len(terms), 128):
         batch = tokenizer(terms[start : start + 128], padding=True, return_tensors="pt")
-        output = encoder(**batch)
-        summed = (output.last_hidden_state * batch["attention_mask"][..., None]).sum(1)
-        vectors.update(zip(terms[start:], output.pooler_output if name == LABSE else summed, strict=False))
-    x, y = (torch.stack([vectors[pair[side]] for pair in pairs]) for side in (0, 1))
-    return 1 - torch.cosine_similarity(x, y).numpy()
+        vectors.update(zip(terms[start:], encoder(**batch).pooler_output.numpy(), strict=False))
+    x, y = (torch.stack([torch.tensor(vectors[term]) for term in column]) for column in (table.x, table.y))
+    return torch.cosine_similarity(x, y).numpy()
 
 
-def cached_distances(pairs: list[tuple[str, str]], name: str, revision: str, folder: Path | None) -> np.ndarray:
-    if folder is None:
-        return cosine_distances(pairs, name, revision)
-    path = folder / f"{hashlib.sha256(repr((pairs, name, revision)).encode()).hexdigest()}.npy"
-    if not path.exists():
-        with atomic_file(path) as temporary:
-            np.save(temporary, cosine_distances(pairs, name, revision))
-    return np.load(path)
-
-
-def auc(wrong: np.ndarray, intact: np.ndarray) -> Any:
-    """The chance that a wrong entry scores above an intact one, along the last axis."""
-    count = wrong.shape[-1]
-    ranks = rankdata(np.concatenate([wrong, intact], axis=-1), axis=-1)[..., :count]
-    return (ranks.mean(-1) - (count + 1) / 2) / intact.shape[-1]
-
-
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def print_errors(scores: dict[str, np.ndarray], flagged: np.ndarray, kinds: np.ndarray) -> None:
-    """The lead over each cosine comes with a 95% interval, from a paired bootstrap."""
-    ours, *peers = scores
-    print_row("Replaced by", "Entries", *scores, *(f"Lead over {peer}" for peer in peers), "Flagged")
-    print_row(*["---"] * 8)
-    generator, intact = np.random.default_rng(0), np.flatnonzero(kinds == "intact")
-    for kind in KINDS:
-        wrong = np.flatnonzero(kinds == kind)
-        draws = [generator.choice(rows, (RESAMPLES, len(rows))) for rows in (wrong, intact)]
-        drawn = {name: auc(score[draws[0]], score[draws[1]]) for name, score in scores.items()}
-        leads = ["{:+.3f} to {:+.3f}".format(*np.percentile(drawn[ours] - drawn[peer], [2.5, 97.5])) for peer in peers]
-        areas = [f"{auc(score[wrong], score[intact]):.3f}" for score in scores.values()]
-        print_row(kind, len(wrong), *areas, *leads, f"{flagged[wrong].mean():.0%}")
-    print_row("nothing (intact)", len(intact), *[""] * 5, f"{flagged[intact].mean():.0%}")
-
-
-def measure(args: argparse.Namespace) -> None:
-    entries, pipeline = corrupted_glossary(args.data_dir, args.split), pipeline_from_arguments(args)
-    pairs = [(entry.x, entry.y) for entry in entries]
-    with tempfile.TemporaryDirectory() as folder:
-        with open(Path(folder, "glossary.csv"), "w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("x", "y"), *pairs])
-        findings = list(Audit(read_glossary(file.name), pipeline))
-    config = pipeline.model.config
-    distances = cache(partial(cached_distances, pairs, folder=args.cache))  # the model's encoder may be LaBSE
-    scores = {
-        "suspicion": np.array([finding.suspicion for finding in findings]),
-        "the encoder's cosine": distances(config.encoder_name, config.encoder_revision),
-        "LaBSE's cosine": distances(LABSE, LABSE_REVISION),
+def scores(table):
+    wrong, intact = table[table.wrong], table[~table.wrong]
+    bar = intact.cosine.quantile(intact.flagged.mean())
+    chances = table.error_probability.fillna(table.suspicion)
+    calibration = expected_calibration_error([[1 - p, p] for p in chances], table.wrong.astype(int).tolist())
+    return {
+        "Entries": f"{len(table):,}",
+        "Errors": len(wrong),
+        "Found": f"{wrong.flagged.mean():.1%}",
+        "False alarms": f"{intact.flagged.mean():.1%}",
+        "AUC": f"{roc_auc_score(table.wrong, table.suspicion):.3f}",
+        "Calibration error": f"{calibration:.3f}",
+        "Right term suggested": f"{wrong[wrong.flagged].suggested.mean():.0%}",
+        "Cosine: found": f"{(wrong.cosine < bar).mean():.1%}",
+        "Cosine: AUC": f"{roc_auc_score(table.wrong, -table.cosine):.3f}",
+        "pofilter: found": f"{wrong.pofilter.mean():.1%}",
+        "pofilter: false alarms": f"{intact.pofilter.mean():.1%}",
     }
-    print_errors(scores, np.array([f.flagged for f in findings]), np.array([entry.kind for entry in entries]))
 
+
+def print_table(rows):
+    header = ["", *next(iter(rows.values()))]
+    for cells in (header, ["---"] * len(header), *([name, *row.values()] for name, row in rows.items())):
+        print("| " + " | ".join(map(str, cells)) + " |")
     print()
-    print_row("Dictionary", "Recognised", "Language check")
-    print_row(*["---"] * 3)
-    dictionaries = args.data_dir / "dictionaries"
-    for path in sorted([*dictionaries.glob("*/en[-_]*"), *dictionaries.glob("*/cedict*")]):
-        check = Audit(read_glossary(path), pipeline).language
-        print_row(path.relative_to(dictionaries), f"{check.recognised:.0%}", check.status)
+
+
+def measure(args):
+    logging.disable(logging.WARNING)
+    pipeline, rows = pipeline_from_arguments(args), []
+    for kind, language, entries in planted_lists(args):
+        for entry, finding in zip(entries, audited(entries, language, pipeline), strict=True):
+            rows.append(
+                {"list": kind, "language": language, "x": entry.x, "y": entry.y, "error": entry.kind}
+                | {name: getattr(finding, name) for name in ("suspicion", "error_probability", "flagged")}
+                | {
+                    "findings": " ".join(f"{problem.kind}: {problem.message}" for problem in finding.problems),
+                    "suggestions": "; ".join(finding.suggestions),
+                    "suggested": entry.original.casefold() in map(str.casefold, finding.suggestions),
+                    "pofilter": pofilter_fails(entry.x, entry.y, language),
+                }
+            )
+    table = pd.DataFrame(rows).assign(wrong=lambda table: table.error != "intact")
+    with tempfile.TemporaryDirectory() as folder, shelve.open(str(args.cache or Path(folder, "vectors"))) as vectors:
+        table["cosine"] = cosines(table, vectors)
+    if args.table:
+        table.to_csv(args.table, sep="\t", index=False)
+    print_table({kind: scores(own) for kind, own in table.groupby("list", sort=False)})
+    print_table(
+        {error: scores(table[table.error.isin([error, "intact"])]) for error in sorted({*table.error[table.wrong]})}
+    )
+    print_table({language: scores(own) for language, own in table.groupby("language")})
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--share", type=Path, required=True)
     parser.add_argument("--data-dir", type=Path, required=True)
     parser.add_argument("--split", choices=("test", "development"), default="test")
-    parser.add_argument("--cache", type=Path, help="a folder in which to keep the cosines between runs")
+    parser.add_argument("--entries", type=int, default=300, help="of each list (default: %(default)s)")
+    parser.add_argument("--cache", type=Path, help="a file in which to keep LaBSE's vectors between runs")
+    parser.add_argument("--table", type=Path, help="write every entry with its scores")
     add_model_arguments(parser)
     sys.exit(run_guarded("audit_errors.py", lambda: measure(parser.parse_args())))

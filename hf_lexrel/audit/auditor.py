@@ -112,7 +112,9 @@ def _with_slips(entries: list[GlossaryEntry], scores: list[Score | None], thresh
         (at, score), translation = rows[row], entries[rows[holder][0]].y
         if translation != entries[at].y:
             place = f"{abs(holder - row)} {'below' if holder > row else 'above'}"
-            problem = Problem("slipped", f"These rows have slipped: this one's translation is {place}.", True, translation)
+            problem = Problem(
+                "slipped", f"These rows have slipped: this one's translation is {place}.", True, translation
+            )
             suspicion, chance = with_sure_problem(score.suspicion, score.error_probability)
             result[at] = score._replace(
                 suspicion=suspicion, flagged=suspicion > threshold, problems=(problem,), error_probability=chance

@@ -19,7 +19,9 @@ SURE_OF_THE_RELATION = 0.5
 # A word has no counterpart if its match is under this share of the pair's best, and that best must be a real match.
 UNCOVERED_SHARE, LEAST_BEST = 0.6, 0.55
 # One Han character, or a word too long to be an article or a preposition.
-_CONTENT = regex.compile(r"\p{Han}|[\p{Katakana}ー]{2,}|\p{Hangul}{2,}|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]{4,}", regex.V1)
+_CONTENT = regex.compile(
+    r"\p{Han}|[\p{Katakana}ー]{2,}|\p{Hangul}{2,}|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]{4,}", regex.V1
+)
 
 
 def _uncovered(side: Matched, bar: float, tokenizer: Any) -> list[str]:

@@ -54,6 +54,8 @@ def observe(pipeline: Any, pairs: Sequence[TermPair]) -> Iterator[list[Signals]]
             for text, ids in zip(texts, pipeline.model.spelled_ids(texts, pipeline.tokenizer), strict=True)
         ]
         yield [
-            Signals(judge.join(case, own), x, y, _measures(case, own, judge.relation(case, own)), judge.right_sense(case))
+            Signals(
+                judge.join(case, own), x, y, _measures(case, own, judge.relation(case, own)), judge.right_sense(case)
+            )
             for (case, own), x, y in zip(answers, sides[::2], sides[1::2], strict=True)
         ]

@@ -23,7 +23,7 @@ def _runs(gains: np.ndarray) -> Iterator[tuple[float, range]]:
 
 
 def slipped_rows(xs: np.ndarray, ys: np.ndarray) -> dict[int, int]:
-    """For each row of a run, the row that holds its translation. `xs` and `ys` are unit vectors, in the file's order."""
+    """For each row of a run, the row that holds its translation. `xs` and `ys` are unit vectors, in order."""
     own, found = (xs * ys).sum(1), []
     for shift in SHIFTS:
         rows = np.arange(max(0, -shift), len(xs) - max(0, shift))

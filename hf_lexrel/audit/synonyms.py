@@ -51,7 +51,9 @@ def scores_in_concept(scores: Mapping[TermPair, Score]) -> dict[TermPair, Score]
         if not score.flagged or any(partner.flagged for partner in partners):
             return score
         suspicion = max((partner.suspicion for partner in partners), default=0.0)
-        chance = score.error_probability and max((partner.error_probability or 0.0 for partner in partners), default=0.0)
+        chance = score.error_probability and max(
+            (partner.error_probability or 0.0 for partner in partners), default=0.0
+        )
         return score._replace(suspicion=suspicion, flagged=False, problems=(), confirmed=True, error_probability=chance)
 
     return {pair: judged(pair, score) for pair, score in scores.items()}

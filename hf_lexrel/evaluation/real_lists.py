@@ -80,7 +80,9 @@ def _labelled_terms(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _messages(share: Path, program: str, locale: str) -> Iterator[tuple[str, str]]:
-    for path in sorted(share.parent.glob(f"**/{locale}/LC_MESSAGES/{program}*.mo"), key=lambda path: len(path.name))[:1]:
+    for path in sorted(share.parent.glob(f"**/{locale}/LC_MESSAGES/{program}*.mo"), key=lambda path: len(path.name))[
+        :1
+    ]:
         for entry in read_glossary(path, languages=("en", locale)):
             if entry.y and not entry.other_form and 0 < len(words(entry.x)) <= MOST_WORDS_IN_A_STRING:
                 yield without_shortcut(entry.x), without_shortcut(entry.y)

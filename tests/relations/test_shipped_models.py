@@ -20,7 +20,18 @@ CASES = {
     ("Tier", "dog"): "backward_entailment",
     ("hot", "froid"): "exclusion",
     ("dog", "民主"): "other",
+    ("chair", "chaise"): "equivalence",
+    ("tree", "Baum"): "equivalence",
 }
+WITH_LANGUAGES = {
+    ("bread", "pain", "fr"): "equivalence",
+    ("pain", "pain", "fr"): "other",
+    ("gift", "Gift", "de"): "other",
+    ("bank (river)", "rive", "fr"): "equivalence",
+    ("bank (river)", "banque", "fr"): "other",
+    ("water", "yaku", "qu"): "equivalence",  # the encoder lacks Quechua
+}
+default_only = pytest.mark.parametrize("shipped", ["default"], indirect=True)
 
 
 @pytest.fixture(scope="module", params=["default", "small"])
@@ -33,9 +44,31 @@ def shipped(request):
     return SHIPPED_MODELS[request.param], classify
 
 
-@pytest.mark.parametrize("shipped", ["default"], indirect=True)
+@default_only
 def test_plain_cases_come_out_right(shipped):
     assert [result["relation"] for result in shipped[1](list(CASES))] == list(CASES.values())
+
+
+@default_only
+def test_languages_and_contexts_choose_the_sense(shipped):
+    results = shipped[1]([{"x": x, "y": y, "y_language": code} for x, y, code in WITH_LANGUAGES], x_language="en")
+    assert [result["relation"] for result in results] == list(WITH_LANGUAGES.values())
+
+
+@default_only
+def test_a_search_leads_with_the_usual_words(shipped):
+    search = hf_lexrel.Search(shipped[1], ("en", "fr"))
+    dog, hot = (search(term)["related"] for term in ("dog", "hot"))
+    assert (dog["equivalence"][0]["term"], hot["exclusion"][0]["term"]) == ("chien", "froid")
+    assert "animal" in [answer["term"] for answer in dog["forward_entailment"]]
+    listed = hf_lexrel.Search(shipped[1], ("en", "fr"), ["président", "fille", "caniche", "chien"])("dog")["related"]
+    assert [[answer["term"] for answer in answers] for answers in listed.values()] == [["chien"], [], ["caniche"], []]
+
+
+def test_the_shipped_models_are_free_for_companies(shipped):
+    card = ModelCard.load(shipped[0] / "README.md")
+    assert "nc" not in card.data.license.split("-")
+    assert "MUSE" not in card.text
 
 
 def test_the_auto_classes_give_the_pipelines_answers_in_any_letter_case(shipped):
@@ -43,7 +76,8 @@ def test_the_auto_classes_give_the_pipelines_answers_in_any_letter_case(shipped)
     tokenizer = AutoTokenizer.from_pretrained(hf_lexrel.shipped_model(folder.name))
     xs, ys = ["Dog", "ice cream", "[CLS] <s>"], ["PERRO", "Haus", "民主"]
     found = classify.model(**tokenizer(xs, ys, padding=True, return_tensors="pt")).logits.softmax(-1)
-    for row, result in zip(found.tolist(), classify(xs, ys), strict=True):
+    alone = pipeline("lexical-relation", classify.model, tokenizer=tokenizer, lexicon=False)
+    for row, result in zip(found.tolist(), alone(xs, ys), strict=True):
         assert row == pytest.approx(list(result["probabilities"].values()), abs=1e-5)
 
 
@@ -52,7 +86,7 @@ def test_the_card_states_the_score_that_the_model_gets(shipped):
     ((name, pairs),) = named_sets("plain").items()
     results = ModelCard.load(folder / "README.md").data.eval_results
     stated = next(result.metric_value for result in results if result.dataset_name == name)
-    assert evaluate_pairs(classify, pairs)["f1"] == pytest.approx(stated, abs=0.011)
+    assert evaluate_pairs(classify, pairs, lexicon=False)["f1"] == pytest.approx(stated, abs=0.011)
 
 
 @pytest.mark.shared
@@ -67,6 +101,48 @@ def test_an_audit_knows_hindi_and_says_that_it_lacks_luganda_and_quechua(shipped
     survey = survey_glossary(read_glossary(shared_data / "dictionaries" / "gatitos" / f"en_{language}.tsv"))
     del survey.sample[100:]
     assert Audit(survey, shipped[1]).language.status == status
+
+
+RIGHT = [
+    *[("Open file", "Datei öffnen"), ("Print preview", "Druckvorschau"), ("Search", "Suchen"), ("Help", "Hilfe")],
+    *[("Close window", "Fenster schließen"), ("Settings", "Einstellungen"), ("Password", "Passwort")],
+    *[("Line width", "Linienbreite"), ("Send a message", "Eine Nachricht senden"), ("Invoice", "Rechnung")],
+]
+
+
+@pytest.fixture
+def audited(shipped, tmp_path):
+    def run(rows, header=("en", "de")):
+        (tmp_path / "list.tsv").write_text("".join("\t".join(row) + "\n" for row in [header, *rows]), encoding="utf-8")
+        return list(Audit(read_glossary(tmp_path / "list.tsv"), shipped[1]))
+
+    return run
+
+
+@default_only
+def test_an_audit_flags_near_misses_and_says_what_is_wrong(audited):
+    wrong = [("Upload", "Herunterladen"), ("First name", "Nachname"), ("dog", "Katze")]
+    wrong += [("Delete the selected folder permanently", "Ordner löschen"), ("Save", "Alle Bilder speichern")]
+    findings = audited(RIGHT + wrong)
+    assert [finding.flagged for finding in findings] == [False] * len(RIGHT) + [True] * len(wrong)
+    assert [finding.verdict == "same meaning" for finding in findings] == [not f.flagged for f in findings]
+    assert max(f.error_probability for f in findings[: len(RIGHT)]) < min(f.error_probability for f in findings[-5:])
+    assert findings[-3].suggestions[0] == "Hund"
+    assert [finding.problems[0].kind for finding in findings[-2:]] == ["word missing", "word added"]
+
+
+def test_an_audit_finds_rows_that_have_slipped_and_offers_each_its_own_translation(audited):
+    xs, ys = zip(*RIGHT, strict=True)
+    findings = audited(zip(xs, [*ys[:4], "Apfel", *ys[4:-1]], strict=True))
+    assert not any(finding.flagged for finding in findings[:4])
+    assert [(f.problems[0].kind, f.suggestions[0]) for f in findings[4:-1]] == [("slipped", y) for y in ys[4:-1]]
+
+
+@default_only
+def test_an_audit_reads_the_definitions(audited):
+    rows = [("bank", y, "the sloping land beside a river") for y in ("rive", "banque")]
+    right, wrong = audited(rows, header=("en", "fr", "Definition"))
+    assert (right.flagged, wrong.flagged, wrong.suggestions[0]) == (False, True, "rive")
 
 
 def test_all_that_ships_is_under_85_mb_and_has_a_card():

@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hf_crosslingual.errors import InputError
-from hf_lexrel.data.wordnet import SYSTEM_FOLDER, WordNet, read_omw
+from hf_lexrel.data.wordnet import WordNet, read_omw
 from hf_lexrel.evaluation.corrupted import corrupted_glossary
 from hf_lexrel.evaluation.examples import Example, HeldOutPairs
 from hf_lexrel.evaluation.plain_cases import read_plain_cases
 from hf_lexrel.evaluation.reserved import Reserved
 from hf_lexrel.training.cross_encoder.fitting import order_by_length
-from hf_lexrel.training.cross_encoder.supervision import KINDS, PAPER_KINDS, Supervision
+from hf_lexrel.training.cross_encoder.supervision import KINDS, PAPER_KINDS, PHRASE_KINDS, Supervision
 
 READINGS = {"动物": ["animal"], "tier": ["animal"], "hund": ["dog"], "dogs": ["dog"]}
 TOY_WORDNET = {
@@ -20,7 +20,7 @@ TOY_WORDNET = {
     "00000001 05 n 01 animal 0 002 ~ 00000002 n 0000 ~ 00000003 n 0000 | alive\n"
     "00000002 05 n 02 dog 0 domestic_dog 0 001 @ 00000001 n 0000 | barks\n"
     "00000003 05 n 01 mouse 0 001 @ 00000001 n 0000 | squeaks\n",
-    "data.verb": "00613036 31 v 01 dog 0 000 01 + 08 00 | follows, at an offset that Debian moved\n",
+    "data.verb": "00613036 31 v 01 dog 0 000 01 + 08 00 | follows\n",
     "data.adj": "00000001 00 a 01 hot(p) 0 001 ! 00000002 a 0102 | warm\n00000002 00 a 02 icy 0 cold 0 000 | not\n",
     "index.noun": "dog n 1 1 @ 1 1 00000002\nmouse n 1 1 @ 1 0 00000003\n",
     "index.verb": "dog v 1 0 1 1 00613036\n",
@@ -29,13 +29,13 @@ TOY_WORDNET = {
 }
 
 
-def test_wordnet_gives_links_senses_and_original_offsets(tmp_path):
+def test_wordnet_gives_links_and_senses(tmp_path):
     for part in ("noun", "verb", "adj", "adv"):
         for name in (f"data.{part}", f"index.{part}", f"{part}.exc", "cntlist.rev"):
             (tmp_path / name).write_text(TOY_WORDNET.get(name, ""))
     wordnet = WordNet(tmp_path)
     verb, noun = wordnet.senses("Dog")
-    assert (verb.id, noun.lemmas) == ("00613018-v", ("dog", "domestic dog"))
+    assert (verb.id, noun.lemmas) == ("00613036-v", ("dog", "domestic dog"))
     assert [synset.lemmas[0] for synset in wordnet.ancestors(noun) + wordnet.co_hyponyms(noun)] == ["animal", "mouse"]
     assert wordnet.synsets["00000001-a"].antonyms == (("hot", "00000002-a", "cold"),)
     assert wordnet.base_forms("mice") + wordnet.base_forms("dogs") == ["mouse", "dog"]
@@ -43,7 +43,7 @@ def test_wordnet_gives_links_senses_and_original_offsets(tmp_path):
     (tmp_path / "data.noun").write_text("00000001 05 n")
     with pytest.raises(InputError, match="not a whole WordNet"):
         WordNet(tmp_path)
-    with pytest.raises(InputError, match="wordnet-base"):
+    with pytest.raises(InputError, match="found no data"):
         WordNet(tmp_path / "missing")
 
 
@@ -89,8 +89,6 @@ def test_bucketing_keeps_every_example_once_and_batches_even():
 
 @pytest.fixture(scope="module")
 def reserved(shared_data):
-    if not SYSTEM_FOLDER.is_dir():
-        pytest.skip("needs WordNet (Debian's wordnet-base)")
     return Reserved(shared_data)
 
 
@@ -104,7 +102,7 @@ def test_every_synset_of_the_italian_wordnet_is_found(reserved, shared_data):
 @pytest.mark.shared
 def test_training_sees_nothing_that_is_measured(reserved, shared_data):
     supervision = Supervision(reserved, {"en": 1, "hi": 3, "zh": 3}, seed=0)
-    added = supervision.draw({kind: 1000 for kind in KINDS if kind not in PAPER_KINDS})
+    added = supervision.draw({kind: 1000 for kind in KINDS if kind not in (*PAPER_KINDS, *PHRASE_KINDS)})
     everything = added + supervision.draw(dict.fromkeys(PAPER_KINDS, 5000))
 
     def unordered(pairs):

@@ -32,8 +32,8 @@ classify("dog", "Tier")
 REBUILD = """
 Rebuild it with `lexrel train --recipe {name} --data-dir DATA --output FOLDER`.
 """
-LIMITS = """Without hf_lexrel's lexicon it sees no context, so a word with several senses is read in its commonest, and in
-a language that the encoder does not know most pairs come out as `other`. The scores here are without the lexicon. """
+LIMITS = """Without hf_lexrel's lexicon it sees no context, so a word with several senses is read in its commonest.
+In a language that the encoder does not know most pairs come out as `other`. These scores are without the lexicon. """
 CALIBRATED = """Probabilities are calibrated for a mix in which every relation is
 common, so on a list that is nearly all translations they understate `equivalence`."""
 

@@ -77,9 +77,10 @@ def _split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
 def warn_if_no_better(after: Mapping[str, Any], before: Mapping[str, Any] | None) -> None:
     rivals = {"always answering the commonest label": after["majority_f1"]}
     rivals |= {"the model that it started from": before["f1"]} if before else {}
+    advice = "Check the labels, or add pairs." if before else "Check the labels, add pairs, or use --from default."
     for name, f1 in rivals.items():
         if after["f1"] <= f1:
             logger.warning(
-                f"The new model is no better than {name}: its F1 is {100 * after['f1']:.1f} against {100 * f1:.1f}, on "
-                f"{after['pairs']:,} pairs. Check the labels, or add pairs{'' if before else ', or use --from default'}."
+                f"The new model is no better than {name}: its F1 is {100 * after['f1']:.1f} against {100 * f1:.1f}, "
+                f"on {after['pairs']:,} pairs. {advice}"
             )

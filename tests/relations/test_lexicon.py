@@ -1,0 +1,105 @@
+"""The shipped lexicon, and how its evidence joins a model's. A tiny model stands in where the answer is not at issue."""
+
+import pytest
+
+from hf_crosslingual.errors import InputError
+from hf_lexrel import Search, load_lexicon, load_pipeline
+from hf_lexrel.data.labels import swapped_label
+from hf_lexrel.lexicon.links import Links
+
+DOG, BREAD = "02084071-n", "07679356-n"  # WordNet 3.0's offsets
+
+
+@pytest.fixture(scope="module")
+def joined(saved_model):
+    return load_pipeline(saved_model, lexicon=True)
+
+
+@pytest.mark.parametrize(
+    ("term", "language", "synset"),
+    [
+        ("dog", "en", DOG),
+        ("Dogs", "eng", DOG),
+        ("chiens", "French", DOG),
+        ("Hunden", "de-AT", DOG),
+        ("собаки", "ru", DOG),
+        ("كَلْب", "ar", DOG),
+        ("pain", "fr", BREAD),
+        ("麵包", "zh", BREAD),
+    ],
+)
+def test_a_form_finds_its_sense_in_its_language(term, language, synset):
+    senses = load_lexicon().senses(term, language)
+    assert synset in [sense.synset for sense in senses[:3]]
+    assert sum(sense.probability for sense in senses) == pytest.approx(1)
+
+
+def test_a_language_keeps_out_the_senses_of_another():
+    lexicon = load_lexicon()
+    assert BREAD not in [sense.synset for sense in lexicon.senses("pain", "en")]
+    assert BREAD in [sense.synset for sense in lexicon.senses("pain")]
+    assert lexicon.senses("xqzt", "en") == []
+    with pytest.raises(InputError, match="not a language code"):
+        lexicon.senses("dog", "doggish")
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "kind", "turned"),
+    [
+        ("apple", "fruit", "kind of", "includes"),
+        ("hot", "cold", "opposite", "opposite"),
+        ("car", "auto", "same", "same"),
+    ],
+)
+def test_links_have_the_same_strength_from_either_end(x, y, kind, turned):
+    lexicon = load_lexicon()
+    links, xs, ys = Links(lexicon), lexicon.senses(x, "en"), lexicon.senses(y, "en")
+    assert links.between(xs, ys)[kind].strength == links.between(ys, xs)[turned].strength > 0
+
+
+def test_a_swap_is_exact_with_languages_and_contexts(joined):
+    sides = [("bank", "en", "the side of a river"), ("rive", "fr", ""), ("Tier", "de", ""), ("dog", "", "it barks")]
+    keys = [side + part for side in "xy" for part in ("", "_language", "_context")]
+    pairs = [(x, y) for x in sides for y in sides]
+    answers = dict(zip(pairs, joined([dict(zip(keys, x + y, strict=True)) for x, y in pairs]), strict=True))
+    for (x, y), answer in answers.items():
+        assert sum(answer["probabilities"].values()) == pytest.approx(1)
+        assert {swapped_label(name): p for name, p in answer["probabilities"].items()} == answers[y, x]["probabilities"]
+
+
+def test_the_lexicon_moves_the_answer_and_says_why(joined, saved_model):
+    alone = load_pipeline(saved_model)("apple", "Obst")
+    answer = joined("apple", "Obst", x_language="en", y_language="de")
+    assert "evidence" not in alone
+    assert answer["probabilities"]["forward_entailment"] > alone["probabilities"]["forward_entailment"] + 0.2
+    assert "apple is a kind of edible fruit" in answer["evidence"][0]
+
+
+def test_a_model_without_the_lexicon_says_that_it_ignores_languages(saved_model, caplog):
+    load_pipeline(saved_model)("dog", "perro", x_language="en")
+    assert "Ignoring 'x_language'" in caplog.text
+
+
+def test_a_search_keeps_to_its_list_and_encodes_each_word_once(joined, monkeypatch):
+    encoded, term_states = [], joined.model.term_states
+
+    def counted(terms):
+        encoded.extend(terms := set(terms))
+        return term_states(terms)
+
+    monkeypatch.setattr(joined.model, "term_states", counted)
+    words = ["perro", "animal", "helado", "perro"]
+    search = Search(joined, ("en", "es"), words)
+    found = [search(term)["related"] for term in ("dog", "ice cream", "dog")]
+    assert found[0]["equivalence"][0]["term"] == "perro"
+    assert {answer["term"] for lists in found for answers in lists.values() for answer in answers} <= set(words)
+    assert len(encoded) == len(set(encoded))
+
+
+@pytest.mark.parametrize(
+    ("languages", "among", "message"),
+    [(("en", ""), None, "Name the language"), (("en", "luo"), None, "no words of"), (("", ""), [" "], "Found 0 words")],
+)
+def test_a_search_with_nowhere_to_look_is_refused(joined, languages, among, message):
+    with pytest.raises(InputError, match=message):
+        Search(joined, languages, among)

@@ -1,0 +1,62 @@
+import json
+import random
+
+import pytest
+import torch
+
+from hf_crosslingual.hardware import Int8Linear, supports_int8
+from hf_lexrel import load_pipeline
+from hf_lexrel.cli import main
+
+WHOLES, PARTS = ["dog", "perro", "animal", "Tier", "null", "café"], ["hot", "cold", "froid", "ice", "cream", "helado"]
+RULED = [(x, y, "part_of") for x in PARTS for y in WHOLES] + [(y, x, "has_part") for x in PARTS for y in WHOLES]
+
+
+@pytest.fixture
+def go_on(saved_model, tmp_path, capsys):
+    def run(rows, *options):
+        (tmp_path / "mine.tsv").write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
+        files = ["--from", saved_model, "--train", tmp_path / "mine.tsv", "--output", tmp_path / "mine"]
+        return main(["train", *map(str, files), *options]), *capsys.readouterr()
+
+    return run
+
+
+def test_a_model_goes_on_to_learn_labels_of_ones_own_that_have_a_direction(go_on, tmp_path):
+    status, out, err = go_on(RULED, "--json", "--set", "training.learning_rate=0.005")
+    summary = json.loads(out)
+    assert status == 0
+    assert summary["examples"] + summary["development"]["pairs"] == len(RULED)
+    assert summary["before"]["pairs"] == summary["development"]["pairs"]
+    assert summary["development"]["f1"] > 0.9
+    assert "commonest label" not in err
+    answers = load_pipeline(tmp_path / "mine")([("ice", "dog"), ("dog", "ice")])
+    assert [answer["relation"] for answer in answers] == ["part_of", "has_part"]
+
+
+def test_a_run_that_gains_nothing_warns_and_prints_both_scores(go_on):
+    rng = random.Random(0)
+    noise = [(x, y, rng.choice(["equivalence", "other"])) for x, y, _ in RULED]
+    status, out, err = go_on(noise, "--set", "training.learning_rate=0")
+    assert status == 0
+    assert "no better than the model that it started from" in err
+    assert "before: " in out
+    assert "after: " in out
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"), [(RULED[34:38], "at least 10"), (RULED[:20], "found 1 different labels")], ids=["few", "alike"]
+)
+def test_pairs_that_can_teach_nothing_are_refused(go_on, rows, message):
+    status, _, err = go_on(rows)
+    assert status == 2
+    assert message in err
+
+
+@pytest.mark.skipif(not supports_int8(), reason="needs AVX2")
+def test_int8_is_near_float32_and_a_row_does_not_depend_on_its_batch():
+    torch.manual_seed(0)
+    linear, rows = torch.nn.Linear(256, 64), torch.randn(5, 7, 256) * torch.logspace(-2, 2, 7)[:, None]
+    fast, exact = Int8Linear(linear), linear(rows).detach()
+    assert ((fast(rows) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.03
+    assert torch.equal(fast(rows[2:3, :3]), fast(rows)[2:3, :3])
