@@ -7,6 +7,7 @@ import numpy as np
 SHIFTS = (1, -1, 2, -2, 3, -3)
 # All in cosine. A row counts by how far another row's translation beats its own, less the margin, up to a limit.
 MARGIN, MOST_OF_A_ROW, LEAST_OF_A_RUN = 0.1, 0.15, 0.35
+LEAST_MATCH = 0.3  # what it must beat where its own translation is no match at all
 
 
 def _runs(gains: np.ndarray) -> Iterator[tuple[float, range]]:
@@ -27,7 +28,7 @@ def slipped_rows(xs: np.ndarray, ys: np.ndarray) -> dict[int, int]:
     own, found = (xs * ys).sum(1), []
     for shift in SHIFTS:
         rows = np.arange(max(0, -shift), len(xs) - max(0, shift))
-        gains = (xs[rows] * ys[rows + shift]).sum(1) - own[rows] - MARGIN
+        gains = (xs[rows] * ys[rows + shift]).sum(1) - np.maximum(own[rows] + MARGIN, LEAST_MATCH)
         found += [(score, rows[run].tolist(), shift) for score, run in _runs(gains.clip(-MOST_OF_A_ROW, MOST_OF_A_ROW))]
     slipped: dict[int, int] = {}
     for _, run, shift in sorted(found, reverse=True):

@@ -17,6 +17,7 @@ from hf_lexrel.lexicon.synsets import SynsetGraph
 TRUST = {Sources.CURATED: 0.7, Sources.AUTOMATIC: 0.35, Sources.WIKTIONARY: 0.6, Sources.FIRST_IN_WIKTIONARY: 0.4}
 OTHER_CASE = 0.2  # how much less likely `china` is to mean `China`
 INFLECTED = 0.5  # and `glasses` to mean `glass`, where the form is a word too
+WELL_ATTESTED = 0.65  # more than Wiktionary alone gives
 UNLISTED_ZIPF = 2.0
 CACHED_TERMS = 20_000
 
@@ -82,9 +83,13 @@ class Lexicon(SynsetGraph):
             bases = [entries(base, "en") for base in english_lemmas(key, self.table.irregular)]
             if key.startswith("to "):
                 bases.append([entry for entry in entries(key[3:], "en") if str(entry.synset).endswith("v")])
-        else:  # a lemmatiser takes seconds to load, so only a miss pays for it
-            bases = [] if own else [entries(base, language) for base in foreign_lemmas(term, str(language))]
-        return [(own, 1.0), *((base, INFLECTED) for base in bases)]
+            return [(own, 1.0), *((base, INFLECTED) for base in bases)]
+        # A wordnet may list a form in a rare sense of its own: `chiens` as police. A lemmatiser takes seconds to
+        # load, so a word that is well attested does not pay for it.
+        trust = max((trust_in(entry.sources) for entry in own), default=0.0)
+        lemmas = [] if trust > WELL_ATTESTED else foreign_lemmas(term, str(language))
+        bases = [entries(base, language) for base in lemmas if self.key(base) != key]
+        return [(own, trust), *((base, 1.0) for base in bases)]
 
     def _language_weight(self, entries: list[Entry]) -> float:
         """A spelling more likely belongs to a language in which it is common, and to one that many people write."""

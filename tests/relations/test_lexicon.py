@@ -1,4 +1,4 @@
-"""The shipped lexicon, and how its evidence joins a model's. A tiny model stands in where the answer is not at issue."""
+"""The shipped lexicon, and how its evidence joins the answer of a tiny model."""
 
 import pytest
 

@@ -5,8 +5,10 @@ import pytest
 import torch
 
 from hf_crosslingual.hardware import Int8Linear, supports_int8
-from hf_lexrel import load_pipeline
+from hf_lexrel import load_pipeline, load_recipe
 from hf_lexrel.cli import main
+from hf_lexrel.training.cross_encoder.own_pairs import with_a_budget
+from hf_lexrel.training.cross_encoder.recipe import Recipe
 
 WHOLES, PARTS = ["dog", "perro", "animal", "Tier", "null", "café"], ["hot", "cold", "froid", "ice", "cream", "helado"]
 RULED = [(x, y, "part_of") for x in PARTS for y in WHOLES] + [(y, x, "has_part") for x in PARTS for y in WHOLES]
@@ -23,7 +25,7 @@ def go_on(saved_model, tmp_path, capsys):
 
 
 def test_a_model_goes_on_to_learn_labels_of_ones_own_that_have_a_direction(go_on, tmp_path):
-    status, out, err = go_on(RULED, "--json", "--set", "training.learning_rate=0.005")
+    status, out, err = go_on(RULED, "--json", "--set", "training.learning_rate=0.005", "--set", "training.max_steps=150")
     summary = json.loads(out)
     assert status == 0
     assert summary["examples"] + summary["development"]["pairs"] == len(RULED)
@@ -32,6 +34,15 @@ def test_a_model_goes_on_to_learn_labels_of_ones_own_that_have_a_direction(go_on
     assert "commonest label" not in err
     answers = load_pipeline(tmp_path / "mine")([("ice", "dog"), ("dog", "ice")])
     assert [answer["relation"] for answer in answers] == ["part_of", "has_part"]
+
+
+@pytest.mark.parametrize(("pairs", "fewest_steps", "most_epochs"), [(50, 20, 8), (200, 80, 8), (50_000, 1000, 2)])
+def test_the_budget_suits_the_number_of_pairs(tmp_path, pairs, fewest_steps, most_epochs):
+    (tmp_path / "mine.tsv").write_text("".join(f"x{number}\ty{number}\tother\n" for number in range(pairs)))
+    recipe = Recipe.from_dict(load_recipe("fine-tune", [f"data.train_file={tmp_path / 'mine.tsv'}"]))
+    budget = with_a_budget(recipe, None).training
+    assert budget["num_train_epochs"] <= most_epochs
+    assert budget["num_train_epochs"] * pairs / budget["per_device_train_batch_size"] >= fewest_steps
 
 
 def test_a_run_that_gains_nothing_warns_and_prints_both_scores(go_on):

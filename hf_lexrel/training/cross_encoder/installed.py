@@ -26,7 +26,7 @@ class Installed:
         missing = [f"dict-freedict-eng-{code}" for code in freedict if code not in self.freedict]
         missing += [f"{domain}.mo" for domain in catalogues if domain not in self.catalogues]
         if missing:
-            logger.warning(f"Training without {', '.join(missing)}, which {share} lacks. See docs/classifying.md.")
+            logger.warning(f"Training without {', '.join(missing)}, which {share} lacks.")
 
     def dictionaries(self) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         for code in self.freedict:
