@@ -123,7 +123,7 @@ class LexicalRelationPipeline(Pipeline):
         can_join = self.model.is_symmetric and hasattr(self.model, "embed")
         if lexicon and not can_join:
             raise ValueError("The lexicon works only with a cross-encoder that has the five relations.")
-        self.judge = (
+        self.judge: Any = (
             self._open_lexicon() if lexicon or (lexicon is None and can_join and self.model.is_shipped) else None
         )
 

@@ -12,7 +12,7 @@ from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import Column, read_table
 from hf_crosslingual.text import MAX_LINE_CHARS, MAX_TERM_CHARS, clean_term, tidy
-from hf_lexrel.audit.scoring import MEANING_PROBLEMS
+from hf_lexrel.audit.findings import MEANING_PROBLEMS
 from hf_lexrel.data.glossaries import Glossary, GlossaryEntry
 from hf_lexrel.data.spreadsheets import TABLE_SUFFIXES, open_rows
 from hf_lexrel.data.termbases.entries import ACCEPTED, CORRECTED, REJECTED
@@ -27,6 +27,7 @@ _PROTECTED = re.compile(r"^'(?='*\s*[=+\-@])")  # the apostrophe that keeps a sp
 _LABELS = {
     **{kind: relation for relation, (kind, _) in MEANING_PROBLEMS.items()},
     **dict.fromkeys(("negation", "numbers", "wrong name"), "exclusion"),
+    **dict.fromkeys(("word missing", "word added", "slipped"), "other"),
 }
 
 

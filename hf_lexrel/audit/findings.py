@@ -15,6 +15,12 @@ PLAIN_WORDS = {
     "exclusion": "opposite",
     "other": "unrelated",
 }
+MEANING_PROBLEMS = {
+    "other": ("another meaning", "{y} seems to mean something else than {x}."),
+    "forward_entailment": ("broader", "{y} seems to be more general than {x}."),
+    "backward_entailment": ("narrower", "{y} seems to be more specific than {x}."),
+    "exclusion": ("opposite", "{y} seems to be the opposite of {x}, or another thing of its kind."),
+}
 IDENTICAL, INCOMPLETE, UNKNOWN_LANGUAGE, FAULTY = "identical", "incomplete", "unknown language", "faulty"
 DOUBTFUL = "doubtful"
 

@@ -7,14 +7,9 @@ import regex
 
 from hf_lexrel.audit.answers import Answer, Closer
 from hf_lexrel.audit.checks.problems import Problem, TermPair, quoted
+from hf_lexrel.audit.findings import MEANING_PROBLEMS
 from hf_lexrel.audit.matching import Matched
 
-MEANING_PROBLEMS = {
-    "other": ("another meaning", "{y} seems to mean something else than {x}."),
-    "forward_entailment": ("broader", "{y} seems to be more general than {x}."),
-    "backward_entailment": ("narrower", "{y} seems to be more specific than {x}."),
-    "exclusion": ("opposite", "{y} seems to be the opposite of {x}, or another thing of its kind."),
-}
 SURE_OF_THE_RELATION = 0.5
 # A word has no counterpart if its match is under this share of the pair's best, and that best must be a real match.
 UNCOVERED_SHARE, LEAST_BEST = 0.6, 0.55

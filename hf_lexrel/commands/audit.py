@@ -65,10 +65,9 @@ def _check_files(args: argparse.Namespace) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_lexrel.audit.auditor import Audit, survey_glossary
     from hf_lexrel.audit.decisions import Decisions, read_decisions, write_labelled_pairs
     from hf_lexrel.audit.outputs import open_output
-    from hf_lexrel.audit.report import Summary
+    from hf_lexrel.audit.survey import survey_glossary
     from hf_lexrel.data.glossaries import read_glossary
 
     _check_files(args)
@@ -84,6 +83,10 @@ def run(args: argparse.Namespace) -> None:
         # Opened before the model is loaded, so that a wrong name is reported at once.
         write = stack.enter_context(open_output(args.output, survey, args.verbatim)) if args.output else None
         page = stack.enter_context(atomic_file(args.report)) if args.report else None
+
+        from hf_lexrel.audit.auditor import Audit
+        from hf_lexrel.audit.report import Summary
+
         audit = Audit(survey, pipeline_from_arguments(args), args.threshold)
         summary = Summary(audit, args.report_size, decisions)
         for finding in audit:

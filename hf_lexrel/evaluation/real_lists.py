@@ -26,7 +26,7 @@ EVERYDAY, TECHNICAL, INTERFACE = "everyday words", "technical terms", "interface
 EVERYDAY_DICTIONARIES = ("fra", "ita", "nld", "por", "rus", "spa", "swe")
 LABELLED_DICTIONARIES = ("ces", "deu")
 COMMON_WORDS, MOST_WORDS_IN_A_STRING = 8000, 10
-PROGRAMS = {
+PROGRAMS: dict[str, dict[str, tuple[str, ...]]] = {
     "train": {
         TECHNICAL: ("gnumeric", "gnucash", "grassmods"),
         INTERFACE: ("gimp20", "audacity", "gnucash"),

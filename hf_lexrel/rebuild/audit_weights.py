@@ -103,7 +103,7 @@ def mixed_lists(networks: Networks, lists: Sequence[Choices], sizes: Sequence[in
     rng = random.Random(0)
     for choices in lists:
         logits = networks.alone(choices.matches)
-        xs, ys = (np.stack([found[side].vector for found in choices.matches]) for side in (0, 1))
+        xs, ys = np.array([(found.x.vector, found.y.vector) for found in choices.matches]).swapaxes(0, 1)
         for size in sizes:
             entries = rng.sample(choices.entries, min(len(choices.entries), 100 * size))
             for start in range(0, len(entries), size):

@@ -116,7 +116,8 @@ def word_table(words: Words, wordnet: WordNet, simplified: Mapping[int, str]) ->
     }
     languages, rows = sorted(words), []
     for number, language in enumerate(languages):
-        frequencies, seen = zipf_table(language), {}
+        frequencies = zipf_table(language)
+        seen: dict[tuple[str, str], tuple[str, int]] = {}
         for (word, synset), sources in words[language].items():
             if language != "en" and not _is_worth_its_room(
                 word, wordnet.synsets[synset], sources, word.casefold() in frequencies

@@ -25,7 +25,9 @@ def go_on(saved_model, tmp_path, capsys):
 
 
 def test_a_model_goes_on_to_learn_labels_of_ones_own_that_have_a_direction(go_on, tmp_path):
-    status, out, err = go_on(RULED, "--json", "--set", "training.learning_rate=0.005", "--set", "training.max_steps=150")
+    status, out, err = go_on(
+        RULED, "--json", "--set", "training.learning_rate=0.005", "--set", "training.max_steps=150"
+    )
     summary = json.loads(out)
     assert status == 0
     assert summary["examples"] + summary["development"]["pairs"] == len(RULED)

@@ -34,7 +34,8 @@ def with_a_budget(recipe: Recipe, options: TableOptions | None) -> Recipe:
 
 def read_own_pairs(recipe: Recipe, options: TableOptions | None) -> tuple[list[Example], list[Example]]:
     """The training and the validation pairs. To go on from a model, some are held out if there is no second file."""
-    data, labels = recipe.data, RELATIONS
+    data = recipe.data
+    labels: Sequence[str] = RELATIONS
     examples, validation = [], []
     if data.train_file:
         rows = read_labelled_rows(data.train_file, options)

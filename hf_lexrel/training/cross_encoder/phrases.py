@@ -32,7 +32,9 @@ class Phrases:
         # Flatter than the words' weights, which favour the two languages that MultiLexRel tests.
         self._weights = {language: weight**0.5 for language, weight in languages.items()}
         self._by_words = {_words(message): message for message in messages}
-        self._negated, self._contrary, self._different = list(self._negations()), [], []
+        self._negated = list(self._negations())
+        self._contrary: list[tuple[str, str]] = []
+        self._different: list[tuple[str, str]] = []
         for pair, contrary in self._substitutions():
             (self._contrary if contrary else self._different).append(pair)
         self._different += self._additions()
