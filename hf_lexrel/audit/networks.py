@@ -12,7 +12,7 @@ from hf_lexrel.audit.matching import Match, Space
 
 FOLDER = Path(__file__).parents[1] / "shipped" / "audit"
 WEIGHTS = ArrayFormat(1, "weights for the audit", "Install hf-crosslingual again.")
-TOKEN_MEASURES, DIRECTIONS, PAIR_MEASURES, LIST_MEASURES = 12, 24, 40, 11
+TOKEN_MEASURES, DIRECTIONS, PAIR_MEASURES, LIST_MEASURES = 22, 24, 46, 11
 WIDTH = 48
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hf_lexrel.audit.checks.problems import TermPair
+from hf_lexrel.audit.word_links import word_links
 from hf_lexrel.configuration_relation import SWAPPED
 from hf_lexrel.lexicon.judge import LEAST_PROBABILITY, Case
 
@@ -16,6 +17,7 @@ class Side(NamedTuple):
     text: str  # as the model read it
     ids: np.ndarray  # (tokens,), the start token first
     states: np.ndarray  # (tokens, hidden), from the lower layers
+    inputs: np.ndarray  # (tokens, hidden), from the input layer, where a token knows nothing of its neighbours
 
 
 class Signals(NamedTuple):
@@ -29,8 +31,8 @@ class Signals(NamedTuple):
 def _measures(case: Case, own: Sequence[float], joined: Sequence[float]) -> np.ndarray:
     logs = np.log(np.array(joined) + LEAST_PROBABILITY)
     both_orders = case.features(own), case.features(own, turned=True)
-    known = bool(case.x.senses) + bool(case.y.senses)
-    return np.concatenate([np.maximum(*both_orders), np.maximum(logs, logs[list(SWAPPED)]), [known]], dtype=np.float32)
+    rest = [bool(case.x.senses) + bool(case.y.senses), *word_links(case.x.term, case.y.term)]
+    return np.concatenate([np.maximum(*both_orders), np.maximum(logs, logs[list(SWAPPED)]), rest], dtype=np.float32)
 
 
 def _runs(pairs: Sequence[TermPair]) -> Iterator[Sequence[TermPair]]:
@@ -44,13 +46,13 @@ def _runs(pairs: Sequence[TermPair]) -> Iterator[Sequence[TermPair]]:
 
 def observe(pipeline: Any, pairs: Sequence[TermPair]) -> Iterator[list[Signals]]:
     """The signals of a run of pairs at a time. They come from the one pass that classifying would make."""
-    judge = pipeline.judge
+    judge, table = pipeline.judge, pipeline.model.encoder.get_input_embeddings().weight.detach()
     for run in _runs(pairs):
         kept: dict = {}
         answers = pipeline.model_answers([pair._asdict() for pair in run], kept)
         texts = [judge.for_the_model(reading) for case, _ in answers for reading in (case.x, case.y)]
         sides = [
-            Side(text, np.array(ids), kept[tuple(ids)].float().cpu().numpy())
+            Side(text, np.array(ids), *(rows.float().cpu().numpy() for rows in (kept[tuple(ids)], table[ids])))
             for text, ids in zip(texts, pipeline.model.spelled_ids(texts, pipeline.tokenizer), strict=True)
         ]
         yield [

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from hf_crosslingual.errors import InputError
 from hf_lexrel.audit.checks.wording import bare, without_shortcut, words
 from hf_lexrel.data import system_texts
-from hf_lexrel.data.frequencies import word_frequencies
+from hf_lexrel.data.frequencies import by_frequency, word_frequencies
 from hf_lexrel.data.glossaries import read_glossary
 from hf_lexrel.data.wordnet import WordNet
 from hf_lexrel.lexicon.languages import filed_under
@@ -84,7 +84,13 @@ def _messages(share: Path, program: str, locale: str) -> Iterator[tuple[str, str
         :1
     ]:
         for entry in read_glossary(path, languages=("en", locale)):
-            if entry.y and not entry.other_form and 0 < len(words(entry.x)) <= MOST_WORDS_IN_A_STRING:
+            # Some programs put a context before a bar in the source.
+            if (
+                entry.y
+                and not entry.other_form
+                and "|" not in entry.x
+                and 0 < len(words(entry.x)) <= MOST_WORDS_IN_A_STRING
+            ):
                 yield without_shortcut(entry.x), without_shortcut(entry.y)
 
 
@@ -106,7 +112,9 @@ def real_lists(share: Path, split: str, wordnet: WordNet) -> Iterator[RealList]:
     for code in (*EVERYDAY_DICTIONARIES, *LABELLED_DICTIONARIES):
         path = _found(system_texts.freedict_file(share, code), f"dictionary eng-{code}", share)
         if code in EVERYDAY_DICTIONARIES:
+            # Ergane lists translations by the alphabet, and an everyday list would have the commonest.
             source = _by_term(system_texts.read_freedict(path))
+            source = {term: list(by_frequency(found, filed_under(code))) for term, found in source.items()}
             yield listed("FreeDict", EVERYDAY, code, source, (t for t in source if t in common and wordnet.senses(t)))
         else:
             source = _by_term(_labelled_terms(path))

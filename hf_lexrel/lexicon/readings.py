@@ -27,6 +27,7 @@ class Term(NamedTuple):
     text: str
     language: str = ""
     context: str = ""
+    is_whole: bool = False  # what it has in brackets is no qualifier
 
 
 @dataclass
@@ -46,6 +47,13 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
+def _with_their_brackets(pair: Sequence[Term]) -> Sequence[Term]:
+    """Brackets on both sides translate each other, as in `Width (mm)`."""
+    if len(pair) > 1 and all(term.text.endswith((")", "）")) for term in pair):
+        return [term._replace(is_whole=True) for term in pair]
+    return pair
+
+
 class Reader:
     """Reads a window of terms at a time, so that the encoder works in batches."""
 
@@ -55,6 +63,7 @@ class Reader:
         self._text_vectors: dict[str, np.ndarray] = {}
 
     def read(self, pairs: Sequence[Sequence[Term]]) -> list[list[Reading]]:
+        pairs = list(map(_with_their_brackets, pairs))
         readings = {term: self._usual(term) for pair in pairs for term in pair}
         choosing = [reading for reading in readings.values() if reading.chooses]
         partners = [readings[t].word for pair in pairs if any(readings[t].chooses for t in pair) for t in pair]
@@ -68,7 +77,7 @@ class Reader:
 
     def _usual(self, term: Term) -> Reading:
         word, context = term.text, term.context
-        if qualified := _QUALIFIED.fullmatch(word):
+        if not term.is_whole and (qualified := _QUALIFIED.fullmatch(word)):
             word, context = qualified[1], context or qualified[2]
         senses = self.lexicon.senses(word, term.language or None)[:MOST_SENSES]
         return Reading(term, word, context, senses, senses)

@@ -75,6 +75,12 @@ def test_the_lexicon_moves_the_answer_and_says_why(joined, saved_model):
     assert "apple is a kind of edible fruit" in answer["evidence"][0]
 
 
+def test_brackets_are_a_context_only_where_the_other_term_has_none(joined):
+    pairs = [{"x": "bank (river)", "y": y} for y in ("rive", "rive (fleuve)")]
+    readings = [case.x for case, _ in joined.judged(pairs)]
+    assert [(reading.word, reading.context) for reading in readings] == [("bank", "river"), ("bank (river)", "")]
+
+
 def test_a_model_without_the_lexicon_says_that_it_ignores_languages(saved_model, caplog):
     load_pipeline(saved_model)("dog", "perro", x_language="en")
     assert "Ignoring 'x_language'" in caplog.text
