@@ -28,6 +28,8 @@ SWAPPED = [0, 2, 1, 3, 4]  # the five relations, when x and y change places
 OTHER = 4
 LEAST_PROBABILITY = 1e-4
 ALIKE_SPELLING = 0.6
+ANY_SENSE = 0.6
+FALSE_FRIEND_BELOW = 0.15  # the share of their uses that a word has in common with its English double
 WORTH_A_MENTION = 0.25  # the strength of a link that speaks against the answer
 _TURNED = {"kind of": "includes", "distant kind of": "distantly includes"}
 _TURNED |= {turned: kind for kind, turned in _TURNED.items()}
@@ -81,11 +83,22 @@ class Judge:
             Case(
                 x,
                 y,
-                self.links.between(x.senses, y.senses),
+                self._links_of(x, y),
                 [self.reader.agreement(own, other) for own, other in ((x, y), (y, x)) if own.chooses],
             )
             for x, y in self.reader.read(terms)
         ]
+
+    def _links_of(self, x: Reading, y: Reading) -> dict[str, Link]:
+        """Whether a context means a sense that the terms share is for `right_sense` to say, and counts only there."""
+        if x.chooses or y.chooses:
+            xs, ys = (
+                [s._replace(probability=max(s.probability, ANY_SENSE * reading.chooses)) for s in reading.senses]
+                for reading in (x, y)
+            )
+            if same := self.links.between(xs, ys).get("same"):
+                return {"same": same}
+        return self.links.between(x.senses, y.senses)
 
     def for_the_model(self, reading: Reading) -> str:
         """The term or, where the encoder would misread it, its English name."""
@@ -94,8 +107,9 @@ class Judge:
             return reading.term.text
         if language in ("", "en"):
             return reading.word
-        english = {sense.synset for sense in self.lexicon.senses(reading.word, "en")}
-        seems_english = english and english.isdisjoint(sense.synset for sense in reading.senses)
+        english = {sense.synset: sense.probability for sense in self.lexicon.senses(reading.word, "en")}
+        shared = sum(min(english.get(sense.synset, 0), sense.probability) for sense in reading.usual)
+        seems_english = english and shared < FALSE_FRIEND_BELOW
         if seems_english or (self._encoder_languages and language not in self._encoder_languages):
             return self.lexicon.words(reading.senses[0].synset, "en")[0][0]
         return reading.word

@@ -19,10 +19,10 @@ from hf_lexrel.evaluation.examples import Example
 from hf_lexrel.evaluation.reserved import Reserved
 from hf_lexrel.evaluation.sense_cases import false_friends, senses_in_context
 from hf_lexrel.lexicon.judge import WEIGHTS, WEIGHTS_FILE, Case
-from hf_lexrel.loading import load_pipeline
+from hf_lexrel.loading import fastest_precision, load_pipeline
 
 # The checked pairs partly come from WordNet, and would alone teach that it is never silent.
-PART_WEIGHTS = {"multilexrel": 2.0, "checked": 1.0, "dictionary": 1.0, "false friends": 1.5}
+PART_WEIGHTS = {"multilexrel": 2.0, "checked": 1.0, "dictionary": 1.0, "false friends": 4.0}
 UNKNOWN_WORD_WEIGHT = 0.5
 MODEL_SCALE = 3.0  # the penalty is to shrink the lexicon's weights, more than the model's
 
@@ -63,7 +63,7 @@ def context_weights(pipeline: Any, examples: list[Example]) -> np.ndarray:
 
 
 def build(data_dir: Path, model: str, output: Path) -> None:
-    pipeline = load_pipeline(model, lexicon=True)
+    pipeline = load_pipeline(model, precision=fastest_precision(model), lexicon=True)
     parts = {**Reserved(data_dir).development, "false friends": false_friends(fitted=True)}
     weights = {
         "relation": relation_weights(pipeline, parts),
