@@ -14,6 +14,7 @@ from hf_lexrel.audit.networks import Networks
 from hf_lexrel.audit.rivals import find_rivals
 
 WRONG_SENSE_ODDS = 1 / 9  # where the lexicon's weights take them to be even
+TERMS_AND_PHRASES = (2.0, 3.0)  # words in the mean source of each kind of list
 
 
 class Doubt(NamedTuple):
@@ -32,6 +33,7 @@ def doubts(pairs: Sequence[TermPair], answers: Sequence[Answer], networks: Netwo
     by_terms = networks.log_odds(rivals.measures)
     by_context = np.log(WRONG_SENSE_ODDS) - logit([closer.right_sense for closer in seen])
     log_odds = np.logaddexp(by_terms, by_context)
-    suspicions = expit(log_odds - float(networks.flag_at) + logit(THRESHOLD))
+    flag_at = np.interp(np.mean([pair.x.count(" ") + 1 for pair in pairs]), TERMS_AND_PHRASES, networks.flag_at)
+    suspicions = expit(log_odds - flag_at + logit(THRESHOLD))
     better = ["" if row < 0 else pairs[row].y for row in rivals.better_translation]
     return list(map(Doubt, suspicions.tolist(), expit(log_odds).tolist(), (by_context > by_terms).tolist(), better))

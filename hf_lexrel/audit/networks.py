@@ -75,7 +75,7 @@ class ListNetwork(nn.Module):
 class Networks(nn.Module):
     """`calibration` is a slope and an offset, to the log-odds of an error where one entry in ten is wrong.
 
-    `flag_at` is those log-odds at the recommended threshold.
+    `flag_at` is those log-odds at the recommended threshold: in a list of terms, and in one of longer phrases.
     """
 
     centre: torch.Tensor
@@ -89,7 +89,7 @@ class Networks(nn.Module):
         self.register_buffer("centre", torch.zeros(hidden_size))
         self.register_buffer("directions", torch.zeros(hidden_size, DIRECTIONS))
         self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
-        self.register_buffer("flag_at", torch.tensor(0.0))
+        self.register_buffer("flag_at", torch.zeros(2))
 
     @property
     def space(self) -> Space:

@@ -31,7 +31,7 @@ MOST_ENTRIES = {
     "train": {EVERYDAY: 1200, TECHNICAL: 450, INTERFACE: 300},
     "development": {EVERYDAY: 300, TECHNICAL: 200, INTERFACE: 150},
 }
-FALSE_ALARMS = {EVERYDAY: 0.025, TECHNICAL: 0.025, INTERFACE: 0.04}  # under the targets, to leave room for the checks
+FALSE_ALARMS = {(EVERYDAY, TECHNICAL): 0.03, (INTERFACE,): 0.035}  # on the development lists
 LIST_SIZES = (1, 5, 20, 100, 400, 2048, 2048, 2048)
 EPOCHS, BATCH_SIZE, LEARNING_RATE = 6, 128, 3e-3
 
@@ -131,8 +131,8 @@ def train(lists: Sequence[Choices], development: Sequence[Choices], space: Space
     fitted = LogisticRegression().fit(networks.log_odds(measures)[:, None], wrong)
     networks.calibration = torch.tensor([fitted.coef_.item(), fitted.intercept_.item()])
     log_odds = networks.log_odds(measures)
-    bars = [np.quantile(log_odds[(kinds == kind) & ~wrong], 1 - share) for kind, share in FALSE_ALARMS.items()]
-    networks.flag_at = torch.tensor(float(max(bars)))
+    bars = [np.quantile(log_odds[np.isin(kinds, own) & ~wrong], 1 - share) for own, share in FALSE_ALARMS.items()]
+    networks.flag_at = torch.tensor(bars, dtype=torch.float32)
     return networks
 
 
