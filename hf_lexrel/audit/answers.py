@@ -9,7 +9,7 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import MAX_TERM_CHARS
 from hf_lexrel.audit.checks.problems import TermPair
-from hf_lexrel.audit.checks.wording import without_shortcut
+from hf_lexrel.audit.checks.wording import CLOSING_MARKS, without_shortcut
 from hf_lexrel.audit.findings import PLAIN_WORDS, suspicion
 from hf_lexrel.audit.matching import Matched, match
 from hf_lexrel.audit.networks import Networks, weights_file
@@ -19,6 +19,8 @@ from hf_lexrel.pipeline_lexical_relation import normalize_term
 
 Classifier = Callable[[Iterable[tuple[str, str]]], Iterable[dict[str, Any]]]
 
+_SQUARE = str.maketrans("()", "[]")
+
 
 class Closer(NamedTuple):
     """What the pair network saw."""
@@ -27,6 +29,7 @@ class Closer(NamedTuple):
     x: Matched
     y: Matched
     right_sense: float
+    is_opposite: bool  # by the model and the lexicon alike
 
 
 class Answer(NamedTuple):
@@ -73,9 +76,13 @@ class Answers:
         return [answers.get(pair) or self._kept[pair] for pair in pairs]
 
     def for_the_model(self, pair: TermPair) -> TermPair:
-        x, y = (without_shortcut(text) if self._holds_messages else text for text in (pair.x, pair.y))
-        # A catalogue's comments say where a string stands, and seldom what its words mean.
-        contexts = ("", "") if self._holds_messages else (pair.x_context, pair.y_context)
+        x, y, contexts = pair.x, pair.y, (pair.x_context, pair.y_context)
+        if self._holds_messages:
+            # Neither a message's brackets nor its comments say which sense of a word is meant.
+            x, y, contexts = without_shortcut(x), without_shortcut(y), ("", "")
+            x, y = (text.translate(_SQUARE) if self.networks else text for text in (x, y))
+        if self.networks:
+            x, y = (text.rstrip(CLOSING_MARKS) or text for text in (x, y))
         x, y, *contexts_read = (normalize_term(text)[:MAX_TERM_CHARS] for text in (x, y, *contexts))
         return TermPair(x, y, *map(readable_language, pair.languages), *contexts_read)
 
@@ -95,5 +102,7 @@ class Answers:
             matches = [match(signals, space) for signals in run]
             for signals, found, log_odds in zip(run, matches, networks.alone(matches).tolist(), strict=True):
                 probabilities = dict(zip(PLAIN_WORDS, signals.probabilities, strict=True))
-                closer = Closer(log_odds, _small(found.x), _small(found.y), signals.right_sense)
-                yield Answer(max(probabilities, key=probabilities.__getitem__), probabilities, closer)
+                relation = max(probabilities, key=probabilities.__getitem__)
+                is_opposite = signals.contrasted and relation == "exclusion"
+                closer = Closer(log_odds, _small(found.x), _small(found.y), signals.right_sense, is_opposite)
+                yield Answer(relation, probabilities, closer)

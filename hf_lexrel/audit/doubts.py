@@ -14,6 +14,8 @@ from hf_lexrel.audit.networks import Networks
 from hf_lexrel.audit.rivals import find_rivals
 
 WRONG_SENSE_ODDS = 1 / 9  # where the lexicon's weights take them to be even
+# The networks learnt from short strings, and any long one has a word that is loosely translated.
+LONG, LENIENCE = 8, 2.0
 TERMS_AND_PHRASES = (2.0, 3.0)  # words in the mean source of each kind of list
 
 
@@ -30,10 +32,13 @@ def doubts(pairs: Sequence[TermPair], answers: Sequence[Answer], networks: Netwo
         return [Doubt(suspicion(answer.probabilities)) for answer in answers]
     xs, ys = np.array([(closer.x.vector, closer.y.vector) for closer in seen], dtype=np.float32).swapaxes(0, 1)
     rivals = find_rivals(pairs, xs, ys, np.array([closer.log_odds for closer in seen]))
-    by_terms = networks.log_odds(rivals.measures)
+    lengths = np.array([pair.x.count(" ") + 1 for pair in pairs])
+    by_terms = networks.log_odds(rivals.measures) - LENIENCE * np.log(np.maximum(1, lengths / LONG))
+    # Opposites lie close in the encoder, so the networks find their words well matched.
+    by_terms = np.where([closer.is_opposite for closer in seen], np.maximum(by_terms, 0), by_terms)
     by_context = np.log(WRONG_SENSE_ODDS) - logit([closer.right_sense for closer in seen])
     log_odds = np.logaddexp(by_terms, by_context)
-    flag_at = np.interp(np.mean([pair.x.count(" ") + 1 for pair in pairs]), TERMS_AND_PHRASES, networks.flag_at)
+    flag_at = np.interp(lengths.mean(), TERMS_AND_PHRASES, networks.flag_at)
     suspicions = expit(log_odds - flag_at + logit(THRESHOLD))
     better = ["" if row < 0 else pairs[row].y for row in rivals.better_translation]
     return list(map(Doubt, suspicions.tolist(), expit(log_odds).tolist(), (by_context > by_terms).tolist(), better))

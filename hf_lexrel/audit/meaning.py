@@ -11,6 +11,7 @@ from hf_lexrel.audit.findings import MEANING_PROBLEMS
 from hf_lexrel.audit.matching import Matched
 
 SURE_OF_THE_RELATION = 0.5
+MOST_WORDS_NAMED = 2  # more are seldom the right ones
 # A word has no counterpart if its match is under this share of the pair's best, and that best must be a real match.
 UNCOVERED_SHARE, LEAST_BEST = 0.6, 0.55
 # One Han character, or a word too long to be an article or a preposition.
@@ -32,14 +33,14 @@ def _uncovered(side: Matched, bar: float, tokenizer: Any) -> list[str]:
         if len(own) and own.max() < bar:
             found[-1:] = [found[-1] + word[0]] if word.start() == end else [found[-1], word[0]]
             end = word.end()
-    return found[1:]
+    return list(dict.fromkeys(found[1:]))
 
 
 def _word_problem(closer: Closer, tokenizer: Any) -> Problem | None:
     """For terms that match in part."""
     best = closer.x.coverage.max()
     missing, added = (_uncovered(side, UNCOVERED_SHARE * best, tokenizer) for side in (closer.x, closer.y))
-    if best < LEAST_BEST or not (missing or added):
+    if best < LEAST_BEST or not 0 < len(missing + added) <= MOST_WORDS_NAMED:
         return None
     if missing and added:
         return Problem("another meaning", f"The translation seems to have {quoted(added)} for {quoted(missing)}.")
@@ -58,5 +59,7 @@ def meaning_problem(pair: TermPair, answer: Answer, wrong_sense: bool, pipeline:
             relation = "other"
         if relation != "exclusion" and (problem := _word_problem(answer.closer, pipeline.tokenizer)):
             return problem
+        if answer.relation == "equivalence":
+            return Problem("another meaning", f"{y} is close to {x}, but seems not to say just the same.")
     kind, message = MEANING_PROBLEMS[relation]
     return Problem(kind, message.format(x=x, y=y))

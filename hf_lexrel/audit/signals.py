@@ -8,9 +8,10 @@ import numpy as np
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.word_links import word_links
 from hf_lexrel.configuration_relation import SWAPPED
-from hf_lexrel.lexicon.judge import LEAST_PROBABILITY, Case
+from hf_lexrel.lexicon.judge import LEAST_PROBABILITY, Case, Judge
 
-CHARS_AT_ONCE = 60_000  # whose states are held together: about 50 MB
+CHARS_AT_ONCE = 60_000  # whose states are held together: about 100 MB
+STRONG_LINK = 0.25
 
 
 class Side(NamedTuple):
@@ -26,6 +27,7 @@ class Signals(NamedTuple):
     y: Side
     measures: np.ndarray  # the model's answer, the joined one, and the lexicon's links: the same for both orders
     right_sense: float  # the chance that the contexts mean the senses that relate, if half of all do
+    contrasted: bool  # the lexicon has them as opposites or sisters, and in no sense as the same
 
 
 def _measures(case: Case, own: Sequence[float], joined: Sequence[float]) -> np.ndarray:
@@ -33,6 +35,16 @@ def _measures(case: Case, own: Sequence[float], joined: Sequence[float]) -> np.n
     both_orders = case.features(own), case.features(own, turned=True)
     rest = [bool(case.x.senses) + bool(case.y.senses), *word_links(case.x.term, case.y.term)]
     return np.concatenate([np.maximum(*both_orders), np.maximum(logs, logs[list(SWAPPED)]), rest], dtype=np.float32)
+
+
+def _is_contrasted(case: Case) -> bool:
+    links = (link for kind, link in case.links.items() if kind in ("opposite", "rival", "sister"))
+    return "same" not in case.links and any(link.strength > STRONG_LINK for link in links)
+
+
+def _signals(judge: Judge, case: Case, own: Sequence[float], x: Side, y: Side) -> Signals:
+    measures = _measures(case, own, judge.relation(case, own))
+    return Signals(judge.join(case, own), x, y, measures, judge.right_sense(case), _is_contrasted(case))
 
 
 def _runs(pairs: Sequence[TermPair]) -> Iterator[Sequence[TermPair]]:
@@ -55,9 +67,4 @@ def observe(pipeline: Any, pairs: Sequence[TermPair]) -> Iterator[list[Signals]]
             Side(text, np.array(ids), *(rows.float().cpu().numpy() for rows in (kept[tuple(ids)], table[ids])))
             for text, ids in zip(texts, pipeline.model.spelled_ids(texts, pipeline.tokenizer), strict=True)
         ]
-        yield [
-            Signals(
-                judge.join(case, own), x, y, _measures(case, own, judge.relation(case, own)), judge.right_sense(case)
-            )
-            for (case, own), x, y in zip(answers, sides[::2], sides[1::2], strict=True)
-        ]
+        yield [_signals(judge, *answer, x, y) for answer, x, y in zip(answers, sides[::2], sides[1::2], strict=True)]

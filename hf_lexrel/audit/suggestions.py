@@ -13,8 +13,8 @@ from hf_lexrel.data.glossaries import GlossaryEntry
 from hf_lexrel.lexicon.readings import Term
 
 MOST_SUGGESTIONS, MOST_SENSES = 3, 4
-LEAST_SHARE_OF_THE_BEST = 0.25
-PASSES_UNDER = 0.5  # a suspicion
+LEAST_SHARE_OF_THE_BEST = 0.35
+PASSES_UNDER = 0.3  # a suspicion
 
 
 def _whole(entry: GlossaryEntry) -> TermPair:

@@ -68,8 +68,8 @@ def test_a_swap_is_exact_with_languages_and_contexts(joined):
 
 
 def test_the_lexicon_moves_the_answer_and_says_why(joined, saved_model):
-    alone = load_pipeline(saved_model)("apple", "Obst")
-    answer = joined("apple", "Obst", x_language="en", y_language="de")
+    alone = load_pipeline(saved_model)("apple", "fruta")
+    answer = joined("apple", "fruta", x_language="en", y_language="es")
     assert "evidence" not in alone
     assert answer["probabilities"]["forward_entailment"] > alone["probabilities"]["forward_entailment"] + 0.2
     assert "apple is a kind of edible fruit" in answer["evidence"][0]

@@ -8,6 +8,7 @@ import regex
 from hf_lexrel.audit.checks.placeholders import PLACEHOLDER, TAG
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}\u200c\u200d]*")
+CLOSING_MARKS = " .…:：。"
 
 _MAY_HOLD_CODE = regex.compile(r"[%{$<&:]|www")
 _ADDRESS = regex.compile(r"\b(?:https?://|www\.|mailto:)\S+|&#?\w+;")
@@ -64,7 +65,7 @@ def folded_words(text: str) -> set[str]:
 @functools.lru_cache(maxsize=64)
 def bare(text: str) -> str:
     """The form under which two terms are the same: `_Save…` is `save`."""
-    return without_shortcut(text).casefold().strip(" .…:：。")
+    return without_shortcut(text).casefold().strip(CLOSING_MARKS)
 
 
 @functools.lru_cache(maxsize=16_384)
