@@ -72,7 +72,7 @@ def test_the_lexicon_moves_the_answer_and_says_why(joined, saved_model):
     answer = joined("apple", "fruta", x_language="en", y_language="es")
     assert "evidence" not in alone
     assert answer["probabilities"]["forward_entailment"] > alone["probabilities"]["forward_entailment"] + 0.2
-    assert "apple is a kind of edible fruit" in answer["evidence"][0]
+    assert "apple is a kind of fruit" in answer["evidence"][0]
 
 
 def test_brackets_are_a_context_only_where_the_other_term_has_none(joined):
