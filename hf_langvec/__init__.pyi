@@ -1,5 +1,11 @@
+from .atlas.catalogue import find_features as find_features
+from .atlas.export import write_answers as write_answers
+from .atlas.listing import get_languages as get_languages
+from .atlas.values import get_values as get_values
 from .configuration_langvec import LangVecConfig as LangVecConfig
 from .configuration_langvec import LangVecLMConfig as LangVecLMConfig
+from .fill.filler import Filled as Filled
+from .fill.filler import Filler as Filler
 from .hub import export_bibles as export_bibles
 from .hub import export_typology as export_typology
 from .hub import export_vectors as export_vectors
@@ -31,6 +37,9 @@ from .nmt.training.recipe import load_recipe as load_recipe
 from .nmt.training.run import train as train
 from .nmt.training.trainer import LangVecTrainer as LangVecTrainer
 from .nmt.training.trainer import LangVecTrainingArguments as LangVecTrainingArguments
+from .plots.world import write_map as write_map
+from .profile.databases.prediction import DatabaseProfile as DatabaseProfile
+from .profile.databases.prediction import profile_database as profile_database
 from .profile.descriptions import describe_feature as describe_feature
 from .profile.profiler import profile_bible as profile_bible
 from .profile.profiler import profile_pairs as profile_pairs
@@ -40,6 +49,7 @@ from .profile.result import Profile as Profile
 from .texts.bibles import Bible as Bible
 from .texts.bibles import read_bible as read_bible
 from .tokenization_langvec import LangVecTokenizer as LangVecTokenizer
+from .typology.answers import Answers as Answers
 from .typology.evaluation import Evaluation as Evaluation
 from .typology.evaluation import cross_validate as cross_validate
 from .typology.evaluation import fit_classifiers as fit_classifiers

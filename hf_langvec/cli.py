@@ -6,7 +6,9 @@ from hf_crosslingual.cli import run_command
 
 DESCRIPTION = "What is this language like? Typological features, distances and vectors, from databases and from text."
 COMMANDS = {
-    "features": "Show a language's documented and predicted typological features.",
+    "features": "Show a language's documented and predicted features in URIEL, WALS or Grambank.",
+    "languages": "List or map the languages that have given values, by family or area.",
+    "fill": "Predict the missing cells of a CLDF data set or a table, and point to its likeliest mistakes.",
     "nearest": "Rank the languages that are closest to one language.",
     "transfer": "Rank the languages to train on for a target language, by measured outcomes.",
     "distance": "Give the distances between languages.",
@@ -16,7 +18,7 @@ COMMANDS = {
     "extract": "Extract language vectors from a trained model.",
     "translate": "Translate into English with a trained model, or score it on held-out verses.",
     "evaluate": "Score language vectors at predicting typology, beside baselines.",
-    "plot": "Draw a dendrogram and a map of language vectors.",
+    "plot": "Draw a dendrogram and a two-dimensional projection of language vectors.",
     "reproduce": "Regenerate the tables and the figure of Malaviya, Neubig and Littell (2017).",
     "push": "Upload a model, language vectors or a data set to the Hugging Face Hub.",
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from hf_crosslingual.tables import add_table_arguments
-from hf_langvec.lookup.kinds import LEARNED_KINDS
+from hf_langvec.lookup.kinds import DATABASES, LEARNED_KINDS
 
 LANGUAGE_HELP = "an ISO 639 or Wikipedia code, a BCP 47 tag, a Glottocode, a UD treebank or a name"
 
@@ -29,6 +29,21 @@ def add_scheme_argument(parser: argparse.ArgumentParser) -> None:
         "--scheme",
         choices=("iso", "wikipedia"),
         help="how to read codes that clash, such as als and nrm (default: iso)",
+    )
+
+
+def add_output_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--output", metavar="PATH", help="write a .csv or .tsv file, or CLDF to a folder or a .json metadata file"
+    )
+
+
+def add_database_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--database",
+        choices=DATABASES,
+        type=str.lower,
+        help="default: the one that the features' IDs are from, or uriel",
     )
 
 
@@ -63,8 +78,9 @@ def format_distance(distance: float | None) -> str:
     return "unknown" if distance is None else f"{distance:.4f}"
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], widest: int = 1000) -> None:
+    """A cell longer than `widest` pushes the rest of its own row along, and no other."""
     lines = [header, *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = [min(max(map(len, column)), widest) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

@@ -8,7 +8,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import Column, Row, TableOptions, read_table
 from hf_crosslingual.tables.layout import is_comment
 from hf_crosslingual.text import tidy
-from hf_langvec.typology.resolve import NamedLanguage, find_code, name_languages, warn_of_clashes
+from hf_langvec.typology.resolve import Beyond, NamedLanguage, find_code, name_languages, warn_of_clashes
 
 logger = logging.getLogger(__name__)
 
@@ -20,10 +20,12 @@ LANGUAGE_HEADINGS = (
 _COLUMNS = [Column("code or name", aliases=LANGUAGE_HEADINGS, allow_empty=True)]
 
 
-def given_languages(arguments: Sequence[str], args: argparse.Namespace, path: str | None) -> list[NamedLanguage]:
+def given_languages(
+    arguments: Sequence[str], args: argparse.Namespace, path: str | None, beyond: Beyond | None = None
+) -> list[NamedLanguage]:
     """The languages of a command line, and then those of its file, which `args` says how to read."""
     entries = [("", language) for language in split_languages(arguments)]
-    return name_entries(entries + (_listed(path, TableOptions.from_arguments(args)) if path else []), args)
+    return name_entries(entries + (_listed(path, TableOptions.from_arguments(args)) if path else []), args, beyond)
 
 
 def candidate_languages(args: argparse.Namespace) -> list[NamedLanguage] | None:
@@ -31,10 +33,12 @@ def candidate_languages(args: argparse.Namespace) -> list[NamedLanguage] | None:
     return given_languages(args.among or [], args, args.among_file) if args.among or args.among_file else None
 
 
-def name_entries(entries: Sequence[tuple[str, str]], args: argparse.Namespace) -> list[NamedLanguage]:
+def name_entries(
+    entries: Sequence[tuple[str, str]], args: argparse.Namespace, beyond: Beyond | None = None
+) -> list[NamedLanguage]:
     """Resolve (place, language) pairs as --scheme and --skip-unknown ask."""
     places, languages = [place for place, _ in entries], [language for _, language in entries]
-    named = name_languages(languages, args.scheme, args.skip_unknown, places)
+    named = name_languages(languages, args.scheme, args.skip_unknown, places, beyond)
     if args.scheme is None:
         warn_of_clashes(named)
     return named

@@ -1,4 +1,4 @@
-"""`langvec plot`: a dendrogram and a map of language vectors."""
+"""`langvec plot`: a dendrogram and a two-dimensional projection of language vectors."""
 
 import argparse
 from pathlib import Path
@@ -8,18 +8,18 @@ from hf_crosslingual.errors import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("languages", nargs="*", metavar="LANGUAGE", help="codes or names to draw (default: all)")
-    parser.add_argument("--output", required=True, type=Path, help="folder for dendrogram.png and map.png")
+    parser.add_argument("--output", required=True, type=Path, help="folder for dendrogram.png and projection.png")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--vectors", help="an .npz file with the arrays codes and vectors (default: the shipped ones)")
     source.add_argument("--kind", default="mtboth", help="of the shipped vectors: lmvec, mtvec, mtcell or mtboth")
     parser.add_argument("--color", default="family", help="family (default), or a feature such as S_OBJECT_BEFORE_VERB")
     parser.add_argument("--format", choices=("png", "svg", "pdf"), default="png", help="default: png")
-    parser.add_argument("--seed", type=int, default=0, help="of the map's layout")
+    parser.add_argument("--seed", type=int, default=0, help="of the projection's layout")
 
 
 def run(args: argparse.Namespace) -> None:
     from hf_langvec.nmt.corpus.translations import language_code
-    from hf_langvec.plots.languages import dendrogram, language_map
+    from hf_langvec.plots.languages import dendrogram, projection
     from hf_langvec.plots.style import colour_languages, save_figure
     from hf_langvec.typology.vector_files import load_shipped_vectors, load_vectors
 
@@ -33,9 +33,10 @@ def run(args: argparse.Namespace) -> None:
     colouring = colour_languages(codes, args.color)
     figures = {
         "dendrogram": dendrogram(codes, vectors, colouring),
-        "map": language_map(codes, vectors, colouring, args.seed % 2**32),
+        "projection": projection(codes, vectors, colouring, args.seed % 2**32),
     }
     for name, figure in figures.items():
         path = args.output / f"{name}.{args.format}"
         save_figure(figure, path)
         print(path)
+    save_figure(figures["projection"], args.output / f"map.{args.format}")  # scripts may still open the old name

@@ -1,4 +1,4 @@
-"""The names of distances, vectors and tasks. Commands list them in `--help`, so this module imports nothing."""
+"""The names of distances, vectors, tasks and databases. Commands list them in `--help`, so nothing is imported."""
 
 DISTANCE_KINDS = ("syntactic", "phonological", "inventory", "genetic", "geographic", "learned", "script", "lexical")
 GROUP_OF_DISTANCE = {"syntactic": "syntax", "phonological": "phonology", "inventory": "inventory"}
@@ -6,3 +6,4 @@ FEATURE_GROUPS = tuple(GROUP_OF_DISTANCE.values())
 LEARNED_KINDS = ("mtboth", "mtcell", "mtvec", "lmvec", "released")
 VECTOR_KINDS = (*LEARNED_KINDS, "features", *FEATURE_GROUPS)
 TRANSFER_TASKS = ("pos", "parsing", "translation", "entity-linking", "pos-joint")
+DATABASES = ("uriel", "wals", "grambank")

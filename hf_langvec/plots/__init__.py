@@ -1,1 +1,1 @@
-"""Pictures of language vectors."""
+"""Pictures of language vectors, and maps of languages."""

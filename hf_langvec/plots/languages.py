@@ -1,4 +1,4 @@
-"""A dendrogram and a two-dimensional map of language vectors, both by cosine distance after standardising."""
+"""A dendrogram and a two-dimensional projection of language vectors, both by cosine distance after standardising."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,13 @@ from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize, scale
 
 from hf_crosslingual.errors import InputError
-from hf_langvec.plots.style import GREY, Colouring, plain
+from hf_langvec.plots.style import GREY, Colouring, label_points, plain
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.resolve import find_code
 
 MIN_LANGUAGES = 3
 MAX_LANGUAGES = 3000
-MAX_LABELLED_POINTS = 80
+MAX_LABELLED_POINTS, SAMPLE_LABELLED_POINTS = 80, 40  # of more languages, only a sample is named
 MIN_TSNE_POINTS = 30
 INCHES_PER_LEAF = 0.15
 
@@ -34,7 +34,7 @@ def _directions(vectors: np.ndarray) -> np.ndarray:
 
 def _name(code: str) -> str:
     found = find_code(code)
-    return plain(f"{load_languages()[found].name} ({code})" if found else code)
+    return f"{load_languages()[found].name} ({code})" if found else code
 
 
 def dendrogram(codes: Sequence[str], vectors: np.ndarray, colouring: Colouring) -> Figure:
@@ -47,7 +47,7 @@ def dendrogram(codes: Sequence[str], vectors: np.ndarray, colouring: Colouring) 
     axes = figure.subplots()
     tree = hierarchy.dendrogram(
         links,
-        labels=list(map(_name, codes)),
+        labels=[plain(_name(code)) for code in codes],
         orientation="left",
         leaf_font_size=8,
         link_color_func=colours.__getitem__,
@@ -61,23 +61,40 @@ def dendrogram(codes: Sequence[str], vectors: np.ndarray, colouring: Colouring) 
     return figure
 
 
-def language_map(codes: Sequence[str], vectors: np.ndarray, colouring: Colouring, seed: int = 0) -> Figure:
-    """Draw a t-SNE map, or the two principal components where there are too few languages for t-SNE."""
+def projection(codes: Sequence[str], vectors: np.ndarray, colouring: Colouring, seed: int = 0) -> Figure:
+    """Draw t-SNE, or the two principal components where there are too few languages for t-SNE."""
     directions = _directions(vectors)
     directions = np.pad(directions, ((0, 0), (0, max(0, 2 - directions.shape[1]))))
     if len(codes) >= MIN_TSNE_POINTS:
-        method, model = "t-SNE", TSNE(perplexity=min(30, len(codes) / 4), random_state=seed)
+        method, axis, model = "t-SNE", "t-SNE dimension", TSNE(perplexity=min(30, len(codes) / 4), random_state=seed)
     else:
-        method, model = "Principal components", PCA(2)
+        method, axis, model = "Principal components", "Component", PCA(2)
     points = model.fit_transform(directions)
     figure = Figure((10, 7), layout="constrained")
     axes = figure.subplots()
     order = np.argsort([colour != GREY for colour in colouring.colours], kind="stable")  # grey goes underneath
     across, up = points[order].T
     axes.scatter(across, up, c=np.array(colouring.colours)[order], s=22, linewidths=0.3, edgecolors="white")
-    if len(codes) <= MAX_LABELLED_POINTS:
-        for code, point in zip(codes, points, strict=True):
-            axes.annotate(plain(code), point, xytext=(3, 3), textcoords="offset points", fontsize=8)
-    axes.set(xticks=[], yticks=[], title=f"{method} of {len(codes)} language vectors")
+    axes.set(
+        xticks=[], yticks=[], title=f"{method} of {len(codes)} language vectors: near means alike, not near on Earth"
+    )
+    axes.set(xlabel=f"{axis} 1 (no unit)", ylabel=f"{axis} 2 (no unit)")
+    axes.margins(0.08)
     colouring.add_legend(figure)
+    named = _spread_out(points, len(points) if len(points) <= MAX_LABELLED_POINTS else SAMPLE_LABELLED_POINTS)
+    axes.scatter(*points[named].T, s=22, facecolors="none", edgecolors="black", linewidths=0.6)
+    label_points(axes, [_name(codes[row]) for row in named], points[named])
     return figure
+
+
+def _spread_out(points: np.ndarray, count: int) -> list[int]:
+    """`count` rows, each as far as can be from those before it."""
+    chosen, distances = [], np.full(len(points), np.inf)
+    for _ in range(count):
+        chosen.append(int(distances.argmax()))
+        distances = np.minimum(distances, np.linalg.norm(points - points[chosen[-1]], axis=1))
+        distances[chosen] = -1
+    return chosen
+
+
+language_map = projection  # its name in earlier releases

@@ -4,12 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import fill
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.transforms import Bbox
 
 from hf_crosslingual.atomic import atomic_file
+from hf_langvec.profile.descriptions import describe_feature
 from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.resolve import find_code
 from hf_langvec.typology.uriel import load_uriel
@@ -19,6 +23,8 @@ PALETTE = (
     *("#7b3294", "#8c510a", "#b2182b", "#000000", "#8fb300", "#005a50"),
 )
 GREY = "#b4b4b4"
+# Where a point's name may stand, in order of preference: the offset in points, and the alignment.
+_NAME_PLACES = [((5 * side, up), "left" if side > 0 else "right") for up in (0, 8, -8, 16, -16) for side in (1, -1)]
 
 
 @dataclass(frozen=True)
@@ -53,12 +59,27 @@ def colour_languages(codes: Sequence[str], by: str = "family") -> Colouring:
     column = uriel.column(by)
     values = [uriel.labels([code])[0, column] if code else np.nan for code in resolved]
     groups = [{1.0: "yes", 0.0: "no"}.get(value, "") for value in values]
-    return _colouring(str(uriel.features[column]), groups, ["yes", "no"], "undocumented")
+    return _colouring(fill(describe_feature(str(uriel.features[column])), 24), groups, ["yes", "no"], "undocumented")
 
 
 def plain(text: str) -> str:
     """Keep matplotlib from reading a dollar sign as the start of a formula."""
     return text.replace("$", r"\$")
+
+
+def label_points(axes: Axes, names: Sequence[str], points: np.ndarray) -> None:
+    """Put each name where it covers no earlier name, and leave it out if there is no such place. Call this last."""
+    axes.figure.draw_without_rendering()  # type: ignore[union-attr]
+    taken: list[Bbox] = []
+    for name, point in zip(names, points, strict=True):
+        for offset, side in _NAME_PLACES:
+            label = axes.annotate(plain(name), point, offset, textcoords="offset points", ha=side, va="center", size=8)
+            label.set(in_layout=False, bbox={"facecolor": "white", "alpha": 0.6, "linewidth": 0, "pad": 0.5})
+            box = label.get_window_extent()
+            if not box.count_overlaps(taken) and axes.bbox.count_contains(box.corners()) == 4:
+                taken.append(box)
+                break
+            label.remove()
 
 
 def save_figure(figure: Figure, path: Path) -> None:

@@ -37,11 +37,18 @@ def make_folds(codes: Iterable[str], split: str = "language", n_folds: int = 10,
         )
     if seed < 0:
         raise InputError(f"Found the seed {seed}. Expected 0 or more.")
+    fold_of = balanced_folds(units, n_folds, seed)
+    cover_of = load_twins().cover_of if split == "language" else {}
+    return np.array([fold_of.get(cover_of.get(unit, unit), fold_of[unit]) for unit in units])
+
+
+def balanced_folds(units: Iterable[str], n_folds: int, seed: int) -> dict[str, int]:
+    """The fold of each unit, which is listed once for each of its members."""
+    sizes = Counter(units)
     shuffled = np.random.default_rng(seed).permutation(sorted(sizes)).tolist()
     loads = np.zeros(n_folds, dtype=int)
     fold_of = {}
     for unit in sorted(shuffled, key=lambda unit: -sizes[unit]):  # the largest first, each to the emptiest fold
         fold_of[unit] = int(loads.argmin())
         loads[fold_of[unit]] += sizes[unit]
-    cover_of = load_twins().cover_of if split == "language" else {}
-    return np.array([fold_of.get(cover_of.get(unit, unit), fold_of[unit]) for unit in units])
+    return fold_of

@@ -50,6 +50,10 @@ class Language:
     def is_classified(self) -> bool:
         return bool(self.family) and self.family not in NOT_GENEALOGICAL
 
+    @property
+    def is_placed(self) -> bool:
+        return not math.isnan(self.latitude + self.longitude)
+
 
 class LanguageTable:
     """URIEL's languages, as parallel arrays sorted by ISO 639-3 code.

@@ -3,12 +3,13 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
+from hf_langvec.typology.glottolog import GLOTTOCODE, NO_LANGUOID, load_glottolog
 from hf_langvec.typology.languages import Language, load_languages
 from hf_langvec.typology.names import Index, begins_many_names, build_index, by_name, fold, nearest_by_name
 from hf_langvec.typology.storage import TABLE_FORMAT
@@ -44,6 +45,7 @@ class NamedLanguage(NamedTuple):
 
 Query = str | NamedLanguage
 Queries = Query | Iterable[Query]
+Beyond = Callable[[str], str | None]
 
 
 def resolve_language(query: str, warn: bool = True, scheme: str | None = None) -> Language:
@@ -59,12 +61,17 @@ def resolve_language(query: str, warn: bool = True, scheme: str | None = None) -
 
 
 def name_languages(
-    languages: Queries, scheme: str | None = None, skip_unknown: bool = False, places: Sequence[str] = ()
+    languages: Queries,
+    scheme: str | None = None,
+    skip_unknown: bool = False,
+    places: Sequence[str] = (),
+    beyond: Beyond | None = None,
 ) -> list[NamedLanguage]:
     """Resolve a list, for any function that takes languages. One error, or one warning, names all unknown entries.
 
     `scheme` says whether a code such as `als` is read as in `iso`, the default, or as in `wikipedia`.
-    `places` says where each entry stands, for messages.
+    `places` says where each entry stands, for messages. `beyond` may give a code of its own to a Glottocode, and to
+    what is unknown here.
     """
     if scheme not in (None, *SCHEMES):
         raise InputError(f"Unknown scheme '{scheme}'. Expected one of {', '.join(SCHEMES)}.")
@@ -76,7 +83,7 @@ def name_languages(
             named.append(query)
             continue
         try:
-            code = _resolve(query, True, scheme, suggest=len(faults) < _MAX_SUGGESTED and not skip_unknown)
+            code = _resolve(query, True, scheme, len(faults) < _MAX_SUGGESTED and not skip_unknown, beyond)
             named.append(NamedLanguage(str(query), code, tag_script(query.strip())))
         except InputError as error:
             faults.append(f"{places[position]}: {error}" if places and places[position] else str(error))
@@ -117,7 +124,9 @@ def find_code(query: str) -> str | None:
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _resolve(query: str, warn: bool, scheme: str | None = None, suggest: bool = True) -> str:
+def _resolve(
+    query: str, warn: bool, scheme: str | None = None, suggest: bool = True, beyond: Beyond | None = None
+) -> str:
     if not isinstance(query, str):
         raise InputError(
             f"Found the language {query!r}. Expected a string. Note that pandas reads the code nan as NaN."
@@ -132,6 +141,13 @@ def _resolve(query: str, warn: bool, scheme: str | None = None, suggest: bool = 
             f"Found a language of {len(text)} characters. Expected a code or a name of 1 to {MAX_QUERY_LENGTH}."
         )
     candidates = _candidates(text, warn)
+    if beyond and (not candidates or GLOTTOCODE.fullmatch(text.lower())) and (code := beyond(text)):
+        return code
+    if not candidates and GLOTTOCODE.fullmatch(text) and (row := load_glottolog().find(text)) != NO_LANGUOID:
+        raise InputError(
+            f"{load_glottolog().names[row]} ({text}) has no ISO 639-3 code, so URIEL lacks it. "
+            "`features` and `profile` know it with --database wals or grambank."
+        )
     if not candidates:
         nearest = nearest_by_name(treebank_language(text) or text) if suggest else []
         hint = f" Nearest names: {_listing(nearest)}." if nearest else ""

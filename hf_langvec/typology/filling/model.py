@@ -1,22 +1,35 @@
 """Predict missing cells from neighbours, from the language's other features, and from its text.
 
 A logistic regression merges the neighbours' votes. Gradient-boosted trees, shared by all features, then weigh that
-against the other two kinds of evidence. No input of a training cell depends on that cell's own label.
+against the other kinds of evidence. No input of a training cell depends on that cell's own label.
+
+`fill` does so for URIEL's yes-or-no features. `fill_table` spreads any table over such columns, gives the trees two
+more views of the other features, and gathers the columns into distributions.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from hf_langvec.typology.filling.implications import condition, residual_correlations
-from hf_langvec.typology.filling.surroundings import WORLD_VOTE, Surroundings
-from hf_langvec.typology.logistic import fit_logistic, logit, sigmoid
+from hf_langvec.typology.filling.columns import MISSING
+from hf_langvec.typology.filling.evidence import Evidence, Neighbourhood, text_skill
+from hf_langvec.typology.filling.implications import Shrinkage, implied_residuals
+from hf_langvec.typology.filling.surroundings import Surroundings
+from hf_langvec.typology.filling.table import Table
+from hf_langvec.typology.filling.table_evidence import TableEvidence
+from hf_langvec.typology.logistic import logit, short_of_certain, sigmoid
 
-_CORRELATION_FOLDS = 8
-_VARIANCE_FLOOR = 0.02  # keeps a residual bounded where the neighbours are sure
-_WITHOUT_FEATURES = 0.3  # most languages document no feature, so this share of training cells is shown no other
-_WHOLE_BLOCK_HIDDEN = 0.75  # for this share of training languages only, since real gaps can lie inside a block
+_WITHOUT_FEATURES = 0.3  # where many languages document no feature, this share of training cells is shown no other
+_SETTLED = 0.01  # a first estimate this close to 0 or 1 is not sent through the trees
+_MIN_TREE_ROWS, _MANY_TREE_ROWS = 1000, 150_000
+_BLOCK_LANGUAGES = 1000  # predicted at a time, to bound the memory
+
+
+def _trees(seed: int, **settings: float) -> HistGradientBoostingClassifier:
+    shared = {"max_iter": 120, "learning_rate": 0.1, "max_leaf_nodes": 31, "min_samples_leaf": 100}
+    return HistGradientBoostingClassifier(**shared | settings, early_stopping=False, random_state=seed)
 
 
 def fill(
@@ -35,60 +48,80 @@ def fill(
     """
     generator = np.random.default_rng(seed)
     known = ~np.isnan(labels)
-    described = known.any(axis=1)
-    votes, weights = Surroundings(codes, np.array(codes)[described].tolist(), twins_vote).votes(labels[described])
-    merger = fit_logistic(votes[known], labels[known][:, None], c=1.0, tolerance=1e-7)
-    neighbours = merger.logits(votes).squeeze(axis=-1)
-    expected = sigmoid(neighbours)
-    deviation = np.sqrt(expected * (1 - expected) + _VARIANCE_FLOOR)
-    implied = _implications((labels - expected) / deviation, blocks, generator)
-    text_skill = _skill(text, labels)
-
-    def inputs(cells: np.ndarray, with_features: np.ndarray | bool) -> np.ndarray:
-        shift, explained = implied[cells].T * with_features
-        adjusted = expected[cells] + shift * deviation[cells]
-        columns = np.nonzero(cells)[1]
-        from_text = logit(text[cells])
-        return np.column_stack(
-            [
-                *(neighbours[cells], votes[cells], weights[cells]),
-                *(shift, explained, adjusted),
-                *(from_text, text_skill[columns], from_text + logit(adjusted), from_text - votes[cells, WORLD_VOTE]),
-                columns.astype(np.float32),  # the feature's number, which also tells syntax from sounds
-            ]
-        )
-
+    surroundings = Surroundings(codes, np.array(codes)[known.any(axis=1)].tolist(), twins_vote)
+    around = Neighbourhood.consult(surroundings, labels, tolerance=1e-7)
+    residuals = around.residuals(labels).astype(np.float64)
+    implied = implied_residuals(residuals, blocks, np.arange(len(blocks)), Shrinkage(), generator)
+    evidence = Evidence(around, implied, text, text_skill(text, labels))
     with_features = generator.random(known.sum()) > _WITHOUT_FEATURES
-    trees = HistGradientBoostingClassifier(
-        max_iter=120,
-        learning_rate=0.1,
-        max_leaf_nodes=31,
-        min_samples_leaf=100,
-        early_stopping=False,
-        random_state=seed,
-    ).fit(inputs(known, with_features), labels[known])
+    trees = _trees(seed).fit(evidence.inputs(known, with_features), labels[known])
     probabilities = np.full(labels.shape, np.nan, dtype=np.float32)
-    probabilities[wanted] = trees.predict_proba(inputs(wanted, True))[:, 1]
+    probabilities[wanted] = trees.predict_proba(evidence.inputs(wanted, True))[:, 1]
     return probabilities
 
 
-def _implications(residuals: np.ndarray, blocks: np.ndarray, generator: np.random.Generator) -> np.ndarray:
-    """`condition` for each language, as (languages, features, 2), with correlations measured on other languages."""
-    implied = np.zeros((*residuals.shape, 2), dtype=np.float32)
-    described = np.flatnonzero(~np.isnan(residuals).all(axis=1))
-    folds = generator.integers(_CORRELATION_FOLDS, size=len(described))
-    for fold in range(_CORRELATION_FOLDS):
-        correlations = residual_correlations(residuals[described[folds != fold]])
-        for row in described[folds == fold]:
-            hidden_together = blocks if generator.random() < _WHOLE_BLOCK_HIDDEN else np.arange(len(blocks))
-            implied[row] = condition(correlations, residuals[row], hidden_together)
-    return implied
+def fill_table(table: Table, wanted: np.ndarray, seed: int = 0) -> np.ndarray:
+    """Distributions (languages, all values), for the `wanted` cells (languages, features) and the documented ones.
+
+    A documented cell is predicted as if it were missing, so a low probability there hints at a mistake.
+    """
+    generator, columns = np.random.default_rng(seed), table.columns
+    evidence = TableEvidence.gather(table, generator)
+    bare_share = wanted[evidence.documented == 0].sum() / max(wanted.sum(), 1)
+    shown = (generator.random(wanted.shape) >= min(bare_share, _WITHOUT_FEATURES))[:, columns.features]
+    fit = evidence.fit_first_estimate(shown)
+    committee = _Committee(evidence, shown, evidence.first_estimate(fit, shown), generator)
+
+    shown = np.broadcast_to(evidence.documented[:, None] > 0, shown.shape)
+    estimate = evidence.first_estimate(fit, shown)
+    revised = committee.revise(estimate, shown, (wanted | (table.values != MISSING))[:, columns.features])
+
+    def distributions(trust: float, sharpness: float, rows: np.ndarray | slice) -> np.ndarray:
+        logits = trust * logit(revised[rows]) + (1 - trust) * logit(estimate[rows])
+        return columns.distributions(short_of_certain(sigmoid(logits)), sharpness)
+
+    def loss(trust: float, sharpness: float = 1.0) -> float:
+        rows = np.flatnonzero((table.values != MISSING).any(axis=1))
+        return -np.nanmean(np.log(columns.probability_of(distributions(trust, sharpness, rows), table.values[rows])))
+
+    # Both are chosen on left-out predictions. On a small table the trees get little say.
+    trust = minimize_scalar(loss, bounds=(0, 1), options={"xatol": 0.02}).x
+    sharpness = minimize_scalar(lambda power: loss(trust, power), bounds=(0.5, 1.3), options={"xatol": 0.01}).x
+    return distributions(trust, sharpness, slice(None))
 
 
-def _skill(text: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """For each feature, the share of the labels' variance that the text explains."""
-    both = ~np.isnan(text + labels)
-    counts = both.sum(axis=0)
-    share = np.where(both, labels, 0).sum(axis=0) / np.maximum(counts, 1)
-    errors = np.where(both, np.square(text - labels), 0).sum(axis=0)
-    return (1 - (errors + 1) / (counts * share * (1 - share) + 1)).astype(np.float32)
+class _Committee:
+    """A few sets of trees, each trained without a part of the documented cells, which it can then judge fairly."""
+
+    def __init__(
+        self, evidence: TableEvidence, shown: np.ndarray, estimate: np.ndarray, generator: np.random.Generator
+    ) -> None:
+        self._evidence, self._members = evidence, []
+        cells = _is_open(estimate) & ~np.isnan(evidence.labels)
+        inputs, labels = evidence.inputs(cells, shown, estimate), evidence.labels[cells]
+        count = 2 if len(labels) > _MANY_TREE_ROWS else 4
+        parts = generator.integers(count, size=(len(cells), len(evidence.columns.sizes)))
+        self._parts = parts[:, evidence.columns.features]
+        self._used = ~np.isnan(inputs).all(axis=0)
+        if len(labels) >= _MIN_TREE_ROWS and min(labels.sum(), (1 - labels).sum()) >= _MIN_TREE_ROWS / 10:
+            for part in range(count):
+                rows = self._parts[cells] != part
+                trees = _trees(part, max_iter=80, l2_regularization=10, max_features=0.4)
+                self._members.append(trees.fit(inputs[rows][:, self._used], labels[rows]))
+
+    def revise(self, estimate: np.ndarray, shown: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        """A missing cell gets the members' mean, and a documented one the opinion of the member that never saw it."""
+        revised, blocks = estimate.copy(), np.arange(len(cells)) // _BLOCK_LANGUAGES
+        for block in range(blocks[-1] + 1 if self._members else 0):
+            chosen = cells & _is_open(estimate) & (blocks == block)[:, None]
+            inputs = self._evidence.inputs(chosen, shown, estimate)[:, self._used]
+            is_missing, totals = np.isnan(self._evidence.labels[chosen]), np.zeros(len(inputs))
+            for part, trees in enumerate(self._members):
+                if (rows := is_missing | (self._parts[chosen] == part)).any():
+                    totals[rows] += trees.predict_proba(inputs[rows])[:, 1]
+            revised[chosen] = totals / np.where(is_missing, len(self._members), 1)
+        return revised
+
+
+def _is_open(estimate: np.ndarray) -> np.ndarray:
+    return (estimate > _SETTLED) & (estimate < 1 - _SETTLED)

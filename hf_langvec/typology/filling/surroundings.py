@@ -1,11 +1,16 @@
 """What a language's relatives and geographic neighbours say about each feature, at several ranges."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from hf_langvec.typology.logistic import logit
-from hf_langvec.typology.neighbours import HALF_CIRCUMFERENCE_KM, assumed_distances, neighbour_average, weighted_vote
+from hf_langvec.typology.neighbours import (
+    HALF_CIRCUMFERENCE_KM,
+    Languages,
+    as_languages,
+    assumed_distances,
+    neighbour_average,
+    weighted_vote,
+)
 from hf_langvec.typology.twins import are_twins
 from hf_langvec.typology.uriel import feature_shares
 
@@ -19,10 +24,15 @@ _MAX_EXPONENT = 40  # smaller weights would be denormal numbers, which are slow
 class Surroundings:
     """The distances from `codes` to `known_codes`. A language never counts as its own neighbour."""
 
-    def __init__(self, codes: Sequence[str], known_codes: Sequence[str], twins_vote: bool = False) -> None:
-        genetic, geographic, same = assumed_distances(codes, known_codes)
-        self.same = same if twins_vote else same | are_twins(codes, known_codes)
+    def __init__(self, codes: Languages, known_codes: Languages, twins_vote: bool = False) -> None:
+        sides = as_languages(codes), as_languages(known_codes)
+        genetic, geographic, same = assumed_distances(*sides)
+        self.same = same if twins_vote else same | are_twins(*([each.code for each in side] for side in sides))
         self.genetic, self.geographic = genetic.astype(np.float32), geographic.astype(np.float32)
+
+    def nearness(self, range_km: float) -> np.ndarray:
+        """From 1 in the same place down to 0."""
+        return np.exp(-np.minimum(self.geographic * (HALF_CIRCUMFERENCE_KM / range_km), _MAX_EXPONENT))
 
     def votes(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Logits of the votes, and the logarithms of the ranges' total weights: both (languages, features, n)."""

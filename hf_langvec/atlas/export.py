@@ -1,0 +1,166 @@
+"""Write answers as a table or as a CLDF StructureDataset, with predictions apart from what is documented."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from anyascii import anyascii
+
+from hf_crosslingual import __version__
+from hf_crosslingual.atomic import atomic_directory, atomic_file, check_not_an_input
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import StrPath
+from hf_langvec.typology.answers import DOCUMENTED, LONG_COLUMNS, Answers
+from hf_langvec.typology.glottolog import GLOTTOCODE
+
+METADATA_NAME = "StructureDataset-metadata.json"
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_CLDF_TABLES = ("values.csv", "languages.csv", "parameters.csv", "codes.csv")
+_FORMULA = re.compile(r"\s*(=|[+\-@](?![0-9]*([.,][0-9]+)?\s*$))")  # a lone sign, or a signed number, is none
+_PROBABILITY = {"base": "decimal", "minimum": 0, "maximum": 1}
+_STATUS = {"base": "string", "format": "documented|predicted"}
+_VALUE_COLUMNS = (
+    {"name": "Status", "datatype": _STATUS, "dc:description": "Whether the cell is documented or predicted."},
+    {"name": "Predicted_Value", "dc:description": "A model's guess. Value and Code_ID are empty in such a row."},
+    {"name": "Predicted_Code_ID"},
+    {"name": "Probability", "datatype": _PROBABILITY, "dc:description": "The model's confidence in its guess."},
+)
+
+
+def check_output(path: StrPath, *inputs: StrPath | None) -> None:
+    """Refuse, before any work is done, a name that says no format, and a file that is also read."""
+    target = Path(path)
+    if target.suffix.lower() in _DELIMITERS and not target.is_dir():
+        check_not_an_input(target, *inputs)
+        return
+    if target.suffix.lower() not in ("", ".json") and not target.is_dir():
+        raise InputError(f"--output {target}: expected a .csv or .tsv file, or for CLDF a folder or a .json file.")
+    metadata = _metadata_path(target)
+    if metadata.parent.is_file():
+        raise InputError(f"--output {metadata.parent} is a file. Name a folder for CLDF, or a .csv or .tsv file.")
+    for name in (metadata.name, *_CLDF_TABLES):
+        check_not_an_input(metadata.with_name(name), *inputs)
+    foreign = [name for name in _CLDF_TABLES if metadata.with_name(name).exists()]
+    if foreign and not (metadata.is_file() and b"hf-crosslingual" in metadata.read_bytes()):
+        raise InputError(f"{metadata.with_name(foreign[0])} belongs to another data set. Name a new folder.")
+
+
+def write_answers(answers: Answers, path: StrPath) -> Path:
+    """A `.csv` or `.tsv` file gets a row a cell. A folder or a `.json` file gets CLDF. Returns the file to open."""
+    check_output(path)
+    target = Path(path)
+    if target.suffix.lower() not in _DELIMITERS or target.is_dir():
+        return _write_cldf(answers, _metadata_path(target))
+    # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
+    encoding = "utf-8-sig" if target.suffix.lower() == ".csv" else "utf-8"
+    with atomic_file(target) as partial, partial.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=_DELIMITERS[target.suffix.lower()], lineterminator="\n")
+        writer.writerow(LONG_COLUMNS)
+        writer.writerows(map(_as_text, row) for row in answers.long_rows())
+    return target
+
+
+def _as_text(cell: str | float) -> str | float:
+    """A leading apostrophe stops a spreadsheet from running `=cmd()` or `-ing` as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _metadata_path(target: Path) -> Path:
+    return target if target.suffix.lower() == ".json" and not target.is_dir() else target / METADATA_NAME
+
+
+def _write_cldf(answers: Answers, metadata: Path) -> Path:
+    import pycldf
+
+    languages = _identifiers(answer.language.code for answer in answers.languages)
+    features = _identifiers(feature.id for feature in answers.features)
+    pairs = [(feature.id, value) for feature in answers.features for value in feature.labels]
+    codes = dict(zip(pairs, _unique(f"{features[feature]}-{value}" for feature, value in pairs), strict=True))
+    tables = {
+        "ValueTable": _value_rows(answers, languages, features, codes),
+        "LanguageTable": _language_rows(answers, languages),
+        "ParameterTable": (
+            {"ID": features[feature.id], "Name": feature.name, "Original_ID": feature.id}
+            for feature in answers.features
+        ),
+        "CodeTable": (
+            {"ID": codes[feature.id, value], "Parameter_ID": features[feature.id], "Name": label}
+            for feature in answers.features
+            for value, label in feature.labels.items()
+        ),
+    }
+    with atomic_directory(metadata.parent) as folder:
+        dataset = pycldf.StructureDataset.in_dir(folder)
+        dataset.add_columns("ValueTable", *map(dict, _VALUE_COLUMNS))
+        dataset.add_component("LanguageTable", "Family", "Original_ID")
+        dataset.add_component("ParameterTable", "Original_ID")
+        dataset.add_component("CodeTable")
+        dataset.add_foreign_key("ValueTable", "Predicted_Code_ID", "CodeTable", "ID")
+        dataset.properties["dc:description"] = "Value holds only documented values. Guesses are in Predicted_Value."
+        dataset.add_provenance(
+            wasDerivedFrom=[{"dc:bibliographicCitation": credit} for credit in answers.credits],
+            wasGeneratedBy={"dc:title": "hf-crosslingual", "dc:description": __version__},
+        )
+        for name, rows in tables.items():
+            _write_rows(
+                folder / str(dataset[name].url), [column.name for column in dataset[name].tableSchema.columns], rows
+            )
+        (folder / METADATA_NAME).unlink(missing_ok=True)
+        dataset.write_metadata(folder / metadata.name)
+    return metadata
+
+
+def _write_rows(path: Path, header: list[str], rows: Iterable[dict[str, Any]]) -> None:
+    """pycldf's own writer checks each cell, which takes a minute for Grambank."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, header)
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def _value_rows(
+    answers: Answers, languages: dict[str, str], features: dict[str, str], codes: dict[tuple[str, str], str]
+) -> Iterator[dict[str, Any]]:
+    for number, (language, feature, cell) in enumerate(answers.applicable_cells(), 1):
+        row = {"ID": number, "Language_ID": languages[language.code], "Parameter_ID": features[feature.id]}
+        row |= {"Status": cell.source, "Comment": "; ".join(cell.evidence)}
+        code = codes[feature.id, cell.value]
+        if cell.source == DOCUMENTED:
+            yield row | {"Value": cell.value, "Code_ID": code}
+        else:
+            yield row | {"Predicted_Value": cell.value, "Predicted_Code_ID": code, "Probability": cell.probability}
+
+
+def _language_rows(answers: Answers, identifiers: dict[str, str]) -> Iterator[dict[str, Any]]:
+    for answer in {answer.language.code: answer for answer in answers.languages}.values():
+        language = answer.language
+        yield {
+            "ID": identifiers[language.code],
+            "Name": language.name,
+            "Macroarea": language.macroarea,
+            "Latitude": f"{language.latitude:.4f}" if language.is_placed else "",
+            "Longitude": f"{language.longitude:.4f}" if language.is_placed else "",
+            "Glottocode": language.glottocode if GLOTTOCODE.fullmatch(language.glottocode) else "",
+            "ISO639P3code": answer.iso if re.fullmatch("[a-z]{3}", answer.iso) else "",
+            "Family": language.family,
+            "Original_ID": language.code,
+        }
+
+
+def _identifiers(names: Iterable[str]) -> dict[str, str]:
+    distinct = list(dict.fromkeys(names))
+    return dict(zip(distinct, _unique(distinct), strict=True))
+
+
+def _unique(names: Iterable[str]) -> list[str]:
+    """CLDF allows only ASCII letters, digits, `_` and `-` in an ID. A name that is such an ID keeps it."""
+    pairs = [(name, re.sub(r"[^\w-]+", "_", anyascii(name)) or "_") for name in names]
+    reserved, taken = {name for name, plain in pairs if name == plain}, {}
+    for name, plain in pairs:
+        identifier = plain
+        while identifier in taken or (identifier in reserved and identifier != name):
+            identifier += "_"
+        taken[identifier] = name
+    return list(taken)

@@ -1,0 +1,180 @@
+"""Test the model on a database, fill its gaps, and point to its likeliest mistakes."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import StrPath
+from hf_crosslingual.tables import TableOptions
+from hf_langvec.fill.dataset import Dataset, listing
+from hf_langvec.fill.placing import identify, place
+from hf_langvec.fill.reading import read_dataset
+from hf_langvec.typology.answers import DOCUMENTED, PREDICTED, Answer, Answers, Cell, Feature
+from hf_langvec.typology.databases import CITATIONS, GLOTTOLOG_CITATION, TITLES, load_database
+from hf_langvec.typology.filling.columns import MISSING, Columns
+from hf_langvec.typology.filling.model import fill_table
+from hf_langvec.typology.filling.table import Table
+from hf_langvec.typology.filling.validation import N_FOLDS, Scores, hidden_folds, score_hidden
+from hf_langvec.typology.glottolog import NO_LANGUOID
+from hf_langvec.typology.logistic import short_of_certain
+
+logger = logging.getLogger(__name__)
+
+USES = ("own", "glottolog", "all")
+MAX_LEARNED_VALUES = 30  # of one feature. Rarer ones stay documented, but are never predicted.
+MAX_VALUES, MAX_LANGUAGES_TIMES_VALUES = 6_000, 6_000_000
+MIN_LEARNED_CELLS = 10
+_DOUBTED = 0.25  # a documented value is doubted if another is likelier, and it gets less than this
+
+
+class Doubt(NamedTuple):
+    """A documented `value` that gets little `probability` when it is hidden, and the value that was `expected`."""
+
+    language: str
+    feature: str
+    value: str
+    probability: float
+    expected: str
+    expected_probability: float
+
+
+@dataclass(frozen=True)
+class Filled:
+    """`answers` holds the documented and the predicted cells. `doubts` runs from the least probable."""
+
+    answers: Answers
+    doubts: list[Doubt]
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """One plain dictionary for each missing cell, as `langvec fill --json` prints it."""
+        for language, feature, cell in self.answers.applicable_cells():
+            if cell.source == PREDICTED:
+                names = {"given": language.code, "language": language.code, "name": language.name}
+                guess = {"value": cell.value, "label": cell.label, "probability": cell.probability}
+                yield names | {"feature": feature.id, **guess, "source": PREDICTED, "distribution": cell.distribution}
+
+
+class Filler:
+    """A database, read and ready. `use` is `own` (nothing else), `glottolog`, or `all` (our tables and texts too)."""
+
+    def __init__(self, dataset: StrPath | Dataset, use: str = "glottolog", options: TableOptions | None = None) -> None:
+        if use not in USES:
+            raise InputError(f"Unknown use '{use}'. Expected one of {', '.join(USES)}.")
+        self.dataset = dataset = dataset if isinstance(dataset, Dataset) else read_dataset(dataset, options)
+        self.use, self.features = use, dataset.features()
+        entries = list(dataset.entries.values())
+        self.languoids = [NO_LANGUOID] * len(entries) if use == "own" else identify(entries)
+        self._main = {key: max(cell, key=cell.__getitem__) for key, cell in dataset.cells.items()}
+        self._counts: dict[str, Counter[str]] = {feature.id: Counter() for feature in self.features}
+        for (_, feature), value in self._main.items():
+            self._counts[feature][value] += 1
+        self.learned = {
+            feature: [value for value, _ in counts.most_common(MAX_LEARNED_VALUES)]
+            for feature, counts in self._counts.items()
+            if len(counts) > 1
+        }
+        self.table = self._build_table()
+        dataset.warn_of_oddities()
+        if crowded := [feature for feature, counts in self._counts.items() if len(counts) > MAX_LEARNED_VALUES]:
+            logger.warning("Only the %d commonest values are predicted for %s.", MAX_LEARNED_VALUES, listing(crowded))
+
+    def test(self, folds: int | None = None, seed: int = 0) -> Scores:
+        """Hide a tenth of the documented cells, `folds` times. By default, as often as gives 2,000 cells."""
+        if folds is not None and not 1 <= folds <= N_FOLDS:
+            raise InputError(f"Found {folds} folds. Expected 1 to {N_FOLDS}.")
+        return score_hidden(self.table, hidden_folds(self.table, folds, _checked(seed)), seed)
+
+    def fill(self, seed: int = 0) -> Filled:
+        table, entries = self.table, self.dataset.entries.values()
+        distributions = fill_table(table, table.values == MISSING, _checked(seed))
+        spans = {feature: table.columns.span(position) for position, feature in enumerate(self.learned)}
+        answers = []
+        for entry, language, shares in zip(entries, table.languages, distributions, strict=True):
+            cells = {
+                feature.id: self._documented(entry.id, feature)
+                or self._predicted(feature, shares[spans[feature.id]] if feature.id in spans else np.ones(1))
+                for feature in self.features
+                if feature.labels
+            }
+            answers.append(Answer(language, cells, entry.iso))
+        features = [feature for feature in self.features if feature.labels]
+        return Filled(Answers(features, answers, self._credits()), self._doubts(distributions))
+
+    def _build_table(self) -> Table:
+        columns = Columns([len(values) for values in self.learned.values()])
+        count, path = int(columns.sizes.sum()), self.dataset.path
+        if count > MAX_VALUES or count * len(self.dataset.entries) > MAX_LANGUAGES_TIMES_VALUES:
+            raise InputError(
+                f"{path} has {count:,} different values over all features. The limits are {MAX_VALUES:,}, and "
+                f"{MAX_LANGUAGES_TIMES_VALUES:,} for values times languages. Fill it in parts."
+            )
+        rows = {language: row for row, language in enumerate(self.dataset.entries)}
+        places = {
+            (feature, value): (position, number)
+            for position, (feature, learned) in enumerate(self.learned.items())
+            for number, value in enumerate(learned)
+        }
+        values = np.full((len(rows), len(self.learned)), MISSING, dtype=np.int16)
+        for (language, feature), value in self._main.items():
+            if found := places.get((feature, value)):
+                values[rows[language], found[0]] = found[1]
+        if (learned := int((values != MISSING).sum())) < MIN_LEARNED_CELLS:
+            raise InputError(
+                f"{path} has {learned} documented cells in features that vary, too few to learn from. "
+                f"Give at least {MIN_LEARNED_CELLS}."
+            )
+        languages = place(list(self.dataset.entries.values()), self.languoids)
+        if self.use != "all":
+            return Table(languages, values, columns)
+        from hf_langvec.fill.outside import outside_labels, text_model
+
+        outside = outside_labels(self.languoids, list(map(load_database, TITLES)))
+        return Table(languages, values, columns, outside, text_model(self.languoids))
+
+    def _documented(self, language: str, feature: Feature) -> Cell | None:
+        if (value := self._main.get((language, feature.id))) is None:
+            return None
+        weights, reference = (
+            self.dataset.cells[language, feature.id],
+            self.dataset.references.get((language, feature.id)),
+        )
+        shares = dict.fromkeys(weights, 1 / len(weights))
+        return Cell(value, feature.labels[value], 1.0, DOCUMENTED, (reference,) if reference else (), shares)
+
+    def _predicted(self, feature: Feature, shares: np.ndarray) -> Cell:
+        counts = self._counts[feature.id]
+        values = self.learned.get(feature.id, list(counts))
+        # What is left over belongs to the values too rare to learn, or for a constant feature to one not yet seen.
+        covered = sum(counts[value] for value in values) / counts.total()
+        covered = covered if len(values) > 1 else float(short_of_certain(np.array(1 - 1 / (counts.total() + 2))))
+        distribution = {value: round(share * covered, 4) for value, share in zip(values, shares.tolist(), strict=True)}
+        value = max(distribution, key=distribution.__getitem__)
+        return Cell(value, feature.labels[value], min(distribution[value], 0.999), PREDICTED, (), distribution)
+
+    def _doubts(self, distributions: np.ndarray) -> list[Doubt]:
+        table, features = self.table, list(self.learned)
+        own = table.columns.probability_of(distributions, table.values)
+        best, confidence = table.columns.likeliest(distributions)
+        doubts = []
+        for row, position in np.argwhere((own < _DOUBTED) & (best != table.values)).tolist():
+            key, cell = (table.languages[row].code, features[position]), (row, position)
+            if (expected := self.learned[key[1]][best[cell]]) not in self.dataset.cells[key]:
+                doubts.append(Doubt(*key, self._main[key], float(own[cell]), expected, float(confidence[cell])))
+        # A rare value of a feature with many is always improbable, so the rival's confidence counts too.
+        return sorted(doubts, key=lambda doubt: doubt.probability * (1 - doubt.expected_probability))
+
+    def _credits(self) -> tuple[str, ...]:
+        used = [GLOTTOLOG_CITATION] * any(row != NO_LANGUOID for row in self.languoids)
+        outside = CITATIONS.values() if self.use == "all" else ()
+        return (self.dataset.citation or self.dataset.path.name, *used, *outside)
+
+
+def _checked(seed: int) -> int:
+    if seed < 0:
+        raise InputError(f"Found the seed {seed}. Expected 0 or more.")
+    return seed

@@ -1,0 +1,140 @@
+"""Open a database: CLDF with or without metadata, or a table of languages by features."""
+
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import StrPath, plain_suffix
+from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.tables.headings import heading_key
+from hf_crosslingual.tables.layout import is_comment
+from hf_crosslingual.text import tidy
+from hf_langvec.fill.cldf import find_table, read_cldf, read_without_metadata
+from hf_langvec.fill.dataset import MAX_LANGUAGES, Dataset, listing
+from hf_langvec.fill.headings import describes_a_language, find_roles, read_entry
+from hf_langvec.fill.long_tables import Component, gather, is_long
+
+logger = logging.getLogger(__name__)
+
+_ANY_TWO_COLUMNS = [Column("language", allow_empty=True), Column("feature", allow_empty=True)]
+_FEATURES_DOWN = {
+    heading_key(heading) for heading in ("feature", "features", "feature_id", "parameter", "parameter_id")
+}
+_HEAD_ROWS = 40
+Records = Iterator[tuple[int, list[str]]]
+
+
+def read_dataset(path: StrPath, options: TableOptions | None = None) -> Dataset:
+    """`path` is a CLDF metadata file, a folder of CLDF, or a table. A table may also have one row a value."""
+    file, options = _main_file(Path(path)), options or TableOptions()
+    if options.header is False:
+        raise InputError("--no-header does not fit here: the header names the features.")
+    if plain_suffix(file) == ".json":
+        dataset = read_cldf(file, options.encoding)
+    elif file.name.startswith("values.csv") and find_table(file.with_name("languages.csv")):
+        dataset = read_without_metadata(file, options.encoding)
+    else:
+        dataset = _read_one_table(file, options)
+    if not dataset.cells:
+        raise InputError(f"{file} holds no value to learn from. Only `?` and an empty cell count as missing.")
+    return dataset
+
+
+def _main_file(path: Path) -> Path:
+    if not path.is_dir():
+        return path
+    for folder in (path, path / "cldf"):
+        found = sorted(folder.glob("*metadata.json"))
+        found = [file for file in found if file.name != "metadata.json"]  # cldfbench's own, which is not CLDF
+        if len(found) > 1:
+            raise InputError(f"{folder} holds {listing([file.name for file in found])}. Name the one to fill.")
+        if file := next(iter(found), None) or find_table(folder / "values.csv"):
+            return file
+    raise InputError(f"{path} holds no CLDF metadata and no values.csv. Name the file to fill.")
+
+
+def _read_one_table(path: Path, options: TableOptions) -> Dataset:
+    header, records = _header_and_records(path, options)
+    if is_long(header):
+        return gather(Dataset(path), {"ValueTable": Component(path, header, records)})
+    if heading_key(header[0]) in _FEATURES_DOWN:
+        logger.info("%s: read with a row for each feature, and a column for each language.", path)
+        rows = [["language", *header[1:]], *(cells for _, cells in records)]
+        header, *languages = map(list, itertools.zip_longest(*rows, fillvalue=""))
+        records = ((1, cells) for cells in languages if any(cells))
+    return _read_wide(path, header, records, [str(choice).strip() for choice in options.columns])
+
+
+def _header_and_records(path: Path, options: TableOptions) -> tuple[list[str], Records]:
+    """The header is the first row that is nearly as full as any, since titles are short."""
+    table = read_table(path, _ANY_TWO_COLUMNS, replace(options, header=False, columns=()))
+    records = ((row.line, list(map(tidy, row.cells))) for row in table)
+    head = list(itertools.islice(records, _HEAD_ROWS))
+    filled = [sum(map(bool, cells)) for _, cells in head]
+    start = next(at for at, count in enumerate(filled) if count > 0.7 * max(filled) or count >= max(filled) - 1)
+    for line, cells in head[:start]:
+        logger.warning("%s, line %d: skipped as a title: %.60s", path, line, " ".join(cells).strip())
+    header = head[start][1]
+    return header, _without_remarks(path, header, itertools.chain(head[start + 1 :], records))
+
+
+def _without_remarks(path: Path, header: list[str], records: Records) -> Records:
+    for line, cells in records:
+        if is_comment(cells):
+            logger.warning("%s, line %d: skipped as a comment: %.60s", path, line, " ".join(cells).strip())
+        elif cells != header:  # as where two exports were joined
+            yield line, cells
+
+
+def _read_wide(path: Path, given: list[str], records: Records, chosen: list[str]) -> Dataset:
+    """`chosen` names the column of IDs, and then any features to keep."""
+    if twice := [heading for heading, count in Counter(given).items() if heading and count > 1]:
+        raise InputError(f"{path}: the heading {twice[0]!r} stands twice. Give each feature a name of its own.")
+    header = [heading or f"column {at + 1}" for at, heading in enumerate(given)]
+    rows = list(itertools.islice(Component(path, header, records).rows(), MAX_LANGUAGES + 1))
+    unnamed = [heading for heading, text in zip(header, given, strict=True) if not text]
+    header = [heading for heading in header if heading not in unnamed or any(row[heading] for _, row in rows)]
+    roles, picked = find_roles(header), [_chosen_heading(path, header, choice) for choice in chosen]
+    identifier = picked[0] if picked else _identifier(header, roles, [row for _, row in rows])
+    others = [heading for heading in header if heading != identifier]
+    features = picked[1:] or [each for each in others if each not in unnamed and not describes_a_language(each)]
+    if not features:
+        raise InputError(f"{path} has no column of features. Expected a row a language, and a column a feature.")
+    roles = {role: heading for role, heading in roles.items() if heading not in features}
+    described = [heading for heading in others if heading not in features and not picked[1:]]
+    logger.info(
+        "%s: the languages' IDs are in %r.%s",
+        *(path, identifier, f" Not read as features: {', '.join(described)}. See --columns." * bool(described)),
+    )
+    dataset = Dataset(path, [path])
+    for feature in features:
+        dataset.add_feature(feature)
+    for line, row in rows:
+        place = f"{path}, line {line}"
+        dataset.add_entry(read_entry(row[identifier], row, roles, place), place)
+        for feature in features:
+            dataset.add_value(row[identifier], feature, row[feature])
+    return dataset
+
+
+def _identifier(header: list[str], roles: dict[str, str], rows: list[dict[str | None, str]]) -> str:
+    """A column headed as an ID, or else the first. Row numbers without a heading give way to the next column."""
+    if "id" in roles:
+        return roles["id"]
+    is_numbering = header[0] in ("column 1", "#", "Unnamed: 0") and all(row[header[0]].isdecimal() for row in rows)
+    candidates = header[1:] if is_numbering and len(header) > 1 else header
+    groupings = {heading for role, heading in roles.items() if role not in ("name", "glottocode", "iso")}
+    return next((heading for heading in candidates if heading not in groupings), candidates[0])
+
+
+def _chosen_heading(path: Path, header: list[str], choice: str) -> str:
+    for heading in header:
+        if heading_key(heading) == heading_key(choice):
+            return heading
+    if choice.isdecimal() and 1 <= int(choice) <= len(header):
+        return header[int(choice) - 1]
+    raise InputError(f"{path} has no column {choice!r}. Its columns are {listing(header)}.")

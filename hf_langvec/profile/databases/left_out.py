@@ -1,0 +1,45 @@
+"""Kernel regressions on the stored Bibles, with what each would predict had it never seen a given language."""
+
+from functools import cache
+
+import numpy as np
+
+from hf_langvec.profile.predictor.experts import Kernels
+from hf_langvec.profile.predictor.kernels import compare, signal_names
+from hf_langvec.profile.predictor.model import load_model
+from hf_langvec.typology.neighbours import same_coverage
+from hf_langvec.typology.uriel import feature_shares
+
+RIDGE = 0.5
+
+
+@cache
+def bible_kernels() -> Kernels:
+    model = load_model()
+    return compare(model.views, model.views, signal_names(model.signals))
+
+
+def regress(
+    kernel: np.ndarray, rows: np.ndarray, targets: np.ndarray, noise: np.ndarray | float = RIDGE
+) -> tuple[np.ndarray, np.ndarray]:
+    """Fit the `targets` of some `rows`. Gives duals (rows, targets) and left-out estimates (all texts, targets)."""
+    from scipy.linalg import inv
+
+    across = kernel.take(rows, axis=0).astype(np.float32, copy=False)
+    square = across.take(rows, axis=1)
+    square[np.diag_indices_from(square)] += noise
+    inverse = inv(square.T, assume_a="pos", overwrite_a=True, check_finite=False)
+    duals = inverse @ targets
+    estimates = duals.T @ across
+    estimates[:, rows] = (targets - duals / inverse.diagonal()[:, None]).T
+    return duals, estimates.T
+
+
+def left_out_from_text(labels: np.ndarray) -> np.ndarray:
+    """Probabilities for any yes-or-no `labels` (Bibles, columns; NaN unknown), each from the other Bibles' labels."""
+    kernels, shares = bible_kernels(), feature_shares(labels).astype(np.float32)
+    kernel, estimates = (kernels["general"] + kernels["everything"]) / 2, np.tile(shares, (len(labels), 1))
+    for rows, columns in same_coverage(labels):
+        if len(rows):
+            estimates[:, columns] += regress(kernel, rows, labels[rows][:, columns] - shares[columns])[1]
+    return estimates.clip(0.02, 0.98)

@@ -1,0 +1,1 @@
+"""Build the shipped WALS, Grambank and Glottolog tables: `python -m hf_langvec.rebuild.databases`."""

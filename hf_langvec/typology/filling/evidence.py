@@ -1,0 +1,76 @@
+"""The inputs of the filling model, for yes-or-no columns. None depends on its own cell's label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hf_langvec.typology.filling.surroundings import WORLD_VOTE, Surroundings
+from hf_langvec.typology.logistic import fit_logistic, logit, sigmoid
+
+_VARIANCE_FLOOR = 0.02  # keeps a residual bounded where the neighbours are sure
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """The votes of relatives and neighbours, and their merger by a logistic regression."""
+
+    votes: np.ndarray  # (languages, columns, votes)
+    weights: np.ndarray  # (languages, columns, ranges)
+    logits: np.ndarray  # (languages, columns)
+
+    @classmethod
+    def consult(cls, surroundings: Surroundings, labels: np.ndarray, tolerance: float) -> "Neighbourhood":
+        known = ~np.isnan(labels)
+        votes, weights = surroundings.votes(labels[known.any(axis=1)])
+        merger = fit_logistic(votes[known], labels[known][:, None], c=1.0, tolerance=tolerance)
+        return cls(votes, weights, merger.logits(votes).squeeze(axis=-1))
+
+    def first(self, count: int) -> "Neighbourhood":
+        return Neighbourhood(self.votes[:, :count], self.weights[:, :count], self.logits[:, :count])
+
+    def residuals(self, labels: np.ndarray) -> np.ndarray:
+        expected = sigmoid(self.logits)
+        return (labels - expected) / _deviation(expected)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`text` is NaN for a language that has none, and must itself have been predicted without its labels."""
+
+    neighbourhood: Neighbourhood
+    implied: np.ndarray  # (languages, columns, 2): see `condition`
+    text: np.ndarray  # (languages, columns)
+    text_skill: np.ndarray  # (columns,)
+
+    def inputs(self, cells: np.ndarray, with_features: np.ndarray | bool) -> np.ndarray:
+        """A row for each of the `cells`, which is a mask. Some may be shown none of their language's other features."""
+        around, columns = self.neighbourhood, np.nonzero(cells)[1]
+        shift, explained = self.implied[cells].T * with_features
+        adjusted = shifted(sigmoid(around.logits[cells]), shift)
+        from_text, votes = logit(self.text[cells]), around.votes[cells]
+        return np.column_stack(
+            [
+                *(around.logits[cells], votes, around.weights[cells]),
+                *(shift, explained, adjusted),
+                *(from_text, self.text_skill[columns], from_text + logit(adjusted), from_text - votes[:, WORLD_VOTE]),
+                columns.astype(np.float32),  # the feature's number, which also tells syntax from sounds
+            ]
+        )
+
+
+def shifted(expected: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    """The neighbours' estimate, moved by what the language's other features imply. It may overshoot 0 and 1."""
+    return expected + residuals * _deviation(expected)
+
+
+def _deviation(expected: np.ndarray) -> np.ndarray:
+    return np.sqrt(expected * (1 - expected) + _VARIANCE_FLOOR)
+
+
+def text_skill(text: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """For each column, the share of the labels' variance that the text explains."""
+    both = ~np.isnan(text + labels)
+    counts = both.sum(axis=0)
+    share = np.where(both, labels, 0).sum(axis=0) / np.maximum(counts, 1)
+    errors = np.where(both, np.square(text - labels), 0).sum(axis=0)
+    return (1 - (errors + 1) / (counts * share * (1 - share) + 1)).astype(np.float32)
