@@ -1,1 +1,1 @@
-"""Readers of the texts that users bring: Bibles and sentence pairs."""
+"""Readers of the texts that users bring: Bibles, sentence pairs, glossed texts and treebanks."""

@@ -1,11 +1,15 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.english.grammar import Grammar
 from hf_langvec.profile.english.text import EnglishText
+from hf_langvec.profile.linking import alignment
 from hf_langvec.profile.linking.foreign_text import Translation
 from hf_langvec.profile.linking.linked_text import align_bible, align_pairs, take_pairs
+from hf_langvec.profile.linking.paragraphs import split_pair
 from hf_langvec.profile.signals.measure import measure
 from hf_langvec.texts.bibles import Bible
 
@@ -75,3 +79,34 @@ def test_degenerate_text_gives_finite_signals(spanish, text):
     bible = Bible(dict.fromkeys(list(spanish.verses)[:40], text))
     signals = measure(align_bible(bible, load_english().bible), load_english())
     assert all(np.isfinite(block).all() for block in signals.blocks.values())
+
+
+def long_pairs(pairs, size):
+    """Paragraphs in which some sentences of the translation run together, so that their numbers differ."""
+    for start in range(0, len(pairs), size):
+        english, foreign = zip(*pairs[start : start + size], strict=True)
+        yield " ".join(english), " ".join(text.rstrip(".") if at % 7 == 3 else text for at, text in enumerate(foreign))
+
+
+def test_long_pairs_are_split_into_sentences_that_translate_each_other(invented):
+    pairs = invented(True, 400)
+    parts = [part for pair in long_pairs(pairs, 100) for part in split_pair(*pair)]
+    assert " ".join(english for english, _ in parts) == " ".join(english for english, _ in pairs)
+    assert len(set(parts) & set(pairs)) > len(pairs) / 2
+    assert signals_of(list(long_pairs(pairs, 100)), "order")["object.order"] < -0.7
+
+
+def test_matching_in_small_blocks_takes_less_memory_and_gives_the_same_matches(spanish_profile, monkeypatch):
+    def match(cells):
+        monkeypatch.setattr(alignment, "BLOCK_CELLS", cells)
+        tracemalloc.start()
+        matches = alignment.match_words(english, translation)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return matches, peak
+
+    text = spanish_profile.text
+    english = text.english.select(np.arange(0, 1800, 60), 60)
+    translation = Translation.from_verses([" ".join(text.texts[start : start + 60]) for start in range(0, 1800, 60)])
+    (whole, whole_peak), (in_blocks, peak) = match(10**9), match(100_000)
+    assert all(map(np.array_equal, whole, in_blocks)) and peak < whole_peak / 4

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from hf_langvec.profile.english.tagger import TAGS, Tagger, tokenize_english
 from hf_langvec.profile.ragged import ranges
 
+Item = TypeVar("Item")
 
-def number_tokens(tokens: Sequence[str]) -> tuple[list[str], np.ndarray]:
+
+def number_tokens(tokens: Sequence[Item]) -> tuple[list[Item], np.ndarray]:
     """The distinct words in order of appearance, and each token's index among them."""
     numbers = {word: number for number, word in enumerate(dict.fromkeys(tokens))}
     return list(numbers), np.fromiter(map(numbers.__getitem__, tokens), dtype=np.int32, count=len(tokens))

@@ -5,6 +5,7 @@ correlates with its own; n-grams find a stem whatever its affixes. Then the matc
 The shipped model was fitted to links made with the constants below: rebuild it after changing one.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ MIN_SHARE_IN_VERSE = 0.7  # of the lemma's strongest match in that verse
 MAX_RIVALS = 12  # foreign tokens considered for an English one, which bounds the work on repetitive text
 CANDIDATES = 3  # foreign tokens kept for an English one, since words repeat within a verse
 SURE_STRENGTH = 0.25  # a link above it is fairly sure
+BLOCK_CELLS = 1_000_000  # bounds the memory, and changes no result
 
 
 class Matches(NamedTuple):
@@ -97,6 +99,33 @@ def _units(translation: Translation) -> tuple[Ngrams, np.ndarray]:
     return grams.where(numbers[units] >= 0), numbers[units][numbers[units] >= 0]
 
 
+def _correlated(
+    lemma_verses: sparse.csr_array, unit_verses: sparse.csr_array, unit_shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The lemmas and units that occur in the same verses, and the strength of each such match."""
+    lemma_count, verse_count = lemma_verses.shape
+    shared = lemma_verses @ unit_verses  # (lemmas, units): the verses that hold both
+    floors = np.maximum(MIN_COVERAGE * lemma_verses.sum(axis=1), 2)
+    cells = np.flatnonzero(shared.data >= np.repeat(floors, np.diff(shared.indptr)))
+    lemma = np.repeat(np.arange(lemma_count), np.diff(np.searchsorted(cells, shared.indptr)))
+    unit, together = shared.indices[cells], shared.data[cells]
+    lemma_share, unit_share = (lemma_verses.sum(axis=1) / (verse_count + 1))[lemma], unit_shares[unit]
+    # The phi coefficient, as if one shared verse fewer had been seen.
+    chance = verse_count * lemma_share * unit_share
+    spread = verse_count * np.sqrt(lemma_share * (1 - lemma_share) * unit_share * (1 - unit_share))
+    strength = (together - chance - 1) / spread - CHANCE_DEVIATIONS / np.float32(verse_count**0.5)
+    best = group_maximum(lemma, strength, lemma_count)
+    good = strength > np.maximum(MIN_STRENGTH, MIN_SHARE_OF_BEST * best)[lemma]
+    return lemma[good], unit[good], strength[good]
+
+
+def _lemma_blocks(lemma_verses: sparse.csr_array, unit_verses: sparse.csr_array) -> list[tuple[int, int]]:
+    """Runs of lemmas that meet about BLOCK_CELLS units. In a few long texts, every lemma meets every unit."""
+    cells = np.minimum(lemma_verses @ np.diff(unit_verses.indptr), unit_verses.shape[1])
+    starts = np.flatnonzero(np.diff(np.cumsum(cells) // BLOCK_CELLS, prepend=-1))
+    return list(pairwise([*starts.tolist(), len(cells)]))
+
+
 def match_words(english: EnglishText, translation: Translation) -> Matches:
     verse_count, word_count = translation.verse_count, len(translation.words)
     grams, units = _units(translation)
@@ -104,6 +133,7 @@ def match_words(english: EnglishText, translation: Translation) -> Matches:
     by_verse = incidence(translation.verses, translation.tokens, (verse_count, word_count))
     unit_verses = by_verse @ incidence(grams.words, units, (word_count, unit_count))
     unit_verses.data[:] = 1
+    unit_shares = (np.bincount(unit_verses.indices, minlength=unit_count) / (verse_count + 1)).astype(np.float32)
 
     is_word = ~english.has_tag(Tag.PUNCTUATION)
     frequencies = np.bincount(english.lemmas[is_word], minlength=len(english.lemma_names))
@@ -111,28 +141,18 @@ def match_words(english: EnglishText, translation: Translation) -> Matches:
     counted = is_word & (frequencies[english.lemmas] >= threshold)
     lemma_verses = incidence(english.lemmas[counted], english.verses[counted], (len(frequencies), verse_count))
 
-    shared = lemma_verses @ unit_verses  # (lemmas, units): the verses that hold both
-    floors = np.maximum(MIN_COVERAGE * lemma_verses.sum(axis=1), 2)
-    cells = np.flatnonzero(shared.data >= np.repeat(floors, np.diff(shared.indptr)))
-    lemma = np.repeat(np.arange(len(floors)), np.diff(np.searchsorted(cells, shared.indptr)))
-    unit, together = shared.indices[cells], shared.data[cells]
-    lemma_share = (lemma_verses.sum(axis=1) / (verse_count + 1))[lemma]
-    unit_share = (np.bincount(unit_verses.indices, minlength=unit_count) / (verse_count + 1)).astype(np.float32)[unit]
-    # The phi coefficient, as if one shared verse fewer had been seen.
-    chance = verse_count * lemma_share * unit_share
-    spread = verse_count * np.sqrt(lemma_share * (1 - lemma_share) * unit_share * (1 - unit_share))
-    strength = (together - chance - 1) / spread - CHANCE_DEVIATIONS / np.float32(verse_count**0.5)
-    best = group_maximum(lemma, strength, len(frequencies))
-    good = strength > np.maximum(MIN_STRENGTH, MIN_SHARE_OF_BEST * best)[lemma]
-    lemma, unit, strength = lemma[good], unit[good], strength[good]
-
-    # From units to the words that hold them, keeping the best unit for each word and lemma.
     by_unit, unit_sizes = np.argsort(units, kind="stable"), np.bincount(units, minlength=unit_count)
-    gram = by_unit[members(unit_sizes, unit)]
-    lemma, strength = np.repeat(lemma, unit_sizes[unit]), np.repeat(strength, unit_sizes[unit])
-    pairs = grams.words[gram].astype(np.int64) * len(frequencies) + lemma
-    order = best_in_group(pairs, strength, 1)
-    order = order[best_in_group(grams.words[gram[order]], strength[order], MAX_LEMMAS_OF_WORD)]
+    blocks = []
+    for first, stop in _lemma_blocks(lemma_verses, unit_verses):
+        lemma, unit, strength = _correlated(lemma_verses[first:stop], unit_verses, unit_shares)
+        # From units to the words that hold them, keeping the best unit for each word and lemma.
+        gram = by_unit[members(unit_sizes, unit)]
+        lemma, strength = np.repeat(first + lemma, unit_sizes[unit]), np.repeat(strength, unit_sizes[unit])
+        order = best_in_group(grams.words[gram].astype(np.int64) * len(frequencies) + lemma, strength, 1)
+        order = order[best_in_group(grams.words[gram[order]], strength[order], MAX_LEMMAS_OF_WORD)]
+        blocks.append((gram[order], lemma[order], strength[order]))
+    gram, lemma, strength = map(np.concatenate, zip(*blocks, strict=True))
+    order = best_in_group(grams.words[gram], strength, MAX_LEMMAS_OF_WORD)
     grams = grams.where(gram[order])
     # Offsets count the space before the word, and a match does not.
     ends = np.minimum(grams.offsets + grams.sizes - 1, translation.lengths[grams.words])

@@ -1,12 +1,11 @@
 """Pair a Bible with the shipped English one, or take sentence pairs, and link their words."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-import regex
 
 from hf_crosslingual.errors import InputError
 from hf_langvec.profile.english.grammar import Grammar
@@ -14,7 +13,10 @@ from hf_langvec.profile.english.tagger import NOUNS, VERBS, Tagger
 from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.linking.alignment import SURE_STRENGTH, Links, link_tokens, match_words
 from hf_langvec.profile.linking.foreign_text import Translation
+from hf_langvec.profile.linking.gloss_links import link_by_glosses, word_positions
+from hf_langvec.profile.linking.paragraphs import split_pair
 from hf_langvec.profile.linking.shifts import Shift, describe_shifts, offsets_by_length, offsets_by_words
+from hf_langvec.texts.annotated import AnnotatedText
 from hf_langvec.texts.bibles import Bible, verse_references
 from hf_langvec.texts.bibles.references import book_lines
 
@@ -23,7 +25,7 @@ MAX_VERSES = 4_800
 MAX_PAIR_CHARACTERS = 1_300_000  # both sides together
 MAX_CHARACTERS = 5_000_000  # of the translation
 MAX_SPAN = 20  # joined verses; a longer span is a stray <range>, whose English would swamp the rest
-_SENTENCE_END = regex.compile(r"(?<=\p{STerm}|;)\s+|(?<=[。；！？])(?=\S)")
+_NO_ENGLISH = "."  # stands in for a missing translation: punctuation is never linked
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,18 @@ class ParallelText:
     places: np.ndarray  # for each text, its eBible line, or the number (from 0) of its sentence pair
     is_bible: bool
     shifts: list[Shift] = field(default_factory=list)
+    annotation: AnnotatedText | None = None  # `places` then counts its sentences
+    glossed: np.ndarray | None = None  # a mask of the English tokens that were linked by a gloss
+
+    @property
+    def has_english(self) -> bool:
+        return len(self.english.tokens) > self.english.verse_count
+
+    @cached_property
+    def annotated_words(self) -> np.ndarray:
+        """For each foreign token, the position of its word in the annotated sentence."""
+        assert self.annotation is not None
+        return word_positions(self.translation, [self.annotation.sentences[place] for place in self.places])
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -46,6 +60,8 @@ class ParallelText:
         return int(np.sum(self.english.has_tag(NOUNS, VERBS) & (self.links.best.strengths > SURE_STRENGTH)))
 
     def reference(self, verse: int) -> str:
+        if self.annotation:
+            return self.annotation.sentences[self.places[verse]].reference
         return verse_references()[self.places[verse]] if self.is_bible else f"pair {self.places[verse] + 1}"
 
 
@@ -106,13 +122,33 @@ def take_pairs(pairs: Iterable[tuple[str, str]]) -> tuple[dict[tuple[str, str], 
 
 
 def align_pairs(pairs: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:
-    """Link numbered (English, translation) pairs. Paragraphs with equally many sentences on both sides are split."""
-    rows: dict[tuple[str, str], int] = {}
-    for pair, number in pairs.items():
-        sides = [_SENTENCE_END.split(side.strip()) for side in pair]
-        rows.update(dict.fromkeys(zip(*sides, strict=True) if len(sides[0]) == len(sides[1]) else [pair], number))
-    english = EnglishText.from_sentences((sentence for sentence, _ in rows), tagger)
+    """Link numbered (English, translation) pairs. Paragraphs are split into sentences where that is possible."""
+    rows = {part: number for pair, number in pairs.items() for part in split_pair(*pair)}
+    return _link(rows, tagger)
+
+
+def _link(rows: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:
+    english = EnglishText.from_sentences((sentence or _NO_ENGLISH for sentence, _ in rows), tagger)
     texts = [text for _, text in rows]
     translation = _read_translation(texts)
     links = link_tokens(english, translation, match_words(english, translation))
     return ParallelText(english, translation, links, texts, np.array(list(rows.values())), is_bible=False)
+
+
+def without_english(sentences: Iterable[str], tagger: Tagger) -> ParallelText:
+    """A text in which nothing is linked, so that only its spelling can be measured."""
+    return _link({("", sentence): number for number, sentence in enumerate(sentences)}, tagger)
+
+
+def align_annotated(annotation: AnnotatedText, translated: Sequence[int], tagger: Tagger) -> ParallelText:
+    """Link the sentences at the positions `translated` to their English, by their glosses where they have any."""
+    sentences = annotation.sentences
+    if not translated:
+        return replace(
+            without_english((sentence.running_text for sentence in sentences), tagger), annotation=annotation
+        )
+    text = _link({(sentences[place].translation, sentences[place].running_text): place for place in translated}, tagger)
+    if not annotation.has_glosses:
+        return replace(text, annotation=annotation)
+    links, glossed = link_by_glosses(text.english, text.translation, [sentences[at] for at in text.places], text.links)
+    return replace(text, links=links, annotation=annotation, glossed=glossed)
