@@ -1,4 +1,4 @@
-"""`langvec profile`: the typology of a language, from a Bible or from sentences paired with English."""
+"""`langvec profile`: the typology of a language, from a Bible, sentence pairs, or a glossed, parsed or plain text."""
 
 import argparse
 from pathlib import Path
@@ -11,7 +11,7 @@ from hf_crosslingual.tables import TableOptions, add_table_arguments
 from hf_langvec.commands.console import add_scheme_argument
 
 if TYPE_CHECKING:
-    from hf_langvec.profile.result import Profile
+    from hf_langvec.profile.result import Prediction, Profile
     from hf_langvec.typology.languages import Language
 
 
@@ -20,14 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="+",
         metavar="PATH",
-        help="a Bible (eBible, USFM, OSIS, CES, PBC; a file, folder or zip) or a table of sentence pairs",
+        help="a Bible (eBible, USFM, OSIS, CES, PBC; a file, folder or zip), a table of sentence pairs, a glossed text "
+        "(Toolbox, FLEx, CLDF), a CoNLL-U treebank, or plain text",
     )
     parser.add_argument("--english", metavar="FILE", help="English sentences that each PATH translates line by line")
     parser.add_argument(
-        "--format", choices=("ebible", "usfm", "osis", "ces", "pbc", "pairs"), help="default: told from the content"
+        "--format",
+        choices=("ebible", "usfm", "osis", "ces", "pbc", "pairs", "toolbox", "flex", "cldf", "conllu", "text"),
+        help="default: told from the content",
     )
-    parser.add_argument("--report", metavar="FILE.html", help="write a page with the findings and their verses")
-    parser.add_argument("--all", action="store_true", help="list every feature, not only the likely and informative")
+    parser.add_argument("--report", metavar="FILE.html", help="write a page with the sketch and its evidence")
+    parser.add_argument("--all", action="store_true", help="list every feature instead of the sketch")
     parser.add_argument("--json", action="store_true", help="print one JSON object a PATH, with every feature")
     group = parser.add_argument_group("adding the evidence of relatives and neighbours")
     group.add_argument("--language", help="the text's language: an ISO 639 code, a Glottocode or a name")
@@ -66,19 +69,30 @@ def _check_paths(args: argparse.Namespace) -> None:
         raise InputError(f"--report {report} would overwrite a file that is no report. Name a new .html file.")
 
 
+def _print_row(prediction: "Prediction | None", statement: str) -> None:
+    cells = ["seen", "-", "-"]
+    if prediction:
+        tested = (prediction.accuracy, prediction.majority_accuracy)
+        cells = [f"{prediction.percent / 100:.2f}", *("-" if value is None else f"{value:.0f}%" for value in tested)]
+    print("{:>10}  {:>8}  {:>8}  {}".format(*cells, statement))
+
+
 def _print_summary(profile: "Profile", everything: bool) -> None:
     from hf_langvec.profile.descriptions import describe_feature
 
-    evidence = f", with the neighbours of {profile.neighbours}" if profile.neighbours else ""
-    print(f"{profile.path}: {profile.segments:,} {profile.unit}{evidence}")
-    print("nearest:", ", ".join(f"{near.name} ({near.language}) {near.distance:.2f}" for near in profile.nearest[:5]))
-    shown = profile.features if everything else profile.sketch()
-    print("probability  accuracy  majority  feature")
-    for name, feature in shown.items():
-        tested = ("-" if value is None else f"{value:.0f}%" for value in (feature.accuracy, feature.majority_accuracy))
-        print("{:11.2f}  {:>8}  {:>8}  {} ({})".format(feature.percent / 100, *tested, describe_feature(name), name))
-    if not everything:
-        print(f"These are the {len(shown)} likely features that such a text predicts well; --all lists every feature.")
+    neighbours = f", and the neighbours of {profile.neighbours}" if profile.neighbours else ""
+    print(f"{profile.path}: {profile.description}{neighbours}", *profile.notes, sep="\n")
+    nearest = ", ".join(f"{near.name} ({near.language}) {near.distance:.2f}" for near in profile.close_matches[:5])
+    print("nearest:", nearest or "no close match")
+    print("confidence  accuracy  majority  statement")
+    if everything:
+        for name, feature in profile.features.items():
+            _print_row(feature, f"{describe_feature(name)} ({name})")
+        return
+    for claim in profile.claims:
+        name = f" ({claim.feature})" if claim.feature else ""
+        _print_row(claim.prediction, f"{claim.statement}{name}  [{claim.summary}]")
+    print("Confidence is the chance of being true, not a frequency. --report shows the evidence, --all every feature.")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -89,7 +89,7 @@ INV_SON_VD_VLESS Voiced and voiceless sonorants contrast
 INV_VOW_VD_VLESS Voiced and voiceless vowels contrast
 """
 _DESCRIPTIONS = dict(line.split(" ", 1) for line in _PHRASES.strip().split("\n"))
-_ROLES = {"S": "subject", "V": "verb", "O": "object", "X": "oblique"}
+ROLES = {"S": "subject", "V": "verb", "O": "object", "X": "oblique"}
 _ABBREVIATIONS = {"lab": "labial", "obs": "obstruent", "phar": "pharyngeal or", "with": "released as a", "manner": ""}
 _RESPELLINGS = {
     "open open mid": "near-open",
@@ -109,9 +109,8 @@ _RESPELLINGS = {
 
 # The first pattern that a feature's name matches gives its heading.
 SECTIONS = {
-    "Order in the clause": r"S_([SVOX]{3}$|SUBJECT_|OBJECT_(AFTER|BEFORE)|OBLIQUE)",
+    "Order in the clause": r"S_([SVOX]{3}$|SUBJECT_|OBJECT_(AFTER|BEFORE)|OBLIQUE|NEGATIVE_WORD_|SUBORD.*_W|COMPL)",
     "Order in the noun phrase": r"S_(ADPOSITION|POSSESSOR|ADJECTIVE_[AB]|DEMONSTR|NUMERAL|RELATIVE|DEGREE|ARTICLE)",
-    "Negation, questions and subordination": r"S_(NEGATIVE|POLARQ|SUBORDINATOR|COMPLEMENTIZER)",
     "Word structure and marking": r"S_",
     "Phonology": r"P_",
     "Sound inventory": r"INV_",
@@ -122,11 +121,6 @@ def section(feature: str) -> str:
     return next(title for title, pattern in SECTIONS.items() if re.match(pattern, feature))
 
 
-def opposite_order(feature: str) -> str:
-    """The name with BEFORE and AFTER exchanged."""
-    return re.sub("BEFORE|AFTER", lambda match: "AFTER" if match[0] == "BEFORE" else "BEFORE", feature)
-
-
 def describe_feature(feature: str) -> str:
     """The statement whose probability is given, such as "The object comes before the verb"."""
     if feature in _DESCRIPTIONS:
@@ -135,7 +129,7 @@ def describe_feature(feature: str) -> str:
     words = " ".join(filter(None, (_ABBREVIATIONS.get(word, word) for word in name.lower().split("_"))))
     words = re.sub("|".join(_RESPELLINGS), lambda match: _RESPELLINGS[match[0]], words)
     if group == "S" and len(name) == 3:
-        return "A usual order is " + ", ".join(_ROLES[letter] for letter in name)
+        return "A usual order is " + ", ".join(ROLES[letter] for letter in name)
     if group == "S":
         return "The " + re.sub(" (before|after) ", r" comes \1 the ", words)
     if group == "P":

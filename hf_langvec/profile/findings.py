@@ -1,19 +1,17 @@
 """The evidence behind a word-order finding: counts, the commonest word pairs, and verses to check them in."""
 
-import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 
 import numpy as np
 
-from hf_langvec.profile.linking.foreign_text import normalise
+from hf_langvec.profile.evidence.quoting import LENGTH_DAMPING, quote_verse
+from hf_langvec.profile.evidence.records import Example, Finding, WordPair
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.signals.word_order import Projected, discount_repeats, project
 
 MIN_CASES = 3
 SHOWN_PAIRS, SHOWN_EXAMPLES = 6, 3
 MIN_RARER_SHARE = 0.15  # above it, the rarer order gets an example too
-LENGTH_DAMPING = 10  # words added to a verse's length, so that shortness alone does not win
 # What the two ends of each reported relation are called.
 RELATIONS = {
     "subject": ("subject", "verb"),
@@ -34,71 +32,21 @@ RELATIONS = {
     "negation": ("negator", "verb"),
     "negation_subject": ("negator", "subject"),
     "negation_object": ("negator", "object"),
+    "subordinator": ("subordinator", "verb"),  # only trees show it; links show the next two
     "if": ("“if”", "verb"),
     "because": ("“because”", "verb"),
     "question_word": ("question word", "verb"),
 }
-Marked = list[tuple[str, str]]  # pieces of a text, each with its role: "dependent", "head" or ""
-
-
-@dataclass(frozen=True)
-class WordPair:
-    english: tuple[str, str]  # dependent, head
-    translation: tuple[str, str]
-    before: int
-    after: int
-
-
-@dataclass(frozen=True)
-class Example:
-    reference: str
-    dependent_first: bool
-    english: Marked
-    translation: Marked
-
-
-@dataclass(frozen=True)
-class Finding:
-    relation: str
-    dependent: str
-    head: str
-    cases: int  # where both ends were found, as two words
-    share_before: float  # weighted by the sureness of the links, and with fixed phrases discounted
-    pairs: list[WordPair]
-    examples: list[Example]
-
-
-def _marked_english(text: ParallelText, verse: int, roles: dict[int, str]) -> Marked:
-    pieces = []
-    for token, word in enumerate(text.english.words(verse), start=text.english.starts[verse]):
-        if word not in "\"'":  # quotation marks are left out: the tokens do not say which side they cling to
-            pieces += [("" if re.match(r"n't$|'\w|[,.;:?!)]", word) else " ", ""), (word, roles.get(token, ""))]
-    return pieces
-
-
-def _marked_translation(text: ParallelText, verse: int, roles: dict[int, str]) -> Marked:
-    searched = normalise(text.texts[verse])
-    shown = text.texts[verse] if len(searched) == len(text.texts[verse]) else searched
-    pieces, done, position = [], 0, 0
-    for token, word in enumerate(text.translation.verse_words(verse), start=text.translation.starts[verse]):
-        start = searched.find(word, position)
-        if start < 0:
-            continue
-        position = start + len(word)
-        if token in roles:
-            pieces += [(shown[done:start], ""), (shown[start:position], roles[token])]
-            done = position
-    return [*pieces, (shown[done:], "")]
 
 
 def _example(text: ParallelText, arcs: Projected, arc: int) -> Example:
-    verse = int(text.english.verses[arcs.heads[arc]])
-    return Example(
-        text.reference(verse),
-        bool(arcs.gaps[arc] < 0),
-        _marked_english(text, verse, {arcs.dependents[arc]: "dependent", arcs.heads[arc]: "head"}),
-        _marked_translation(text, verse, {arcs.dependent_targets[arc]: "dependent", arcs.head_targets[arc]: "head"}),
+    quotation = quote_verse(
+        text,
+        int(text.english.verses[arcs.heads[arc]]),
+        {arcs.dependents[arc]: "dependent", arcs.heads[arc]: "head"},
+        {arcs.dependent_targets[arc]: "dependent", arcs.head_targets[arc]: "head"},
     )
+    return Example(**vars(quotation), dependent_first=bool(arcs.gaps[arc] < 0))
 
 
 def _finding(text: ParallelText, relation: str) -> Finding | None:
@@ -106,6 +54,12 @@ def _finding(text: ParallelText, relation: str) -> Finding | None:
     arcs = project(text.grammar.arcs[relation], text)
     weights = discount_repeats(arcs, english.lemmas)
     cases = np.flatnonzero((arcs.gaps != 0) & (weights > 0))
+    glossed = (
+        cases[:0] if text.glossed is None else cases[(text.glossed[arcs.dependents] & text.glossed[arcs.heads])[cases]]
+    )
+    source = "glosses" if len(glossed) >= MIN_CASES else "links"
+    if source == "glosses":  # sure links need no weights, and so the share is a plain count
+        cases, weights = glossed, np.ones(len(weights))
     if len(cases) < MIN_CASES:
         return None
     share_before = float(weights[cases] @ (arcs.gaps[cases] < 0) / weights[cases].sum())
@@ -115,9 +69,9 @@ def _finding(text: ParallelText, relation: str) -> Finding | None:
         by_pair[english.lemmas[arcs.dependents[arc]], english.lemmas[arcs.heads[arc]]].append(arc)
     pairs = []
     for members in sorted(by_pair.values(), key=lambda members: -weights[members].sum())[:SHOWN_PAIRS]:
-        words = translation.tokens[np.stack([arcs.dependent_targets[members], arcs.head_targets[members]], axis=1)]
-        dependent, head = Counter(map(tuple, words.tolist())).most_common(1)[0][0]
-        shown = members[words.tolist().index([dependent, head])]  # so that both sides have the same tense and number
+        ends = translation.tokens[np.stack([arcs.dependent_targets[members], arcs.head_targets[members]], axis=1)]
+        dependent, head = Counter(map(tuple, ends.tolist())).most_common(1)[0][0]
+        shown = members[ends.tolist().index([dependent, head])]  # so that both sides have the same tense and number
         forms = english.form_words[english.tokens[[arcs.dependents[shown], arcs.heads[shown]]]].tolist()
         before = int(np.sum(arcs.gaps[members] < 0))
         foreign = translation.words[dependent], translation.words[head]
@@ -132,9 +86,14 @@ def _finding(text: ParallelText, relation: str) -> Finding | None:
     if MIN_RARER_SHARE < share_before < 1 - MIN_RARER_SHARE:
         chosen += [arc for arc in clearest if not is_usual[arc]][:1]
     examples = [_example(text, arcs, arc) for arc in chosen]
-    return Finding(relation, *RELATIONS[relation], len(cases), share_before, pairs, examples)
+    dependents = np.unique(english.lemmas[arcs.dependents[cases]], return_inverse=True)[1]
+    leanings = np.bincount(dependents, (weights * np.sign(arcs.gaps))[cases])
+    words = len(leanings), int(np.sum(leanings > 0))
+    return Finding(relation, *RELATIONS[relation], len(cases), share_before, pairs, examples, *words, source)
 
 
 def find_word_orders(text: ParallelText) -> list[Finding]:
     """A finding for each relation that was seen at least MIN_CASES times."""
-    return [finding for relation in RELATIONS if (finding := _finding(text, relation))]
+    return [
+        finding for relation in RELATIONS if relation in text.grammar.arcs and (finding := _finding(text, relation))
+    ]

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
+import regex
 
 from hf_crosslingual.atomic import atomic_file
 from hf_langvec.profile.descriptions import SECTIONS, describe_feature, section
-from hf_langvec.profile.predictor.topics import TOPICS, topic_number
+from hf_langvec.profile.evidence.records import CATEGORIES
 from hf_langvec.profile.result import Profile
+from hf_langvec.profile.sketch.order_claims import ORDER_TOPICS
+
+_RIGHT_TO_LEFT = regex.compile(r"[\p{M}=-]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}][\w=-]*")
 
 
 def render_report(profiles: Sequence[Profile]) -> str:
@@ -19,13 +23,26 @@ def render_report(profiles: Sequence[Profile]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["section"] = section
-    environment.globals.update(
-        describe=describe_feature,
-        sections=SECTIONS,
-        relations=lambda feature: TOPICS[topic_number(feature)].relations,
-    )
-    return environment.get_template("report.html").render(profiles=profiles, titles=_titles(profiles))
+    environment.filters.update(section=section, isolated=_isolated)
+    environment.globals.update(describe=describe_feature, sections=SECTIONS, categories=CATEGORIES)
+    template = environment.get_template("report.html")
+    return template.render(profiles=profiles, titles=_titles(profiles), topics=_topics(profiles))
+
+
+def _isolated(summary: str) -> str:
+    """Keep words that are written from right to left from reordering the list around them."""
+    return _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", summary)
+
+
+def _topics(profiles: Sequence[Profile]) -> dict[str, list[str]]:
+    """By section, the topics on which any of the texts has a claim."""
+    claims = [claim for profile in profiles for claim in profile.claims]
+    ranks = {topic: rank for rank, topic in enumerate([*ORDER_TOPICS.values(), *CATEGORIES.values()])}
+    claims.sort(key=lambda claim: ranks.get(claim.topic, len(ranks)))
+    topics = {
+        title: list(dict.fromkeys(claim.topic for claim in claims if claim.section == title)) for title in SECTIONS
+    }
+    return {title: own for title, own in topics.items() if own}
 
 
 def _titles(profiles: Sequence[Profile]) -> list[str]:

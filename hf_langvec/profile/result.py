@@ -4,39 +4,13 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from hf_langvec.profile.descriptions import SECTIONS, opposite_order, section
-from hf_langvec.profile.findings import Finding, find_word_orders
+from hf_langvec.profile.evidence.gathering import Evidence, gather_evidence
+from hf_langvec.profile.evidence.records import Finding, Marking
 from hf_langvec.profile.linking.linked_text import ParallelText
+from hf_langvec.profile.prediction import Prediction
+from hf_langvec.profile.sketch import Claim, make_claims
 
-MIN_GAIN = 2.0  # points of accuracy over the majority class, below which the evidence says next to nothing
-LIKELY_PERCENT = 80
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """One feature. Accuracies are percentages, cross-validated on texts of about this size; None if untested."""
-
-    probability: float
-    accuracy: float | None
-    majority_accuracy: float | None
-    documented: float | None = None  # URIEL's value for a named language, for comparison only
-    source: str = "predicted"
-
-    @property
-    def informative(self) -> bool:
-        if self.accuracy is None or self.majority_accuracy is None:
-            return False
-        return self.accuracy - self.majority_accuracy >= MIN_GAIN
-
-    @property
-    def percent(self) -> int:
-        """The probability as it is shown: rounding never makes it look certain."""
-        return min(max(round(100 * self.probability), 1), 99)
-
-    @property
-    def verdict(self) -> str:
-        limits = {"no": 10, "probably not": 35, "unclear": 65, "probably": 90}
-        return next((verdict for verdict, limit in limits.items() if self.percent < limit), "yes")
+__all__ = ["NearLanguage", "Prediction", "Profile"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +19,7 @@ class NearLanguage:
     distance: float
     name: str
     family: str
+    is_close: bool = False  # near enough to be of the same family, as a rule
 
 
 @dataclass(frozen=True)
@@ -59,38 +34,64 @@ class Profile:
     warnings: list[str]
     text: ParallelText = field(repr=False, compare=False)
     given: str | None = None  # `language`, as it was named
+    orders: dict[str, Prediction] = field(default_factory=dict)  # how likely each order is to be the dominant one
+    in_training: str | None = None  # the training language that this is, by its name or else by the look of the text
+    notes: list[str] = field(default_factory=list)
+    gathered: Evidence | None = field(default=None, repr=False, compare=False)  # `evidence`, if it was needed already
 
     @property
     def segments(self) -> int:
-        """How many verses or sentence pairs were analysed."""
+        """How many verses, pairs or sentences were analysed."""
         return len(set(self.text.places.tolist()))
 
     @property
     def unit(self) -> str:
+        if self.text.annotation or not self.text.has_english:
+            return "sentences"
         return "verses" if self.text.is_bible else "sentence pairs"
 
+    @property
+    def basis(self) -> list[str]:
+        """What the text offered, besides its spelling."""
+        annotation = self.text.annotation
+        offered = {
+            "English": self.text.has_english,
+            "glosses": annotation and annotation.has_glosses,
+            "trees": annotation and annotation.has_trees,
+        }
+        return [name for name, is_offered in offered.items() if is_offered]
+
+    @property
+    def description(self) -> str:
+        """Such as "300 sentences with English and glosses"."""
+        return f"{self.segments:,} {self.unit} with {' and '.join(self.basis) or 'no translation'}"
+
+    @property
+    def close_matches(self) -> list[NearLanguage]:
+        return [near for near in self.nearest if near.is_close]
+
     @cached_property
+    def evidence(self) -> Evidence:
+        return self.gathered or gather_evidence(self.text)
+
+    @property
     def findings(self) -> list[Finding]:
         """The counts, word pairs and verses behind the word order."""
-        return find_word_orders(self.text)
+        return list(self.evidence.orders.values())
+
+    @property
+    def markings(self) -> list[Marking]:
+        """The morphemes of the plural, case, tense, negation, articles and questions, with counts and examples."""
+        return self.evidence.markings
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """The lines of the sketch."""
+        return make_claims(self.features, self.orders, self.evidence)
 
     def sketch(self) -> dict[str, Prediction]:
-        """The syntax and phonology features that are likely, and that such a text tells something about.
-
-        A language can have two opposite orders, and one listed alone would read as the only one. So the opposite of a
-        likely order is listed too, if it is more likely than not.
-        """
-        likely = {
-            name
-            for name, feature in self.features.items()
-            if feature.informative and feature.percent >= LIKELY_PERCENT and not name.startswith("INV_")
-        }
-        shown = [
-            name
-            for name, feature in self.features.items()
-            if name in likely or (opposite_order(name) in likely and feature.probability > 0.5)
-        ]
-        return {name: self.features[name] for title in SECTIONS for name in shown if section(name) == title}
+        """The predictions among `claims`, by URIEL name. An order has the probability of being dominant."""
+        return {claim.feature: claim.prediction for claim in self.claims if claim.feature and claim.prediction}
 
     def to_dict(self) -> dict[str, Any]:
         """What `langvec profile --json` prints."""
@@ -99,8 +100,13 @@ class Profile:
             "given": self.given,
             "language": self.language,
             "segments": self.segments,
+            "basis": self.basis,
             "shifts": [asdict(shift) for shift in self.text.shifts],
             "warnings": self.warnings,
+            "notes": self.notes,
+            "in_training": self.in_training,
             "nearest": [asdict(near) for near in self.nearest],
+            "sketch": [claim.to_dict() for claim in self.claims],
+            "markers": [record for marking in self.markings for record in marking.to_dicts()],
             "features": {name: asdict(feature) for name, feature in self.features.items()},
         }

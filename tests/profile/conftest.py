@@ -74,7 +74,7 @@ def spanish_profile(spanish):
 
 
 def _glossed_sentence(generator):
-    """(English, words) in a verb-final language with suffixes. A word is its morphemes as (form, gloss), and its role."""
+    """(English, words) in a verb-final language with suffixes. A word is its (form, gloss) pairs, and its role."""
 
     def noun(nouns, role, case):
         name, plural = generator.choice(nouns), generator.random() < 0.4

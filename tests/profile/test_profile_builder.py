@@ -58,6 +58,9 @@ def data_dir(tmp_path, invented):
         write(folder / "bible" / "corpus" / f"{code}-{name}.txt.xz", (verses.get(n, "") for n in range(LINE_COUNT)))
     articles = [f"{code}\t{code}\t{number}\t{text[number]}" for code, text in texts.items() for number in range(30)]
     write(folder / "udhr" / "udhr.tsv.xz", ["iso639_3\tcode\tarticle\ttext", *articles])
+    write(folder / "wals" / "languages.csv.xz", ["ID,ISO639P3code", *(f"{code},{code}" for code in texts)])
+    obliques = [f"{code},84A-{3 if code in VERB_FINAL else 1}" for code in texts]
+    write(folder / "wals" / "values.csv.xz", ["Language_ID,Code_ID", *obliques])
     for code, short in (("hin", "hi"), ("cmn", "zh")):
         for name in other_texts.PAIR_SETS:
             write(folder / "parallel" / f"en-{short}" / f"{name}.en.xz", texts["eng"][:30])
@@ -82,13 +85,16 @@ def test_a_built_model_tells_the_word_order_of_an_unseen_language(run, tmp_path,
     model = tmp_path / "model"
     assert set(load_model(model).codes) == {"eng", *VERB_FINAL, *VERB_MEDIAL}
     assert "2 folds" in (model / "README.md").read_text(encoding="utf-8")
-    scores = {row["test"]: row["scores"] for row in map(json.loads, capsys.readouterr().out.splitlines())}
+    rows = map(json.loads, capsys.readouterr().out.splitlines())
+    scores = {row["test"]: row["scores"] for row in rows if "test" in row}
     accuracy = {method: row["object_before_verb"] for method, row in scores["Gospels and Acts"].items()}
     assert accuracy["text"] > accuracy["majority"]
 
     for verb_final in (True, False):
         text = align_pairs(take_pairs(invented(verb_final, 200, "hjqwxcaeiou"))[0], load_english(model).tagger)
-        features = predict(text, None, "unseen", model).features
+        profile = predict(text, None, "unseen", model)
+        features = profile.features
+        assert (profile.orders["oblique"].probability > 0.5) == verb_final
         for name in ("S_OBJECT_BEFORE_VERB", "S_ADPOSITION_AFTER_NOUN"):
             assert (features[name].probability > 0.5) == verb_final
 

@@ -115,11 +115,8 @@ def test_wrong_paths_are_refused_before_any_work(tmp_path, capsys):
     assert book.read_text() == "precious" and not capsys.readouterr().out
 
 
-def test_the_sketch_lists_both_of_two_probable_orders(spanish_profile):
-    shares = {"SUBJECT_BEFORE": 0.7, "SUBJECT_AFTER": 0.85, "OBJECT_AFTER": 0.896, "OBJECT_BEFORE": 0.3}
-    features = {f"S_{name}_VERB": Prediction(share, 95, 60) for name, share in shares.items()}
-    assert list(replace(spanish_profile, features=features).sketch()) == list(features)[:3]
-    assert (features["S_OBJECT_AFTER_VERB"].percent, features["S_OBJECT_AFTER_VERB"].verdict) == (90, "yes")
+def test_a_verdict_follows_the_percentage_that_is_shown():
+    assert (Prediction(0.896, 95, 60).percent, Prediction(0.896, 95, 60).verdict) == (90, "yes")
 
 
 def test_the_report_names_folders_only_to_tell_texts_apart(spanish_profile):

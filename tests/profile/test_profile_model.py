@@ -42,7 +42,7 @@ def test_the_batched_regression_agrees_with_scikit_learn():
     generator = np.random.default_rng(0)
     inputs = generator.normal(size=(200, 4))
     labels = (inputs @ [1, -1, 0.5, 0] + generator.logistic(size=200) > 0).astype(float)
-    weights = stacking._regress(inputs[None], labels[None], np.zeros((1, 4)), pull=2.0)[0]
+    weights = stacking.regress(inputs[None], labels[None], np.zeros((1, 4)), pull=2.0)[0]
     assert weights == pytest.approx(
         LogisticRegression(C=0.5, fit_intercept=False).fit(inputs, labels).coef_[0], abs=1e-2
     )
@@ -53,7 +53,7 @@ def test_each_regression_of_a_batch_is_drawn_towards_its_own_prior():
     inputs, prior = generator.normal(size=(3, 80, 4)), generator.normal(size=(3, 4))
     labels = generator.choice([0, 1, np.nan], size=(3, 80))
     labels[2] = np.nan
-    weights = stacking._regress(inputs, labels, prior, pull=5.0)
+    weights = stacking.regress(inputs, labels, prior, pull=5.0)
     errors = np.nan_to_num(expit(np.einsum("bri,bi->br", inputs, weights)) - labels)
     assert np.einsum("br,bri->bi", errors, inputs) + 5 * (weights - prior) == pytest.approx(0, abs=0.01)
 
@@ -84,7 +84,7 @@ def test_no_language_is_its_own_neighbour():
 
 def test_accuracy_and_calibration_error_of_known_predictions():
     labels = load_uriel().labels(["eng", "jpn"])
-    validation = Validation(np.array(["eng", "jpn"]), {"text": np.where(labels == 1, 0.85, 0.15)})
+    validation = Validation(np.array(["eng", "jpn"]), {"text": np.where(labels == 1, 0.85, 0.15)}, np.arange(2))
     assert validation.scores()["text"]["syntax"] == 100
     assert validation.calibration_error("text") == pytest.approx(0.15)
 

@@ -6,11 +6,20 @@ from math import isnan, nan
 
 import numpy as np
 
-from hf_langvec.typology.languages import Language
-from hf_langvec.typology.neighbours import HALF_CIRCUMFERENCE_KM, assumed_distances, weighted_vote
+from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.neighbours import (
+    HALF_CIRCUMFERENCE_KM,
+    assumed_distances,
+    neighbour_average,
+    neighbour_distances,
+    weighted_vote,
+)
 from hf_langvec.typology.twins import are_twins
+from hf_langvec.typology.uriel import load_uriel
 
 _UNPLACED_KM = 1e6  # so far that a language without coordinates is near to none
+OVERRULING = 0.97  # how sure the model must be to go against the nearest languages: see docs/results/profiles.md
+_DEFERRING = 0.51
 NEIGHBOUR_EXPERTS = ("close_kin", "distant_kin", "near", "far", "near_kin")
 # What may be known about a language. Each has weights and accuracies of its own.
 MODES = ("text", "language", "family", "place", "family and place")
@@ -51,3 +60,28 @@ def neighbour_opinions(weights: np.ndarray, labels: np.ndarray, shares: np.ndarr
     """(languages, features, NEIGHBOUR_EXPERTS): how far the pool's `labels` (NaN unknown) depart from `shares`."""
     shifts, _ = weighted_vote(weights, labels, shares)
     return shifts.transpose(1, 2, 0)
+
+
+def opinions_about(language: Language | None, shares: np.ndarray) -> np.ndarray:
+    """`neighbour_opinions` for one language, from all that URIEL documents."""
+    if language is None:
+        return np.zeros((1, len(shares), len(NEIGHBOUR_EXPERTS)), dtype=np.float32)
+    uriel, table = load_uriel(), load_languages()
+    pool = uriel.documented_codes()
+    return neighbour_opinions(neighbour_weights([language], [table[code] for code in pool]), uriel.labels(pool), shares)
+
+
+def nearest_votes(language: Language) -> np.ndarray:
+    """(1, features): the mean of the three nearest languages that document each."""
+    uriel, table = load_uriel(), load_languages()
+    pool = uriel.documented_codes()
+    distances = neighbour_distances([language], [table[code] for code in pool])
+    distances[are_twins([language.code], pool)] = np.inf
+    return neighbour_average(distances.astype(np.float32), uriel.labels(pool))
+
+
+def defer_to_neighbours(probabilities: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """Where the votes (NaN: none) disagree and the model is not sure, it moves to just their side of even odds."""
+    unsure = (probabilities < OVERRULING) & (probabilities > 1 - OVERRULING)
+    probabilities = np.where(unsure & (votes > 0.5), np.maximum(probabilities, _DEFERRING), probabilities)
+    return np.where(unsure & (votes < 0.5), np.minimum(probabilities, 1 - _DEFERRING), probabilities)

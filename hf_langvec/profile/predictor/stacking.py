@@ -35,7 +35,7 @@ def probabilities(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return short_of_certain(sigmoid((inputs @ weights[:, :, None]).squeeze(axis=2).T))
 
 
-def _regress(inputs: np.ndarray, labels: np.ndarray, prior: np.ndarray, pull: float) -> np.ndarray:
+def regress(inputs: np.ndarray, labels: np.ndarray, prior: np.ndarray, pull: float) -> np.ndarray:
     """A batch of regressions, (batch, rows, inputs) and (batch, rows), each drawn towards its row of `prior`."""
     problem = Problem.of(labels, inputs.transpose(0, 2, 1), np.full((len(prior), 1), pull), prior)
     return minimise(problem, prior, shared=np.zeros((labels.shape[1], 0), dtype=np.float32), tolerance=1e-6)
@@ -56,6 +56,6 @@ def fit_stack(inputs: np.ndarray, labels: np.ndarray, features: np.ndarray) -> n
         columns = np.flatnonzero(groups == group)
         rows = np.flatnonzero(~np.isnan(labels[:, columns]).all(axis=1))
         x, y = inputs[columns][:, rows], labels[rows][:, columns].T
-        pooled = _regress(x[~np.isnan(y)][None], y[~np.isnan(y)][None], prior, GROUP_PULL)
-        weights[columns] = _regress(x, y, np.repeat(pooled, len(columns), axis=0), PULL)
+        pooled = regress(x[~np.isnan(y)][None], y[~np.isnan(y)][None], prior, GROUP_PULL)
+        weights[columns] = regress(x, y, np.repeat(pooled, len(columns), axis=0), PULL)
     return weights

@@ -53,29 +53,28 @@ _PATTERNS = {
     "two_vowels": "VV",
     "reduplication": r"([a-z]{3})-?\1",
 }
-_VOWELS, _CONSONANTS = "[aeiouɛɔəǝɨʉɩɪʊæøʌ]", "[bcdfghjklmnpqrstvxzŋɲɓɗɖɣʃʒ]"
+VOWELS, CONSONANTS = "[aeiouɛɔəǝɨʉɩɪʊæøʌ]", "[bcdfghjklmnpqrstvxzŋɲɓɗɖɣʃʒ]"
 # Sounds that often replace each other between related languages count as one.
 _SOUND_CLASSES = str.maketrans("bfvdgqcxzjleo", "ppwtkkksssriu", "h'-:`")
 
 
-def _native_words(text: ParallelText) -> list[str]:
-    """The spellings of the commonest words, without those that mostly translate names, which keep foreign letters."""
+def native_words(text: ParallelText) -> np.ndarray:
+    """The commonest words, without those that mostly translate names, which keep foreign letters."""
     translation, best = text.translation, text.links.best
     names = best.targets[text.english.has_tag(Tag.NAME) & (best.strengths > MIN_NAME_STRENGTH)]
     as_name = np.bincount(translation.tokens[names], minlength=len(translation.words))
     native = np.flatnonzero(as_name <= translation.counts / 2)
-    commonest = native[np.argsort(-translation.counts[native], kind="stable")[:MAX_SPELLED_WORDS]]
-    return [translation.spellings[word] for word in commonest]
+    return native[np.argsort(-translation.counts[native], kind="stable")[:MAX_SPELLED_WORDS]]
 
 
 def spelling_signals(text: ParallelText) -> tuple[dict[str, float], np.ndarray]:
     """The log rates of chosen letters and patterns, and the rates of hashed 2- and 3-grams."""
-    words = " " + "  ".join(_native_words(text)) + " "
+    words = " " + "  ".join(text.translation.spellings[word] for word in native_words(text)) + " "
     plain = words.translate({ord(letter): anyascii(letter).lower().replace(" ", "") for letter in set(words) - {" "}})
     words = unicodedata.normalize("NFD", plain if text.translation.is_han else words)
     letters = {}
     for name, pattern in _PATTERNS.items():
-        count = len(re.findall(pattern.replace("V", _VOWELS).replace("C", _CONSONANTS), words))
+        count = len(re.findall(pattern.replace("V", VOWELS).replace("C", CONSONANTS), words))
         letters[name] = float(np.log1p(count / len(words) / RATE_UNIT))
     written, spelled = text.translation.words[:SCRIPT_SAMPLE_WORDS], text.translation.spellings[:SCRIPT_SAMPLE_WORDS]
     letters["romanised"] = float(np.mean(np.array(written) != spelled))

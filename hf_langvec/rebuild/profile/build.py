@@ -1,4 +1,4 @@
-"""The steps of a build: English data, signals, cross-validation, the final fit and the card."""
+"""The steps of a build: English data, signals, cross-validation, the final fit, the last stage and the card."""
 
 import zlib
 from dataclasses import replace
@@ -10,21 +10,27 @@ from hf_crosslingual.atomic import atomic_directory
 from hf_crosslingual.cli import print_json
 from hf_langvec.profile.english.data import FILE_NAME, EnglishData, load_english
 from hf_langvec.profile.linking.linked_text import MAX_VERSES
-from hf_langvec.profile.predictor.model import FULL, RELIABLE_VERSES, TIERS
+from hf_langvec.profile.predictor.model import FULL, RELIABLE_VERSES, TIERS, Model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
+from hf_langvec.profile.predictor.refinement import SCORED_ORDERS, SPELLING, SPELLING_TIER, Refinement
 from hf_langvec.rebuild.profile import validation
 from hf_langvec.rebuild.profile.card import profile_card
+from hf_langvec.rebuild.profile.closeness import SPELLING_SHARES, Closeness, Matches, closeness_scores, fit_closeness
+from hf_langvec.rebuild.profile.dominant_orders import read_oblique_clauses
 from hf_langvec.rebuild.profile.english_index import index_english
 from hf_langvec.rebuild.profile.fitting import Corpus, Sample, fit_model
 from hf_langvec.rebuild.profile.other_texts import book_sample, sentence_pair_sample, udhr_sample
+from hf_langvec.rebuild.profile.refining import MIN_TESTED_LANGUAGES, NO_FOLD, Refiner, Tested, feature_scores
 from hf_langvec.rebuild.profile.samples import corpus_files, measure_corpus
+from hf_langvec.rebuild.profile.spelling_only import fit_spelling
 from hf_langvec.rebuild.profile.tagger_training import train_tagger
 from hf_langvec.rebuild.profile.validation import Validation, cross_validate
 from hf_langvec.texts.bibles import read_bible
 from hf_langvec.typology.released import load_released_vectors
 from hf_langvec.typology.uriel import load_uriel
 
-MIN_TESTED_LANGUAGES = 10  # an accuracy that rests on fewer is not shown to users
+Tests = dict[str, tuple[Sample, bool]]  # by name: a sample, and whether it is of Bibles
+NO_ENGLISH = "Declaration of Human Rights, no English"
 UDHR = "a few pairs"  # the tier that is calibrated on the Declaration of Human Rights
 TEST_BOOKS = {"Mark": "MRK", "Genesis": "GEN", "Psalms": "PSA"}
 LONG_TIERS = [number for number, tier in enumerate(TIERS) if tier.is_bible and tier.verses >= RELIABLE_VERSES]
@@ -54,37 +60,89 @@ def core_languages(corpus: Corpus) -> list[str]:
     return sorted(set(corpus.samples[FULL].codes.tolist()) & set(corpus.pool) & set(load_released_vectors()[0]))
 
 
-def _report(test: str, result: Validation) -> None:
-    print_json({"test": test, "texts": len(result.codes), "scores": result.scores()})
+def _report(test: str, result: Validation, **more: object) -> None:
+    print_json({"test": test, "texts": len(result.codes), "scores": result.scores(), **more})
+
+
+def _closeness(model: Model, tested: dict[str, Tested], name: str) -> Closeness:
+    sample, is_alone = tested[name].sample, name == NO_ENGLISH
+    tier = SPELLING_TIER if is_alone else [tier.name for tier in TIERS].index(name)
+    kernels = model.compare(sample.signals, tier)[1]
+    shares = (1.0,) if is_alone else SPELLING_SHARES
+    candidates = [Matches.find(kernels, sample.codes, model.codes, share) for share in shares]
+    limits = fit_closeness(candidates, np.arange(len(sample.codes)))[1]
+    print_json({"kind": name, "nearest": closeness_scores(candidates, tested[name].result.folds) | limits._asdict()})
+    return limits
+
+
+def build_refinement(
+    model: Model, corpus: Corpus, tests: Tests, results: dict[str, Validation], alone: Sample, obliques: dict[str, str]
+) -> tuple[Refinement, dict[str, Validation]]:
+    """The last stage, and `results` after it. `alone` is the Declaration with no English."""
+    tested = {name: Tested.routed(sample, is_bible, results[name], model) for name, (sample, is_bible) in tests.items()}
+    spelling_weights, spelt = fit_spelling(model, corpus, alone, results[UDHR])
+    tested[NO_ENGLISH] = Tested(alone, np.full(len(alone.codes), SPELLING), spelt)
+    kinds = [*(tier.name for tier in TIERS), NO_ENGLISH]
+    refiner = Refiner([tested[name] for name in kinds], obliques)
+    refined = {name: refiner.refined(one) for name, one in tested.items()}
+
+    order_scores = []
+    for name in kinds:
+        codes = tested[name].sample.codes
+        scores, errors = zip(*(refiner.order_scores(codes, refined[name][1][mode]) for mode in MODES), strict=True)
+        order_scores.append(scores)
+        orders = dict(zip(SCORED_ORDERS, scores[0].round(1).tolist(), strict=True))
+        print_json({"kind": name, "dominant_orders": orders, "order_ece": round(errors[0], 4)})
+    # Excerpts of Bibles stand in for long sets of pairs elsewhere, but share far more words with the training texts.
+    stand_ins = [*(tier.name if tier.is_bible else UDHR for tier in TIERS), NO_ENGLISH]
+    limits = {name: _closeness(model, tested, name) for name in dict.fromkeys(stand_ins)}
+    closeness = [limits[name] for name in stand_ins]
+    by_feature = np.array([[feature_scores(refined[name][0], mode) for mode in MODES] for name in kinds])
+    refinement = Refinement(
+        refiner.weights[NO_FOLD], spelling_weights, by_feature, np.array(order_scores), *np.array(closeness).T
+    )
+    return refinement, {name: result for name, (result, _) in refined.items()}
+
+
+def report_results(refined: dict[str, Validation], unrefined: dict[str, Validation], core: list[str]) -> None:
+    for tier in TIERS[: FULL + 1]:
+        _report(tier.name, refined[tier.name].among(core))
+    # The design was chosen by scores on the other half, and on the languages outside the core.
+    untouched = [code for code in core if zlib.crc32(code.encode()) % 2]
+    _report("Gospels and Acts, the half not used in development", refined[TIERS[FULL].name].among(untouched))
+    _report("Gospels and Acts, before the last stage", unrefined[TIERS[FULL].name].among(core))
+    for name in [UDHR, *(name for name in refined if name not in [tier.name for tier in TIERS])]:
+        title = "Declaration of Human Rights" if name == UDHR else name
+        _report(title, refined[name], behind_neighbours=refined[name].behind_neighbours("language"))
+        if name in unrefined:
+            behind = unrefined[name].behind_neighbours("language")
+            _report(f"{title}, before the last stage", unrefined[name], behind_neighbours=behind)
 
 
 def build(data_dir: Path, cache: Path, output: Path, seed: int) -> None:
     files = corpus_files(data_dir / "bible" / "corpus")
     data = build_english(data_dir, cache)
     # The small samples come first, so that a missing file is noticed before the slow part.
+    obliques = read_oblique_clauses(data_dir / "wals")
     others = {"Hindi and Chinese sentence pairs": (sentence_pair_sample(data_dir / "parallel", data, cache), False)}
     for name, book in TEST_BOOKS.items():
         others[f"{name}, four languages"] = book_sample(files, book, data, cache), True
-    corpus = build_corpus(files, udhr_sample(data_dir / "udhr", data, cache), data, cache)
+    paired, alone = (udhr_sample(data_dir / "udhr", data, cache, with_english) for with_english in (True, False))
+    corpus = build_corpus(files, paired, data, cache)
     core = core_languages(corpus)
     tests = {tier.name: (sample, tier.is_bible) for tier, sample in zip(TIERS, corpus.samples, strict=True)}
     results = cross_validate(corpus, tests | others, core, "language", seed)
-    for tier in TIERS[: FULL + 1]:
-        _report(tier.name, results[tier.name].among(core))
-    # The design was chosen by scores on the other half, and on the languages outside the core.
-    untouched = [code for code in core if zlib.crc32(code.encode()) % 2]
-    headline = results[TIERS[FULL].name]
-    _report("Gospels and Acts, the half not used in development", headline.among(untouched))
-    for name in (UDHR, *others):
-        _report("Declaration of Human Rights" if name == UDHR else name, results[name])
 
     accuracy = [[results[tier.name].feature_accuracy(mode, MIN_TESTED_LANGUAGES) for mode in MODES] for tier in TIERS]
     majority = [results[tier.name].feature_accuracy("majority", MIN_TESTED_LANGUAGES) for tier in TIERS]
     model = replace(fit_model(corpus)[0], accuracy=np.array(accuracy), majority_accuracy=np.array(majority))
+    refinement, refined = build_refinement(model, corpus, tests | others, results, alone, obliques)
+    report_results(refined, results, core)
+    headline = refined[TIERS[FULL].name].among(core).scores()
     with atomic_directory(output) as folder:
-        data.save(folder)
-        model.save(folder)
-        profile_card(len(model.codes), len(core), validation.FOLDS, seed, headline.among(core).scores()).write(folder)
+        for part in (data, model, refinement):
+            part.save(folder)
+        profile_card(len(model.codes), len(core), validation.FOLDS, seed, headline).write(folder)
 
     full = {"full": tests[TIERS[FULL].name]}
     for split, core_only in (("family", False), ("language", True), ("family", True)):

@@ -6,6 +6,7 @@ from hf_langvec.typology.uriel import GROUPS
 
 SOURCES = (
     Source("URIEL", "CC BY-SA 4.0", "https://github.com/antonisa/lang2vec", "Littell et al. (2017)"),
+    Source("WALS", "CC BY 4.0", "https://wals.info", "Dryer and Haspelmath (2013); the place of obliques"),
     Source("World English Bible", "public domain", "https://ebible.org/web/", "eBible.org"),
     Source(
         "UD English Web Treebank",
@@ -32,8 +33,9 @@ def profile_card(languages: int, tested: int, folds: int, seed: int, scores: dic
         title="Typological profiles from text",
         summary=(
             f"What `langvec profile` reads, in format version {FORMAT_VERSION}. `english.npz` holds a tagger and "
-            f"the World English Bible as words by verse. `model.npz` holds signals measured in {languages} Bibles, the "
-            "regressions on them, and each feature's cross-validated accuracy. Both are plain NumPy arrays."
+            f"the World English Bible as words by verse. `model.npz` holds signals measured in {languages} Bibles, "
+            "and the regressions on them. `refinement.npz` holds the models of dominant orders and of text with no "
+            "translation, the limits of a close match, and the cross-validated accuracies. All are plain NumPy arrays."
         ),
         licence="cc-by-sa-4.0",
         languages=["multilingual"],

@@ -11,11 +11,12 @@ from tqdm import tqdm
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import read_lines
 from hf_langvec.profile.english.data import EnglishData
-from hf_langvec.profile.linking.linked_text import ParallelText, align_bible, align_pairs, take_pairs
+from hf_langvec.profile.linking.linked_text import ParallelText, align_bible, align_pairs, take_pairs, without_english
 from hf_langvec.rebuild.profile.fitting import Sample
 from hf_langvec.rebuild.profile.samples import cached_signals
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.references import book_lines
+from hf_langvec.texts.samples import split_sentences
 from hf_langvec.typology.uriel import load_uriel
 
 PAIR_SETS = ("flores200-devtest", "ntrex", "pud", "tatoeba-laser", "tico19")
@@ -31,7 +32,7 @@ def _align(pairs: Iterable[tuple[str, str]], data: EnglishData) -> ParallelText:
     return align_pairs(take_pairs(pairs)[0], data.tagger)
 
 
-def udhr_sample(folder: Path, data: EnglishData, cache: Path) -> Sample:
+def udhr_sample(folder: Path, data: EnglishData, cache: Path, with_english: bool = True) -> Sample:
     """The first full translation of each language that URIEL documents, English aside."""
     translations: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for row in csv.DictReader(read_lines(folder / "udhr.tsv.xz", "utf-8"), delimiter="\t", quoting=csv.QUOTE_NONE):
@@ -41,6 +42,11 @@ def udhr_sample(folder: Path, data: EnglishData, cache: Path) -> Sample:
     for (code, _), articles in sorted(translations.items()):
         if code in documented and len(articles) >= UDHR_ARTICLES:
             chosen.setdefault(code, articles)
+    if not with_english:
+        texts = (
+            without_english(dict.fromkeys(split_sentences(rows.values())), data.tagger) for rows in chosen.values()
+        )
+        return _sample(chosen, texts, data, cache / "udhr-alone.npz")
     texts = (_align(((english[key], text) for key, text in rows.items()), data) for rows in chosen.values())
     return _sample(chosen, texts, data, cache / "udhr.npz")
 

@@ -24,10 +24,12 @@ class Validation:
 
     codes: np.ndarray
     probabilities: dict[str, np.ndarray]
+    folds: np.ndarray
 
     def among(self, codes: Collection[str]) -> "Validation":
         rows = np.isin(self.codes, list(codes))
-        return Validation(self.codes[rows], {method: values[rows] for method, values in self.probabilities.items()})
+        probabilities = {method: values[rows] for method, values in self.probabilities.items()}
+        return Validation(self.codes[rows], probabilities, self.folds[rows])
 
     def feature_accuracy(self, method: str, min_languages: int = 1) -> np.ndarray:
         labels = load_uriel().labels(self.codes)
@@ -35,6 +37,12 @@ class Validation:
 
     def calibration_error(self, method: str, columns: slice = slice(None)) -> float:
         return calibration_error(self.probabilities[method][:, columns], load_uriel().labels(self.codes)[:, columns])
+
+    def behind_neighbours(self, method: str) -> tuple[int, int]:
+        """In how many texts the method has fewer right cells than the 3 neighbours, and by how many at most."""
+        labels = load_uriel().labels(self.codes)
+        own, theirs = (np.sum((self.probabilities[name] > 0.5) == labels, axis=1) for name in (method, "3 neighbours"))
+        return int(np.sum(own < theirs)), int(np.max(theirs - own, initial=0))
 
     def scores(self) -> dict[str, dict[str, float]]:
         """By method: accuracy as the mean over each group's features, and calibration."""
@@ -62,6 +70,13 @@ def _predict(model: Model, sample: Sample, is_bible: bool, neighbours: dict[str,
     return predicted
 
 
+def folds_of(codes: np.ndarray, corpus: Corpus, core: list[str], split: str, seed: int) -> np.ndarray:
+    """The `core` languages get the folds that `langvec evaluate` gives them. A language with no text gets -1."""
+    fold_of = dict(zip(split_units(corpus.codes, split), make_folds(corpus.codes, split, FOLDS, seed), strict=True))
+    fold_of |= dict(zip(split_units(core, split), make_folds(core, split, FOLDS, seed), strict=True))
+    return np.array([fold_of.get(unit, -1) for unit in split_units(codes, split)])
+
+
 def cross_validate(
     corpus: Corpus,
     tests: dict[str, tuple[Sample, bool]],
@@ -72,17 +87,10 @@ def cross_validate(
     tiers: Collection[int] = range(len(TIERS)),
     core_only: bool = False,
 ) -> dict[str, Validation]:
-    """Score each of `tests` (a sample, and whether it is of Bibles).
-
-    The `core` languages get the folds that `langvec evaluate` gives them, and the other languages join those folds.
-    With `core_only`, no other language's text is trained on.
-    """
+    """Score each of `tests` (a sample, and whether it is of Bibles). With `core_only`, only `core` gives its texts."""
     uriel = load_uriel()
     everyone = np.union1d(corpus.codes, corpus.pool)
-    units = np.array(split_units(everyone, split))
-    fold_of = dict(zip(split_units(corpus.codes, split), make_folds(corpus.codes, split, FOLDS, seed), strict=True))
-    fold_of |= dict(zip(split_units(core, split), make_folds(core, split, FOLDS, seed), strict=True))
-    folds = np.array([fold_of.get(unit, -1) for unit in units])
+    folds = folds_of(everyone, corpus, core, split, seed)
     unread = np.setdiff1d(corpus.codes, core).tolist() if core_only else []
     distances = distances_without_twins(corpus.codes.tolist(), corpus.pool.tolist())
 
@@ -103,4 +111,7 @@ def cross_validate(
             predicted |= {"majority": model.shares, "3 neighbours": nearest[np.searchsorted(tested, rows)]}
             for method, values in predicted.items():
                 results[name][method][held] = values
-    return {name: Validation(sample.codes, results[name]) for name, (sample, _) in tests.items()}
+    return {
+        name: Validation(sample.codes, results[name], folds_of(sample.codes, corpus, core, split, seed))
+        for name, (sample, _) in tests.items()
+    }

@@ -1,0 +1,68 @@
+"""What a reader must know about a profile before trusting it."""
+
+import numpy as np
+
+from hf_langvec.profile.english.tagger import NOUNS, VERBS
+from hf_langvec.profile.linking.linked_text import ParallelText
+from hf_langvec.profile.linking.paragraphs import LONG_PAIR
+from hf_langvec.profile.prediction import Prediction
+from hf_langvec.profile.predictor.model import RELIABLE_VERSES, TIERS
+from hf_langvec.typology.languages import Language, load_languages
+from hf_langvec.typology.twins import are_twins
+
+MIN_LINKED_SHARE, MIN_JUDGED_WORDS = 0.1, 1000  # of English nouns and verbs: fewer links suggest misalignment
+SHOWN_SHIFTS = 3
+
+
+def _linking_warnings(text: ParallelText) -> list[str]:
+    content_words = int(text.english.has_tag(NOUNS, VERBS).sum())
+    if content_words > MIN_JUDGED_WORDS and text.evidence < MIN_LINKED_SHARE * content_words:
+        return [  # and if the words are still unlinked, any shifts were no correction
+            "Few words could be linked to the English, so the two sides may be misaligned. The profile rests mostly on "
+            "spelling, and its stated accuracies may be too high."
+        ]
+    if np.median(list(map(len, text.texts))) > LONG_PAIR:
+        return ["The segments are too long for their words to be linked well. Divide them into sentences."]
+    if not text.shifts:
+        return []
+    runs = "; ".join(map(str, sorted(text.shifts, key=lambda shift: -shift.verses)[:SHOWN_SHIFTS]))
+    more = f"; and {len(text.shifts) - SHOWN_SHIFTS} more runs" if len(text.shifts) > SHOWN_SHIFTS else ""
+    return [f"The versification is shifted, and was corrected: {runs}{more}."]
+
+
+def text_warnings(text: ParallelText, tier: int, features: dict[str, Prediction]) -> list[str]:
+    is_analysed = text.annotation is not None and (text.annotation.has_glosses or text.annotation.has_trees)
+    if not text.has_english:
+        if is_analysed:
+            return ["With no English translation, this holds only what the annotation and the spelling can tell."]
+        return [
+            "The text has no translation, so this holds only what its spelling can tell: sounds, and no grammar. "
+            "For more, give its English with --english FILE."
+        ]
+    warnings = _linking_warnings(text)
+    syntax = [
+        (feature.accuracy, feature.majority_accuracy)
+        for name, feature in features.items()
+        if name.startswith("S_") and feature.accuracy is not None
+    ]
+    if TIERS[tier].verses < RELIABLE_VERSES and syntax:
+        accuracy, majority = np.mean(syntax, axis=0)
+        values = "the syntax values that the annotation leaves open" if is_analysed else "syntax values"
+        warnings.append(
+            f"Little text: at this size about {accuracy:.0f}% of {values} are right, where guessing gets "
+            f"{majority:.0f}%. Give {RELIABLE_VERSES} verses or a thousand sentences if you can."
+        )
+    return warnings
+
+
+def training_note(language: Language | None, lookalike: str | None, codes: list[str]) -> tuple[str | None, list[str]]:
+    """The training language that this is, if any, and a note that says so. `lookalike` is judged from the text."""
+    caution = "the model has seen its features, and does better here than the stated accuracies say."
+    if language and language.code:
+        twins = (code for code, is_twin in zip(codes, are_twins([language.code], codes)[0], strict=True) if is_twin)
+        if code := language.code if language.code in codes else next(twins, None):
+            return code, [f"{load_languages()[code]} was in training, so {caution}"]
+        return None, []
+    if lookalike:
+        return lookalike, [f"This looks like {load_languages()[lookalike]}, which was in training. If it is, {caution}"]
+    return None, []

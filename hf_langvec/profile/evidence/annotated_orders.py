@@ -1,0 +1,156 @@
+"""Word orders counted in a treebank's trees, or among the glossed words of a clause. Neither needs any English."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+from hf_langvec.profile.evidence.named_markers import feature_labels, gloss_labels, is_noun, meaning_of
+from hf_langvec.profile.evidence.quoting import quote_sentence
+from hf_langvec.profile.evidence.records import Example, Finding, WordPair
+from hf_langvec.profile.findings import MIN_CASES, MIN_RARER_SHARE, RELATIONS, SHOWN_EXAMPLES, SHOWN_PAIRS
+from hf_langvec.texts.annotated import AnnotatedText, Sentence, Word
+from hf_langvec.texts.annotated.glosses import ASPECTS_AND_MOODS, CASES, TENSES
+from hf_langvec.texts.annotated.interlinear import bare
+from hf_langvec.texts.annotated.sentences import NO_HEAD
+
+Arc = tuple[str, int, int]  # a relation, and the positions of its dependent and its head
+Case = tuple[Sentence, int, int]
+_NOUNS = ("NOUN", "PROPN")
+_OBLIQUE_CASES = {"DAT", "LOC", "ABL", "ALL", "INS", "COM", "INE", "ILL"}
+MAX_SIBLINGS = 3  # of one kind under a head; more are an error of annotation, and their pairs would grow quadratically
+
+
+def _tree_relation(word: Word, head: Word) -> str | None:
+    """Only nouns count as subjects and objects, as in the typological databases: pronouns often stand elsewhere."""
+    relation, _, subtype = word.relation.partition(":")
+    labels = feature_labels(word)
+    if head.tag == "VERB":
+        if word.tag in _NOUNS and subtype != "pass":
+            return {"nsubj": "subject", "obj": "object", "dobj": "object", "obl": "oblique", "nmod": "oblique"}.get(
+                relation
+            )
+        if relation == "neg" or ("NEG" in labels and relation in ("advmod", "aux")):
+            return "negation"
+        return "subordinator" if relation == "mark" and word.tag == "SCONJ" else None
+    if head.tag == "ADJ":
+        return "degree" if relation == "advmod" and word.tag == "ADV" and "NEG" not in labels else None
+    if head.tag not in _NOUNS:
+        return None
+    if relation == "det" and word.features.get("PronType") == "Dem":
+        return "demonstrative"
+    if relation == "det" and word.features.get("PronType") == "Art":
+        return "definite" if "DEF" in labels else "indefinite" if "INDF" in labels else None
+    if relation == "nmod" and subtype in ("", "poss", "gen", "att") and word.tag in _NOUNS:
+        return "genitive"
+    if subtype == "relcl":
+        return "relative_clause"
+    return {("case", "ADP"): "adposition", ("amod", "ADJ"): "adjective", ("nummod", "NUM"): "numeral"}.get(
+        (relation, word.tag)
+    )
+
+
+def _tree_arcs(sentence: Sentence) -> Iterator[Arc]:
+    for position, word in enumerate(sentence.words):
+        if word.head != NO_HEAD and (relation := _tree_relation(word, sentence.words[word.head])):
+            yield relation, position, word.head
+
+
+def _clauses(sentence: Sentence) -> Iterator[range]:
+    start = 0
+    for stop, word in enumerate(sentence.words, start=1):
+        if word.form[-1] in ".,;:!?" or stop == len(sentence.words):
+            yield range(start, stop)
+            start = stop
+
+
+def _roles(cases: dict[int, set[str]]) -> dict[int, str]:
+    """From the cases of a clause's nouns. A lone unmarked noun is the other argument of a marked one."""
+    present = set().union(*cases.values())
+    unmarked = [at for at, own in cases.items() if not own]
+    roles = {}
+    for at, own in cases.items():
+        is_lone = unmarked == [at]
+        if "ACC" in own or ("ERG" in present and ("ABS" in own or is_lone)):
+            roles[at] = "object"
+        elif own & {"NOM", "ERG", "ABS"} or ("ACC" in present and is_lone):
+            roles[at] = "subject"
+        elif own & _OBLIQUE_CASES:
+            roles[at] = "oblique"
+    return roles
+
+
+def _modifier(word: Word, labels: set[str]) -> str | None:
+    if word.tag in ("ADJ", "NUM", "ADP"):
+        return {"ADJ": "adjective", "NUM": "numeral", "ADP": "adposition"}[word.tag]
+    if meaning_of(word).lower() in ("this", "that", "these", "those") or meaning_of(word).startswith("DEM"):
+        return "demonstrative"
+    return "genitive" if "GEN" in labels and is_noun(word) else None
+
+
+def _gloss_arcs(sentence: Sentence) -> Iterator[Arc]:
+    """Only what can be read one way: the cases around a clause's one verb, and a modifier beside one noun."""
+    words, labels = sentence.words, list(map(gloss_labels, sentence.words))
+    modifiers = list(map(_modifier, words, labels))
+    for clause in _clauses(sentence):
+        nouns = {at for at in clause if is_noun(words[at]) and modifiers[at] in (None, "genitive")}
+        inflected = [at for at in clause if not words[at].tag and labels[at] & (TENSES | ASPECTS_AND_MOODS)]
+        verbs = [at for at in clause if words[at].tag == "VERB"] or inflected
+        roles = _roles({at: labels[at] & CASES for at in nouns})
+        for at in clause:
+            hosts = nouns & {at - 1, at + 1}
+            if (modifier := modifiers[at]) and len(hosts) == 1:
+                yield modifier, at, hosts.pop()
+            if len(verbs) == 1 and at != verbs[0]:
+                if at in roles:
+                    yield roles[at], at, verbs[0]
+                elif labels[at] == {"NEG"} and len(words[at].morphs) == 1:
+                    yield "negation", at, verbs[0]
+
+
+def _with_siblings(arcs: list[Arc]) -> Iterator[Arc]:
+    yield from arcs
+    dependents = defaultdict(list)
+    for relation, dependent, head in arcs:
+        dependents[relation, head].append(dependent)
+    for (relation, head), own in dependents.items():
+        if relation in ("subject", "oblique"):
+            pairs = product(own[:MAX_SIBLINGS], dependents.get(("object", head), [])[:MAX_SIBLINGS])
+            yield from ((f"{relation}_object", first, second) for first, second in pairs)
+
+
+def _example(sentence: Sentence, dependent: int, head: int) -> Example:
+    quotation = quote_sentence(sentence, {dependent: "dependent", head: "head"})
+    return Example(**vars(quotation), dependent_first=dependent < head)
+
+
+def _finding(relation: str, cases: list[Case], source: str) -> Finding:
+    share_before = sum(dependent < head for _, dependent, head in cases) / len(cases)
+    by_pair: dict[tuple[str, str], list[Case]] = defaultdict(list)
+    for sentence, dependent, head in cases:
+        forms = bare(sentence.words[dependent].form).lower(), bare(sentence.words[head].form).lower()
+        by_pair[forms].append((sentence, dependent, head))
+    pairs = []
+    for forms, members in sorted(by_pair.items(), key=lambda item: -len(item[1]))[:SHOWN_PAIRS]:
+        sentence, dependent, head = members[0]
+        sides = Counter(first < second for _, first, second in members)
+        meanings = meaning_of(sentence.words[dependent]), meaning_of(sentence.words[head])
+        pairs.append(WordPair(meanings, forms, sides[True], sides[False]))
+    shortest = sorted((members[0] for members in by_pair.values()), key=lambda case: len(case[0].words))
+    chosen = [case for case in shortest if (case[1] < case[2]) == (share_before > 0.5)][:SHOWN_EXAMPLES]
+    if MIN_RARER_SHARE < share_before < 1 - MIN_RARER_SHARE:
+        chosen += [case for case in shortest if (case[1] < case[2]) != (share_before > 0.5)][:1]
+    examples = [_example(*case) for case in chosen]
+    leanings: Counter[str] = Counter()
+    for (form, _), members in by_pair.items():
+        leanings[form] += sum(1 if dependent > head else -1 for _, dependent, head in members)
+    words = len(leanings), len(+leanings)
+    return Finding(relation, *RELATIONS[relation], len(cases), share_before, pairs, examples, *words, source)
+
+
+def find_annotated_orders(text: AnnotatedText) -> list[Finding]:
+    arcs_of, source = (_tree_arcs, "trees") if text.has_trees else (_gloss_arcs, "glosses")
+    cases = defaultdict(list)
+    for sentence in text.sentences:
+        for relation, dependent, head in _with_siblings(list(arcs_of(sentence))):
+            cases[relation].append((sentence, dependent, head))
+    return [_finding(relation, cases[relation], source) for relation in RELATIONS if len(cases[relation]) >= MIN_CASES]

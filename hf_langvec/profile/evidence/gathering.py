@@ -1,0 +1,78 @@
+"""Gather all evidence of a text. What an annotation says outright replaces what links to English suggest."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from hf_langvec.profile.evidence.annotated_orders import find_annotated_orders
+from hf_langvec.profile.evidence.inflections import find_inflections
+from hf_langvec.profile.evidence.letters import find_spellings
+from hf_langvec.profile.evidence.linked_markers import find_linked_markings
+from hf_langvec.profile.evidence.named_markers import find_function_words, find_glossed_markings
+from hf_langvec.profile.evidence.records import CATEGORIES, Finding, Marker, Marking, Spelling
+from hf_langvec.profile.findings import RELATIONS, find_word_orders
+from hf_langvec.profile.linking.linked_text import ParallelText
+
+MIN_TREEBANK_SHARE = 0.03
+
+
+@dataclass(frozen=True)
+class Evidence:
+    orders: dict[str, Finding]  # by relation
+    markings: list[Marking]
+    spellings: dict[str, Spelling]  # by feature
+
+    def order_of(self, relations: Iterable[str]) -> Finding | None:
+        """Of the findings for these relations, an annotated one, and then the one with the most cases."""
+        findings = (self.orders[relation] for relation in relations if relation in self.orders)
+        return max(findings, key=lambda finding: (finding.source != "links", finding.cases), default=None)
+
+    def has_word_marker(self, category: str) -> bool:
+        own = (marking for marking in self.markings if marking.category == category)
+        return any(marker.place == "word" for marking in own for marker in marking.markers)
+
+
+def _orders(text: ParallelText) -> dict[str, Finding]:
+    orders = {finding.relation: finding for finding in find_word_orders(text)}
+    for finding in find_annotated_orders(text.annotation) if text.annotation else []:
+        linked = orders.get(finding.relation)
+        if finding.source == "trees" or not linked or linked.source == "links" or linked.cases < finding.cases:
+            orders[finding.relation] = finding
+    return {relation: orders[relation] for relation in RELATIONS if relation in orders}
+
+
+def _treebank_markings(text: ParallelText) -> list[Marking]:
+    """One for each meaning, though a treebank may mark it both on a word and by a word."""
+    assert text.annotation is not None
+    markings = {marking.meaning: marking for marking in find_inflections(text.annotation)}
+    for words in find_function_words(text.annotation):
+        inflected = markings.get(words.meaning)
+        if inflected and inflected.markers:
+            markers = sorted(inflected.markers + words.markers, key=lambda marker: -marker.count)
+            words = replace(inflected, cases=inflected.cases + words.cases, markers=markers)
+        markings[words.meaning] = words
+    return [replace(marking, markers=_without_strays(marking.markers)) for marking in markings.values()]
+
+
+def _without_strays(markers: list[Marker]) -> list[Marker]:
+    """A large treebank has a few foreign words and slips under every label."""
+    total = sum(marker.count for marker in markers)
+    return [marker for marker in markers if marker.count >= max(2, MIN_TREEBANK_SHARE * total)]
+
+
+def _markings(text: ParallelText) -> list[Marking]:
+    """For each category, those of the most direct source that shows any marker."""
+    sources = []
+    if text.annotation:
+        sources += [find_glossed_markings(text.annotation, text.has_english), _treebank_markings(text)]
+    if text.has_english:
+        sources.append(list(find_linked_markings(text)))
+    markings = []
+    for category in CATEGORIES:
+        found = [[marking for marking in source if marking.category == category] for source in sources]
+        shown = (own for own in found if any(marking.markers for marking in own))
+        markings += next(shown, found[-1] if found else [])
+    return markings
+
+
+def gather_evidence(text: ParallelText) -> Evidence:
+    return Evidence(_orders(text), _markings(text), find_spellings(text))

@@ -1,0 +1,100 @@
+"""The morphemes that go with English plurals, roles, tenses, negation, articles and questions."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from hf_langvec.profile.english.tagger import NOUNS, VERBS
+from hf_langvec.profile.evidence.contrasts import Contrast, of_nouns, of_verbs
+from hf_langvec.profile.evidence.marker_search import (
+    Found,
+    affixes,
+    comparison_weights,
+    find_markers,
+    find_stems,
+    is_inner,
+    strata_of,
+)
+from hf_langvec.profile.evidence.quoting import LENGTH_DAMPING, quote_verse
+from hf_langvec.profile.evidence.records import SHOWN_WORDS, Marker, Marking, Use
+from hf_langvec.profile.evidence.small_words import SmallWords
+from hf_langvec.profile.evidence.verse_markers import find_negation, find_questions
+from hf_langvec.profile.linking.alignment import SURE_STRENGTH
+from hf_langvec.profile.linking.foreign_text import MAX_WORD_LENGTH
+from hf_langvec.profile.linking.linked_text import ParallelText
+from hf_langvec.profile.ragged import pair_keys
+
+NOUN_REACHES, VERB_REACHES = (1, 2), (1, 3, 8)  # how far from its host a marking word is looked for, within the clause
+
+
+class _WordClass:
+    """The English tokens of a class that have a fairly sure translation, and the candidates at each."""
+
+    def __init__(self, text: ParallelText, tags: str, reaches: tuple[int, ...], small: SmallWords) -> None:
+        translation, best = text.translation, text.links.best
+        self.text, self.small, self.reach = text, small, max(reaches)
+        self.sources = np.flatnonzero(text.english.has_tag(tags) & (best.strengths > SURE_STRENGTH))
+        self.targets, self.lemmas = best.targets[self.sources], text.english.lemmas[self.sources]
+        self.words = translation.tokens[self.targets]
+        keys = pair_keys(self.lemmas, self.words)
+        _, first, forms, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        written = [(self.lemmas[case], translation.words[self.words[case]][:MAX_WORD_LENGTH]) for case in first]
+        self.candidates = affixes([word for _, word in written], find_stems(written, counts.tolist())).rows(forms)
+        for side, sign in (("before", -1), ("after", 1)):
+            for reach in reaches:
+                tokens = (self.targets[:, None] + sign * np.arange(1, reach + 1)).clip(0, len(translation.tokens) - 1)
+                near = (translation.clauses[tokens] == translation.clauses[self.targets, None]) & (
+                    tokens != self.targets[:, None]
+                )
+                self.candidates = self.candidates.beside(small.at(near.nonzero()[0], tokens[near], len(tokens), side))
+
+    def marking(self, contrast: Contrast) -> Marking:
+        cases = np.flatnonzero((contrast.marked | contrast.unmarked)[self.sources])
+        sources, lemmas = self.sources[cases], self.lemmas[cases]
+        marked = contrast.marked[sources]
+        weights = comparison_weights(
+            lemmas, pair_keys(lemmas, strata_of([mask[sources] for mask in contrast.controls])), marked
+        )
+        cases, marked, weights = (column[weights > 0] for column in (cases, marked, weights))
+        candidates = self.small.only_for(self.candidates.rows(cases), contrast.own_words)
+        found = find_markers(candidates, self.lemmas[cases], marked, weights)
+        markers = [self._marker(one, cases, marked) for one in found]
+        return Marking(contrast.category, contrast.meaning, int(marked.sum()), int((~marked).sum()), markers)
+
+    def _marker(self, found: Found, cases: np.ndarray, marked: np.ndarray) -> Marker:
+        text, candidate, words = self.text, found.candidate, self.text.translation.words
+        holding, lacking = cases[found.holds & marked], cases[~found.holds & ~marked]
+        uses = []
+        for lemma, _ in Counter(self.lemmas[holding].tolist()).most_common(SHOWN_WORDS):
+            own, others = (side[self.lemmas[side] == lemma] for side in (holding, lacking))
+            word = np.bincount(self.words[own]).argmax()
+            plain = words[np.bincount(self.words[others]).argmax()] if len(others) and candidate.place != "word" else ""
+            uses.append(Use(words[word], str(text.english.lemma_names[lemma]), plain))
+
+        verses = text.english.verses[self.sources[holding]]
+        clarity = text.links.best.strengths[self.sources[holding]] / (
+            np.diff(text.english.starts)[verses] + LENGTH_DAMPING
+        )
+        case, verse = holding[clarity.argmax()], int(verses[clarity.argmax()])
+        target = int(self.targets[case])
+        roles = {target: "dependent"}
+        if candidate.place == "word":
+            step = -1 if candidate.reach == "before" else 1
+            around = range(target + step, target + step * (self.reach + 1), step)
+            beside = next(token for token in around if words[text.translation.tokens[token]] == candidate.letters)
+            roles = {target: "head", beside: "dependent"}
+        return Marker(
+            *(candidate.letters, candidate.place, len(holding), int(np.sum(found.holds & ~marked)), uses),
+            example=quote_verse(text, verse, {int(self.sources[case]): roles[target]}, roles),
+            position=candidate.reach if candidate.place == "word" else "",
+            is_inner=is_inner(candidate.letters, candidate.place, (words[word] for word in self.words[holding])),
+        )
+
+
+def find_linked_markings(text: ParallelText) -> Iterator[Marking]:
+    small = SmallWords(text)
+    for tags, reaches, contrasts in ((NOUNS, NOUN_REACHES, of_nouns), (VERBS, VERB_REACHES, of_verbs)):
+        for marking in map(_WordClass(text, tags, reaches, small).marking, contrasts(text.grammar)):
+            yield find_negation(text, small) if marking.category == "negation" and not marking.markers else marking
+    yield find_questions(text, small)

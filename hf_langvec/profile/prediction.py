@@ -1,0 +1,40 @@
+"""What is said about one feature."""
+
+from dataclasses import dataclass
+
+MIN_GAIN = 2.0  # points of accuracy over the majority class, below which the evidence says next to nothing
+ANNOTATED = "annotated"
+
+
+def as_percent(probability: float) -> int:
+    """A probability as it is shown: rounding never makes it look certain."""
+    return min(max(round(100 * probability), 1), 99)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Accuracies are percentages, cross-validated on texts of about this size; None if untested."""
+
+    probability: float
+    accuracy: float | None
+    majority_accuracy: float | None
+    documented: float | None = None  # URIEL's value for a named language, for comparison only
+    source: str = "predicted"  # or ANNOTATED, where it was counted in the text's glosses or trees
+    noise: float | None = None  # the gain over the majority class that chance could give, with so few tested languages
+
+    @property
+    def informative(self) -> bool:
+        if self.source == ANNOTATED:
+            return True
+        if self.accuracy is None or self.majority_accuracy is None:
+            return False
+        return self.accuracy - self.majority_accuracy >= max(MIN_GAIN, self.noise or 0)
+
+    @property
+    def percent(self) -> int:
+        return as_percent(self.probability)
+
+    @property
+    def verdict(self) -> str:
+        limits = {"no": 10, "probably not": 35, "unclear": 65, "probably": 90}
+        return next((verdict for verdict, limit in limits.items() if self.percent < limit), "yes")

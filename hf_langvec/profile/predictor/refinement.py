@@ -1,0 +1,90 @@
+"""The last stage, fitted on the model's left-out predictions: dominant orders, agreement, and texts with no English."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from hf_langvec.profile.predictor.consistency import reconcile
+from hf_langvec.profile.predictor.experts import EXPERTS, Kernels
+from hf_langvec.profile.predictor.model import TIERS
+from hf_langvec.profile.predictor.neighbour_opinions import MODES, defer_to_neighbours
+from hf_langvec.profile.predictor.orders import ORDERS, Dominance, order_inputs, with_clauses
+from hf_langvec.profile.predictor.stacking import design, probabilities
+from hf_langvec.profile.signals.measure import Signals
+from hf_langvec.profile.storage import PROFILE_FORMAT, SHIPPED
+
+FILE_NAME = "refinement.npz"
+# The kinds of text are the model's tiers, and then text with no English, which is scaled like a few pairs.
+SPELLING, SPELLING_TIER = len(TIERS), [tier.name for tier in TIERS].index("a few pairs")
+SCORED_ORDERS = (*ORDERS, "clause", "oblique_clause")
+_SPELLING_EXPERTS = ("letters", "ngrams", "topic")
+
+
+class Refined(NamedTuple):
+    probabilities: np.ndarray  # (texts, features)
+    dominance: Dominance
+
+
+def spelling_design(
+    opinions: np.ndarray, neighbours: np.ndarray, features: np.ndarray, shares: np.ndarray
+) -> np.ndarray:
+    """A `design` of the opinions that need no English. Spelling is asked about sounds alone."""
+    allowed = np.outer(~np.char.startswith(features, "S_"), np.isin(EXPERTS, _SPELLING_EXPERTS))
+    return design(np.concatenate([opinions * allowed, neighbours], axis=2), shares)
+
+
+def similarities(kernels: Kernels, spelling_share: float) -> np.ndarray:
+    """(texts, training languages). A short text has few of the basic words, and its letter sequences tell more."""
+    return (1 - spelling_share) * kernels["likeness"] + spelling_share * kernels["ngrams"]
+
+
+def refine(
+    predicted: np.ndarray,
+    features: list[str],
+    signals: Signals,
+    order_weights: np.ndarray,
+    votes: np.ndarray | None = None,
+    counted: Mapping[str, float] | None = None,
+) -> Refined:
+    """`votes` are those of the nearest languages, to defer to. `counted` gives the orders that need no guessing."""
+    pairs = dict(zip(ORDERS, probabilities(order_inputs(predicted, features, signals), order_weights).T, strict=True))
+    pairs |= {name: np.full(len(predicted), chance) for name, chance in (counted or {}).items()}
+    dominance = with_clauses(pairs)
+    reconciled = reconcile(predicted, features, dominance)
+    return Refined(reconciled if votes is None else defer_to_neighbours(reconciled, votes), dominance)
+
+
+def defers(kind: int, mode: str) -> bool:
+    """A named language's neighbours beat the model often enough on any text but a Bible."""
+    return mode == "language" and (kind == SPELLING or not TIERS[kind].is_bible)
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """A "score" is three percentages: the accuracy, that of the majority class, and the noise of their difference."""
+
+    order_weights: np.ndarray  # (kinds, MODES, ORDERS, inputs)
+    spelling_weights: np.ndarray  # (MODES, features, inputs)
+    feature_scores: np.ndarray  # (kinds, MODES, features, 3)
+    order_scores: np.ndarray  # (kinds, MODES, SCORED_ORDERS, 3)
+    spelling_shares: np.ndarray  # (kinds,) see `similarities`
+    close_distances: np.ndarray  # (kinds,) within it, the nearest language is as a rule of the same family
+    same_distances: np.ndarray  # (kinds,) within it, the nearest language is as a rule the text's own
+
+    def from_spelling(self, inputs: np.ndarray, mode: str) -> np.ndarray:
+        """(texts, features) probabilities from a `spelling_design`."""
+        return probabilities(inputs, self.spelling_weights[MODES.index(mode)])
+
+    def save(self, folder: Path) -> None:
+        arrays = {field.name: getattr(self, field.name).astype(np.float32) for field in fields(self)}
+        PROFILE_FORMAT.write(folder / FILE_NAME, arrays)
+
+
+@cache
+def load_refinement(folder: Path = SHIPPED) -> Refinement | None:
+    """None for a folder of the first release."""
+    return Refinement(**PROFILE_FORMAT.read(folder / FILE_NAME)) if (folder / FILE_NAME).exists() else None

@@ -1,0 +1,46 @@
+"""Let what a text's glosses and trees say outright replace what the model would guess."""
+
+from hf_langvec.profile.evidence.gathering import Evidence
+from hf_langvec.profile.predictor.orders import ORDERS
+from hf_langvec.profile.sketch.marked_features import SIGNS, count_markers
+
+MIN_ORDER_CASES, MIN_MARKERS, MIN_MARKERS_TO_DENY = 5, 3, 20
+USUAL_SHARE = 1 / 3  # an order that is rarer is less than half as common as its opposite
+MIN_MARKER_SHARE = 0.1  # of the markers of its meaning
+_PRIOR_CASES = 2  # imagined on either side, since the cases of one text are not independent
+_SUREST = 0.99  # a text is one sample of a language, and annotation has errors too
+
+
+def _chance_above(share: float, cases: int, limit: float) -> float:
+    """That the language's own share is above `limit`."""
+    from scipy.special import betaincc
+
+    chance = betaincc(share * cases + _PRIOR_CASES, (1 - share) * cases + _PRIOR_CASES, limit)
+    return min(max(float(chance), 1 - _SUREST), _SUREST)
+
+
+def counted_orders(evidence: Evidence) -> tuple[dict[str, float], dict[str, float]]:
+    """By name in ORDERS, the chance that the dependent usually comes first; and the probabilities of its features."""
+    dominance, features = {}, {}
+    for name, order in ORDERS.items():
+        finding = evidence.order_of(order.relations)
+        if finding and finding.source != "links" and finding.cases >= MIN_ORDER_CASES:
+            dominance[name] = _chance_above(finding.share_before, finding.cases, 1 / 2)
+            features[order.before] = _chance_above(finding.share_before, finding.cases, USUAL_SHARE)
+            features[order.after] = _chance_above(1 - finding.share_before, finding.cases, USUAL_SHARE)
+    return dominance, features
+
+
+def counted_markings(evidence: Evidence) -> dict[str, float]:
+    """The probabilities of the features that the annotated morphemes prove, or that many of them leave no room for."""
+    markings = [marking for marking in evidence.markings if marking.source != "links"]
+    features = {}
+    for feature, sign in SIGNS.items():
+        if not sign.category or sign.position:
+            continue
+        count, total = count_markers(sign, markings), count_markers(sign._replace(places=()), markings)
+        if count >= max(MIN_MARKERS, MIN_MARKER_SHARE * total):
+            features[feature] = min(1 - 0.5 / (count + _PRIOR_CASES), _SUREST)
+        elif not count and total >= MIN_MARKERS_TO_DENY and sign.category != "case":  # trees write clitics as words
+            features[feature] = max(1 / (total + _PRIOR_CASES), 1 - _SUREST)
+    return features

@@ -1,0 +1,99 @@
+"""The claims about marking and sounds, with the morphemes and letters behind them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from hf_langvec.profile.descriptions import describe_feature, section
+from hf_langvec.profile.evidence.gathering import Evidence
+from hf_langvec.profile.evidence.records import CATEGORIES, Marker, Marking
+from hf_langvec.profile.prediction import Prediction
+from hf_langvec.profile.predictor.consistency import IMPLICATIONS
+from hf_langvec.profile.sketch.claims import Claim, is_likely
+from hf_langvec.profile.sketch.marked_features import SIGNS, count_markers
+
+MARKING_SECTION = section("S_PLURAL_SUFFIX")
+SHOWN_FORMS, SHOWN_MEANINGS = 3, 4
+# Word order has its own claims, and single sounds are too many for a sketch.
+_NOT_CLAIMED = re.compile(r"INV_|S_[SVOX]{3}$|S_.*_(BEFORE|AFTER|AROUND)_|S_NEGATIVE_WORD_")
+_RIVALS = (
+    ("S_TEND_PREFIX", "S_TEND_SUFFIX"),
+    ("S_TEND_HEADMARK", "S_TEND_DEPMARK"),
+    ("S_POLARQ_MARK_INITIAL", "S_POLARQ_MARK_SECOND", "S_POLARQ_MARK_FINAL"),
+)
+Shown = list[tuple[Marking, list[Marker]]]
+
+
+def _summary(shown: Shown) -> str:
+    parts = [
+        f"{marking.meaning}: " * (len(shown) > 1)
+        + ", ".join(list(dict.fromkeys(marker.form for marker in markers))[:SHOWN_FORMS])
+        for marking, markers in shown
+    ]
+    return "; ".join(parts[:SHOWN_MEANINGS]) + "; …" * (len(parts) > SHOWN_MEANINGS)
+
+
+def _is_gainsaid(feature: str, evidence: Evidence) -> bool:
+    """Whether the text marks this meaning only, or for a tendency mostly, in some other way."""
+    if (sign := SIGNS.get(feature)) is None:
+        return False
+    count = count_markers(sign, evidence.markings)
+    if not sign.category:
+        return 2 * count < count_markers(sign._replace(places=("prefix", "suffix")), evidence.markings)
+    # Adpositions are listed with the cases, and say nothing against them.
+    rivals = sign._replace(places=("prefix", "suffix") if sign.category == "case" else ())
+    return not count and not sign.position and count_markers(rivals, evidence.markings) > 0
+
+
+def _claimed(features: Mapping[str, Prediction], evidence: Evidence) -> list[str]:
+    """The likely features, less those that the text or a likelier rival speaks against, or that another entails."""
+    names = [name for name, feature in features.items() if is_likely(feature) and not _NOT_CLAIMED.match(name)]
+    names = [name for name in names if not _is_gainsaid(name, evidence)]
+    dropped = {wide for narrow, wide in IMPLICATIONS if narrow in names}
+    for rivals in _RIVALS:
+        dropped.update(
+            sorted((name for name in rivals if name in names), key=lambda name: features[name].probability)[:-1]
+        )
+    return [name for name in names if name not in dropped]
+
+
+def _claim(name: str, prediction: Prediction, evidence: Evidence) -> Claim:
+    claim = Claim(section(name), describe_feature(name), describe_feature(name), name, prediction)
+    if spelling := evidence.spellings.get(name):
+        letters = ", ".join(letter for letter, _ in spelling.letters[: 2 * SHOWN_FORMS])
+        return replace(claim, evidence=(spelling.key,), summary=f"spelt {letters}")
+    if (sign := SIGNS.get(name)) is None:
+        return claim
+    claim = replace(claim, section=MARKING_SECTION, topic=CATEGORIES.get(sign.category, "Affixes"))
+    shown = [(marking, markers) for marking in evidence.markings if (markers := sign.markers(marking))]
+    return (
+        replace(claim, evidence=tuple(marking.key for marking, _ in shown), summary=_summary(shown)) if shown else claim
+    )
+
+
+def _seen_claim(category: str, stated: set[str], evidence: Evidence) -> Iterator[Claim]:
+    """The markers that no claim of the model shows."""
+    unstated = [marking for marking in evidence.markings if marking.category == category and marking.key not in stated]
+    if shown := [(marking, marking.markers) for marking in unstated if marking.markers]:
+        meanings = ", ".join(marking.meaning for marking, _ in shown)
+        keys = tuple(marking.key for marking, _ in shown)
+        yield Claim(
+            MARKING_SECTION,
+            CATEGORIES[category],
+            f"There is marking for: {meanings}",
+            None,
+            None,
+            keys,
+            _summary(shown),
+        )
+
+
+def feature_claims(features: Mapping[str, Prediction], evidence: Evidence) -> Iterator[Claim]:
+    claims = [_claim(name, features[name], evidence) for name in _claimed(features, evidence)]
+    for category, title in CATEGORIES.items():
+        own = [claim for claim in claims if claim.topic == title]
+        yield from own
+        yield from _seen_claim(category, {key for claim in own for key in claim.evidence}, evidence)
+    yield from sorted(
+        (claim for claim in claims if claim.topic not in CATEGORIES.values()), key=lambda claim: not claim.evidence
+    )

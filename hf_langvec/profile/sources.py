@@ -1,0 +1,170 @@
+"""From whatever a user gives to a linked text: tell its kind, check that there is enough of it, and link it."""
+
+import contextlib
+import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from pathlib import Path
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions
+from hf_crosslingual.tables.table import NOT_TEXT_SUFFIXES, with_encoding
+from hf_crosslingual.text import plain_suffix, read_lines, tidy
+from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.linking.linked_text import (
+    MAX_PAIR_CHARACTERS,
+    ParallelText,
+    align_annotated,
+    align_bible,
+    align_pairs,
+    take_pairs,
+    without_english,
+)
+from hf_langvec.texts.annotated import ANNOTATED_FORMATS, AnnotatedText, annotated_format, read_annotated
+from hf_langvec.texts.bibles import Bible, read_bible
+from hf_langvec.texts.bibles.reading import UnknownFormatError
+from hf_langvec.texts.samples import split_sentences
+from hf_langvec.texts.sentence_pairs import TABLE_SUFFIXES, read_aligned_lines, read_pair_table
+
+logger = logging.getLogger(__name__)
+
+MIN_SEGMENTS = 20  # follows from the accuracy by size in docs/results/profiles.md
+MIN_WORDS = 20  # different ones; a list of verse references has fewer
+ENGLISH_SAMPLE = 200  # sentences
+MIN_ENGLISH_SHARE, CLEAR_LEAD = 0.5, 0.1  # see Tagger.known_share; a creole can pass the first
+_MISSING_VERSES = 500  # empty lines in a row, which only the eBible layout has
+
+
+@contextlib.contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _check_size(count: int, unit: str, name: str, advice: str = "a whole Gospel or a thousand sentences") -> None:
+    if count < MIN_SEGMENTS:
+        raise InputError(
+            f"{name}: found {count} {unit}, too little text for a profile. "
+            f"Give at least {MIN_SEGMENTS}, and if you can {advice}."
+        )
+
+
+def _checked(text: ParallelText) -> ParallelText:
+    count = sum(any(map(str.isalpha, word)) for word in text.translation.words)
+    if count < MIN_WORDS:
+        raise InputError(
+            f"found only {count} different words, in texts such as {text.texts[0][:40]!r}. "
+            "Check that this is the translation, and not a list of references or numbers."
+        )
+    return text
+
+
+def _english_share(sentences: Sequence[str]) -> float:
+    return load_english().tagger.known_share(" ".join(sentences[:: len(sentences) // ENGLISH_SAMPLE + 1]))
+
+
+def link_bible(bible: Bible, name: str) -> ParallelText:
+    _check_size(len(bible.verses), "verses", name)
+    with _naming(name):
+        text = _checked(align_bible(bible, load_english().bible))
+    if len(text.texts) < len(bible.verses):
+        logger.info("%s: analysed %d of %d verses, the Gospels first.", name, len(text.texts), len(bible.verses))
+    return text
+
+
+def link_pairs(pairs: Iterable[tuple[str, str]], name: str) -> ParallelText:
+    rows, unused = take_pairs(pairs)
+    for reason, count in unused.items():
+        logger.warning("%s: left out %d pairs %s.", name, count, reason)
+    _check_size(len(rows), "distinct sentence pairs", name)
+    first_share, second_share = map(_english_share, zip(*rows, strict=True))
+    if second_share >= max(MIN_ENGLISH_SHARE, first_share + CLEAR_LEAD):
+        logger.warning("%s: the English is on the second side, and was taken from there.", name)
+        rows = {pair[::-1]: number for pair, number in rows.items()}
+    elif first_share < MIN_ENGLISH_SHARE:
+        first, second = next(iter(rows))
+        raise InputError(
+            f"{name}: neither side looks like English ({first[:30]!r}, {second[:30]!r}). "
+            "Sentence pairs can be profiled only if one side is English."
+        )
+    with _naming(name):
+        return _checked(align_pairs(rows, load_english().tagger))
+
+
+def link_annotated(annotation: AnnotatedText, name: str) -> ParallelText:
+    """Its translations are used if there are enough, and they are English. Its glosses and trees need none."""
+    sentences = annotation.sentences
+    unit = "sentences of a treebank" if annotation.has_trees else "sentences of glossed text"
+    _check_size(len({sentence.running_text for sentence in sentences}), unit, name, "some hundreds")
+    translated = [place for place, sentence in enumerate(sentences) if sentence.translation]
+    if translated and _english_share([sentences[place].translation for place in translated]) < MIN_ENGLISH_SHARE:
+        logger.warning("%s: the translations are not English, and were not used.", name)
+        translated = []
+    elif 0 < len(translated) < MIN_SEGMENTS:
+        logger.warning("%s: only %d sentences have a translation, too few to use.", name, len(translated))
+        translated = []
+    with _naming(name):
+        return _checked(align_annotated(annotation, translated, load_english().tagger))
+
+
+def _with_translations(annotation: AnnotatedText, english: str | Path, name: str) -> AnnotatedText:
+    lines, sentences = [tidy(line) for line in read_lines(english)], annotation.sentences
+    if len(lines) < len(sentences) or (annotation.is_whole and any(lines[len(sentences) :])):
+        raise InputError(
+            f"{english} has {len(lines):,} lines, but {name} has {len(sentences):,} sentences. "
+            "Line N must translate sentence N."
+        )
+    return AnnotatedText(
+        [sentence._replace(translation=line) for sentence, line in zip(sentences, lines, strict=False)]
+    )
+
+
+def link_plain(lines: Iterable[str], name: str) -> ParallelText:
+    sentences: dict[str, None] = {}
+    characters = 0
+    for sentence in split_sentences(lines):
+        if characters > MAX_PAIR_CHARACTERS:
+            logger.info("%s: read the first %d sentences, which are text enough.", name, len(sentences))
+            break
+        sentences[sentence] = None
+        characters += len(sentence)
+    _check_size(len(sentences), "sentences with no translation", name, "their English with --english FILE")
+    with _naming(name):
+        return _checked(without_english(sentences, load_english().tagger))
+
+
+def _pairs_or_text(path: str | Path, options: TableOptions, not_a_bible: UnknownFormatError) -> str:
+    if plain_suffix(path) in TABLE_SUFFIXES or options.columns or options.delimiter:
+        return "pairs"
+    lines = [line.strip() for line in islice(read_lines(path, options.encoding), 50_000)]
+    longest_gap = max((len(list(run)) for is_filled, run in groupby(lines, bool) if not is_filled), default=0)
+    if longest_gap >= _MISSING_VERSES or "<range>" in lines or plain_suffix(path) in NOT_TEXT_SUFFIXES:
+        raise InputError(
+            f"{not_a_bible} For an eBible file that lost its last empty lines pass --format ebible; for sentence "
+            "pairs, --english FILE (two files) or --format pairs (two columns); for plain text, --format text."
+        )
+    return "pairs" if 2 * sum("\t" in line for line in lines) > sum(map(bool, lines)) else "text"
+
+
+def link_path(
+    path: str | Path, english: str | Path | None, format: str | None, options: TableOptions, language: Collection[str]
+) -> ParallelText:
+    """`language` holds the codes and names that choose among the languages of a CLDF data set."""
+    name = str(path)
+    format = format or annotated_format(path)
+    if format in ANNOTATED_FORMATS:
+        annotation = read_annotated(path, format, options, language)
+        return link_annotated(annotation if english is None else _with_translations(annotation, english, name), name)
+    if english is not None:
+        return link_pairs(read_aligned_lines(english, path, options.encoding), name)
+    if format not in ("pairs", "text") and plain_suffix(path) != ".xlsx":
+        try:
+            return link_bible(read_bible(path, options.encoding, format), name)
+        except UnknownFormatError as error:
+            options = with_encoding(path, options)
+            format = _pairs_or_text(path, options, error)
+    if format == "text":
+        return link_plain(read_lines(path, options.encoding), name)
+    return link_pairs(read_pair_table(path, options), name)
