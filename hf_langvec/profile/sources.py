@@ -153,7 +153,8 @@ def link_path(
 ) -> ParallelText:
     """`language` holds the codes and names that choose among the languages of a CLDF data set."""
     name = str(path)
-    format = format or annotated_format(path)
+    if format is None and (format := annotated_format(path)) == "cldf" and options.columns:
+        format = "pairs"  # the user chose two of its columns
     if format in ANNOTATED_FORMATS:
         annotation = read_annotated(path, format, options, language)
         return link_annotated(annotation if english is None else _with_translations(annotation, english, name), name)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import product
 
 import numpy as np
 
@@ -25,7 +27,18 @@ from hf_langvec.profile.linking.foreign_text import MAX_WORD_LENGTH
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.ragged import pair_keys
 
+COMPARED_FORMS = 8  # of a word, in looking for an example
 NOUN_REACHES, VERB_REACHES = (1, 2), (1, 3, 8)  # how far from its host a marking word is looked for, within the clause
+
+
+def _minimal_pair(marked: list[str], unmarked: list[str]) -> tuple[str, str]:
+    """The two forms that differ in the fewest letters, or the first alone if no other shares its stem."""
+    pairs = []
+    for word, plain in product(marked, unmarked):
+        shared = SequenceMatcher(None, word[:MAX_WORD_LENGTH], plain[:MAX_WORD_LENGTH]).find_longest_match().size
+        if word != plain and 2 * shared > len(plain):
+            pairs.append((len(word) + 2 * len(plain) - 3 * shared, len(word), word, plain))
+    return min(pairs)[2:] if pairs else (marked[0], "")
 
 
 class _WordClass:
@@ -67,10 +80,17 @@ class _WordClass:
         holding, lacking = cases[found.holds & marked], cases[~found.holds & ~marked]
         uses = []
         for lemma, _ in Counter(self.lemmas[holding].tolist()).most_common(SHOWN_WORDS):
-            own, others = (side[self.lemmas[side] == lemma] for side in (holding, lacking))
-            word = np.bincount(self.words[own]).argmax()
-            plain = words[np.bincount(self.words[others]).argmax()] if len(others) and candidate.place != "word" else ""
-            uses.append(Use(words[word], str(text.english.lemma_names[lemma]), plain))
+            own, others = (
+                [
+                    words[word]
+                    for word, _ in Counter(self.words[side[self.lemmas[side] == lemma]].tolist()).most_common(
+                        COMPARED_FORMS
+                    )
+                ]
+                for side in (holding, lacking)
+            )
+            word, plain = (own[0], "") if candidate.place == "word" else _minimal_pair(own, others)
+            uses.append(Use(word, str(text.english.lemma_names[lemma]), plain))
 
         verses = text.english.verses[self.sources[holding]]
         clarity = text.links.best.strengths[self.sources[holding]] / (

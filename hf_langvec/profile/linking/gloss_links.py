@@ -78,7 +78,7 @@ def _targets(
         for number, morph in enumerate(morphs):
             for word in set(_english_words(morph)):
                 targets[word].append((token, ends[number], ends[number + 1]))
-    return targets
+    return {word: sorted(places) for word, places in targets.items()}
 
 
 def link_by_glosses(
@@ -93,10 +93,10 @@ def link_by_glosses(
         seen: dict[str, int] = defaultdict(int)
         for token, word in enumerate(english.words(verse), start=english.starts[verse]):
             lemma = str(english.lemma_names[english.lemmas[token]])
-            if found := sorted(targets.get(word.lower()) or targets.get(lemma, [])):
-                turn = seen[lemma] % len(found)  # a word that recurs is likeliest to keep its turn
+            if places := targets.get(word.lower()) or targets.get(lemma):
+                turn = seen[lemma]  # a word that recurs is likeliest to keep its turn
                 seen[lemma] += 1
-                found = (found[turn:] + found[:turn])[:CANDIDATES]
+                found = [places[(turn + rank) % len(places)] for rank in range(min(len(places), CANDIDATES))]
                 links.targets[token], links.strengths[token], glossed[token] = -1, 0, True
                 for rank, (target, begin, end) in enumerate(found):
                     for column, value in zip(links, (target, GLOSS_STRENGTH, begin, end), strict=True):

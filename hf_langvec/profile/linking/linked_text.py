@@ -39,10 +39,7 @@ class ParallelText:
     shifts: list[Shift] = field(default_factory=list)
     annotation: AnnotatedText | None = None  # `places` then counts its sentences
     glossed: np.ndarray | None = None  # a mask of the English tokens that were linked by a gloss
-
-    @property
-    def has_english(self) -> bool:
-        return len(self.english.tokens) > self.english.verse_count
+    has_english: bool = True
 
     @cached_property
     def annotated_words(self) -> np.ndarray:
@@ -128,7 +125,7 @@ def align_pairs(pairs: dict[tuple[str, str], int], tagger: Tagger) -> ParallelTe
 
 
 def _link(rows: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:
-    english = EnglishText.from_sentences((sentence or _NO_ENGLISH for sentence, _ in rows), tagger)
+    english = EnglishText.from_sentences((sentence for sentence, _ in rows), tagger)
     texts = [text for _, text in rows]
     translation = _read_translation(texts)
     links = link_tokens(english, translation, match_words(english, translation))
@@ -137,7 +134,8 @@ def _link(rows: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:
 
 def without_english(sentences: Iterable[str], tagger: Tagger) -> ParallelText:
     """A text in which nothing is linked, so that only its spelling can be measured."""
-    return _link({("", sentence): number for number, sentence in enumerate(sentences)}, tagger)
+    rows = {(_NO_ENGLISH, sentence): number for number, sentence in enumerate(sentences)}
+    return replace(_link(rows, tagger), has_english=False)
 
 
 def align_annotated(annotation: AnnotatedText, translated: Sequence[int], tagger: Tagger) -> ParallelText:

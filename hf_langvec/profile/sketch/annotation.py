@@ -6,7 +6,7 @@ from hf_langvec.profile.sketch.marked_features import SIGNS, count_markers
 
 MIN_ORDER_CASES, MIN_MARKERS, MIN_MARKERS_TO_DENY = 5, 3, 20
 USUAL_SHARE = 1 / 3  # an order that is rarer is less than half as common as its opposite
-MIN_MARKER_SHARE = 0.1  # of the markers of its meaning
+MIN_MARKER_SHARE = 0.15  # of the markers of its meaning
 _PRIOR_CASES = 2  # imagined on either side, since the cases of one text are not independent
 _SUREST = 0.99  # a text is one sample of a language, and annotation has errors too
 

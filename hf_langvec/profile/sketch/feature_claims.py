@@ -1,6 +1,7 @@
 """The claims about marking and sounds, with the morphemes and letters behind them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -21,15 +22,30 @@ _RIVALS = (
     ("S_TEND_HEADMARK", "S_TEND_DEPMARK"),
     ("S_POLARQ_MARK_INITIAL", "S_POLARQ_MARK_SECOND", "S_POLARQ_MARK_FINAL"),
 )
+_SEEN = {
+    "plural": "The plural is marked",
+    "case": "These roles are marked: {}",
+    "tense": "These tenses are marked: {}",
+    "negation": "Negation is marked",
+    "article": "Nouns are marked as {}",
+    "question": "Yes-no questions are marked",
+}
 Shown = list[tuple[Marking, list[Marker]]]
 
 
+def _forms(markers: list[Marker]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for marker in markers:
+        counts[marker.form] += marker.count
+    return dict(counts.most_common(SHOWN_FORMS))
+
+
 def _summary(shown: Shown) -> str:
-    parts = [
-        f"{marking.meaning}: " * (len(shown) > 1)
-        + ", ".join(list(dict.fromkeys(marker.form for marker in markers))[:SHOWN_FORMS])
-        for marking, markers in shown
-    ]
+    if len(shown) == 1:
+        [(marking, markers)] = shown
+        counts = ", ".join(f"{form} in {count:,}" for form, count in _forms(markers).items())
+        return f"{marking.meaning}: {counts} of {marking.cases:,} cases"
+    parts = [f"{marking.meaning}: {', '.join(_forms(markers))}" for marking, markers in shown]
     return "; ".join(parts[:SHOWN_MEANINGS]) + "; …" * (len(parts) > SHOWN_MEANINGS)
 
 
@@ -80,7 +96,7 @@ def _seen_claim(category: str, stated: set[str], evidence: Evidence) -> Iterator
         yield Claim(
             MARKING_SECTION,
             CATEGORIES[category],
-            f"There is marking for: {meanings}",
+            _SEEN[category].format(meanings),
             None,
             None,
             keys,

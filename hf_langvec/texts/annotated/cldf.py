@@ -1,6 +1,7 @@
 """The ExampleTable of a CLDF data set, by its metadata file or as a lone CSV file with the usual column names."""
 
 import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -15,6 +16,8 @@ from hf_crosslingual.text import plain_suffix, read_lines, read_text, tidy
 from hf_langvec.texts.annotated.interlinear import as_written, glossed_words
 from hf_langvec.texts.annotated.sentences import Sentence
 from hf_langvec.texts.bibles.bible import MAX_VERSE_LENGTH
+
+logger = logging.getLogger(__name__)
 
 # The usual column for each property of the CLDF ontology. The first is required.
 _EXAMPLE_COLUMNS = {
@@ -122,9 +125,13 @@ def read_cldf(path: Path, options: TableOptions, language: Collection[str], unal
     chosen = _one_language(counts, names, language, path)
     # Each further translation of a sentence is a row of its own, without glosses.
     in_english = {value(row, "primaryText"): value(row, "translatedText") for row in table if is_english(row)}
+    doubtful = 0
     for row in table:
         text, reference = value(row, "primaryText"), value(row, "id") or f"line {row.line}"
-        if value(row, "languageReference") != chosen or value(row, "grammaticalityJudgement") or text.startswith("*"):
+        if value(row, "languageReference") != chosen:
+            continue
+        if value(row, "grammaticalityJudgement") or text.startswith("*"):
+            doubtful += 1
             continue
         glosses = items(row, "gloss")
         words = glossed_words(items(row, "analyzedWord") or text.split(), glosses) if glosses else []
@@ -132,3 +139,5 @@ def read_cldf(path: Path, options: TableOptions, language: Collection[str], unal
             unaligned.append(reference)
         translation = in_english.get(text) or value(row, "translatedText")
         yield Sentence(reference, text, tidy(translation), as_written(words or [], text))
+    if doubtful:
+        logger.warning("%s: left out %d examples that are marked as ungrammatical or doubtful.", path, doubtful)

@@ -25,7 +25,7 @@ _SAMPLE_BYTES = 1 << 16
 _MARKS = {
     "flex": rb"\A\s*<(?s:.*)<interlinear-text\b",
     "conllu": rb"(?m)^ *1 *\t(?:[^\t\n]*\t){5} *(?:\d+|_) *(?:\t[^\t\n]*){3}\s*?$",
-    "cldf": rb'(?i)\A\s*\{(?s:.*)cldf\.clld\.org|\A(?:.*\n){0,5}(?:.*[,;\t|])?[" ]*Primary[_ ]Text[" ]*(?:[,;\t|]|$)',
+    "cldf": rb'(?i)\A\s*\{(?s:.*)cldf\.clld\.org|\A(?:.*\n){0,5}(?:.*[,;\t|])?[" ]*Primary_Text[" ]*(?:[,;\t|]|$)',
     "toolbox": rb"(?im)^ *\\(?:tx|t|mb|text|utterance)[ \t@]|\A(?!(?s:.*)\\v\s)(?s:.*)^\\(?:_sh|ref)\s",
     "bible": rb"\\v\s+\d|<osis|<cesDoc",
 }
