@@ -27,6 +27,7 @@ MOVED = {
     "hf_langvec.profile.contrasts": "hf_langvec.profile.signals.contrasts",
     "hf_langvec.profile.english_data": "hf_langvec.profile.english.data",
     "hf_langvec.profile.experts": "hf_langvec.profile.predictor.experts",
+    "hf_langvec.profile.findings": "hf_langvec.profile.evidence.linked_orders",
     "hf_langvec.profile.kernels": "hf_langvec.profile.predictor.kernels",
     "hf_langvec.profile.markers": "hf_langvec.profile.signals.markers",
     "hf_langvec.profile.model": "hf_langvec.profile.predictor.model",

@@ -46,7 +46,7 @@ def text_warnings(text: ParallelText, tier: int, features: dict[str, Prediction]
         if name.startswith("S_") and feature.accuracy is not None
     ]
     if TIERS[tier].verses < RELIABLE_VERSES and syntax:
-        accuracy, majority = np.mean(syntax, axis=0)
+        accuracy, majority = np.array(syntax).mean(axis=0)
         values = "the syntax values that the annotation leaves open" if is_analysed else "syntax values"
         warnings.append(
             f"Little text: at this size about {accuracy:.0f}% of {values} are right, where guessing gets "

@@ -8,16 +8,19 @@ from itertools import product
 import numpy as np
 import pytest
 
+from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.text import read_lines
 from hf_langvec.cli import main
 from hf_langvec.profile.evidence.gathering import Evidence
 from hf_langvec.profile.evidence.records import Finding
 from hf_langvec.profile.prediction import Prediction
 from hf_langvec.profile.predictor.consistency import IMPLICATIONS, reconcile
+from hf_langvec.profile.predictor.neighbour_opinions import nearest_votes
 from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, with_clauses
 from hf_langvec.profile.profiler import profile_pairs, profile_text
 from hf_langvec.profile.sketch import make_claims
 from hf_langvec.texts.annotated import ANNOTATED_FORMATS
+from hf_langvec.typology.languages import load_languages
 from hf_langvec.typology.neighbours import distances_without_twins, neighbour_average
 from hf_langvec.typology.uriel import load_uriel
 
@@ -152,6 +155,20 @@ def test_text_with_no_translation_gets_its_sounds_and_says_so(spanish, tmp_path,
     assert "no translation" in output.err and record["basis"] == [] and record["markers"] == []
     assert record["sketch"] and all(claim["feature"].startswith("P_") for claim in record["sketch"])
     assert record["nearest"][0]["language"] == "spa"
+
+
+def test_two_columns_of_a_cldf_table_can_be_read_as_pairs(annotated_file):
+    options = TableOptions(columns=("Translated_Text", "Primary_Text"), delimiter="comma")
+    assert profile_text(annotated_file("cldf"), options=options).basis == ["English"]
+
+
+def test_a_named_language_follows_its_neighbours_unless_the_text_is_sure(invented):
+    votes = nearest_votes(load_languages()["fra"])[0]
+    features = profile_pairs(invented(True), "fra").features
+    ours = np.array([feature.probability for feature in features.values()])
+    assert np.all(np.abs(ours[(ours > 0.5) != (votes > 0.5)] - 0.5) >= 0.47)
+    alone = np.array([feature.probability for feature in profile_pairs(invented(True)).features.values()])
+    assert np.sum((alone > 0.5) != (votes > 0.5)) > 3 * np.sum((ours > 0.5) != (votes > 0.5))
 
 
 @pytest.mark.parametrize("name", ["pairs.tsv", "pairs.txt"])

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from hf_langvec.profile.evidence.linked_orders import MIN_CASES, MIN_RARER_SHARE, RELATIONS, SHOWN_EXAMPLES, SHOWN_PAIRS
 from hf_langvec.profile.evidence.named_markers import feature_labels, gloss_labels, is_noun, meaning_of
 from hf_langvec.profile.evidence.quoting import quote_sentence
 from hf_langvec.profile.evidence.records import Example, Finding, WordPair
-from hf_langvec.profile.findings import MIN_CASES, MIN_RARER_SHARE, RELATIONS, SHOWN_EXAMPLES, SHOWN_PAIRS
 from hf_langvec.texts.annotated import AnnotatedText, Sentence, Word
 from hf_langvec.texts.annotated.glosses import ASPECTS_AND_MOODS, CASES, TENSES
 from hf_langvec.texts.annotated.interlinear import bare

@@ -7,9 +7,9 @@ from hf_langvec.profile.evidence.annotated_orders import find_annotated_orders
 from hf_langvec.profile.evidence.inflections import find_inflections
 from hf_langvec.profile.evidence.letters import find_spellings
 from hf_langvec.profile.evidence.linked_markers import find_linked_markings
+from hf_langvec.profile.evidence.linked_orders import RELATIONS, find_word_orders
 from hf_langvec.profile.evidence.named_markers import find_function_words, find_glossed_markings
 from hf_langvec.profile.evidence.records import CATEGORIES, Finding, Marker, Marking, Spelling
-from hf_langvec.profile.findings import RELATIONS, find_word_orders
 from hf_langvec.profile.linking.linked_text import ParallelText
 
 MIN_TREEBANK_SHARE = 0.03

@@ -1,6 +1,6 @@
 """Rebuild the shipped profile data, and print every figure of docs/results/profiles.md as JSON lines.
 
-It takes about 20 minutes on one core, most of them to measure 730 Bibles. A second run reuses the --cache-dir.
+It takes about 30 minutes on one core, most of them to measure 730 Bibles. A second run reuses the --cache-dir.
 """
 
 import argparse

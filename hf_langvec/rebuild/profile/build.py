@@ -20,7 +20,14 @@ from hf_langvec.rebuild.profile.dominant_orders import read_oblique_clauses
 from hf_langvec.rebuild.profile.english_index import index_english
 from hf_langvec.rebuild.profile.fitting import Corpus, Sample, fit_model
 from hf_langvec.rebuild.profile.other_texts import book_sample, sentence_pair_sample, udhr_sample
-from hf_langvec.rebuild.profile.refining import MIN_TESTED_LANGUAGES, NO_FOLD, Refiner, Tested, feature_scores
+from hf_langvec.rebuild.profile.refining import (
+    MIN_TESTED_LANGUAGES,
+    NO_FOLD,
+    Refiner,
+    Tested,
+    feature_scores,
+    neighbours_dominance,
+)
 from hf_langvec.rebuild.profile.samples import corpus_files, measure_corpus
 from hf_langvec.rebuild.profile.spelling_only import fit_spelling
 from hf_langvec.rebuild.profile.tagger_training import train_tagger
@@ -91,7 +98,9 @@ def build_refinement(
         codes = tested[name].sample.codes
         scores, errors = zip(*(refiner.order_scores(codes, refined[name][1][mode]) for mode in MODES), strict=True)
         order_scores.append(scores)
-        orders = dict(zip(SCORED_ORDERS, scores[0].round(1).tolist(), strict=True))
+        baseline = refiner.order_scores(codes, neighbours_dominance(tested[name].result))[0][:, 0]
+        rows = np.column_stack([scores[0][:, :2], baseline]).round(1).tolist()  # text alone, majority, 3 neighbours
+        orders = dict(zip(SCORED_ORDERS, rows, strict=True))
         print_json({"kind": name, "dominant_orders": orders, "order_ece": round(errors[0], 4)})
     # Excerpts of Bibles stand in for long sets of pairs elsewhere, but share far more words with the training texts.
     stand_ins = [*(tier.name if tier.is_bible else UDHR for tier in TIERS), NO_ENGLISH]

@@ -95,3 +95,11 @@ def feature_scores(result: Validation, mode: str) -> np.ndarray:
     labels = load_uriel().labels(result.codes)
     right, guessed = ((result.probabilities[method] > 0.5) == labels for method in (mode, "majority"))
     return paired_scores(right, guessed, ~np.isnan(labels))
+
+
+def neighbours_dominance(result: Validation) -> dict[str, np.ndarray]:
+    """The baseline for dominant orders: whichever more of the 3 neighbours have."""
+    votes = dict(zip(load_uriel().features.tolist(), result.probabilities["3 neighbours"].T, strict=True))
+    pairs = {name: (1 + votes[order.before] - votes[order.after]) / 2 for name, order in ORDERS.items()}
+    nobody = np.zeros(len(result.codes))
+    return pairs | {clause: votes.get(f"S_{clause}", nobody) for clause in CLAUSES + OBLIQUE_CLAUSES}

@@ -1,4 +1,4 @@
-"""The evidence behind a word-order finding: counts, the commonest word pairs, and verses to check them in."""
+"""Word orders by links to the English: counts, the commonest word pairs, and verses to check them in."""
 
 from collections import Counter, defaultdict
 
