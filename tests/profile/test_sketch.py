@@ -126,6 +126,12 @@ def test_glosses_and_trees_settle_the_grammar_with_or_without_english(annotated_
     assert forms(profile, "accusative") == ["-yi"]
 
 
+def test_a_word_that_recurs_is_not_taken_for_the_subject_in_its_other_role(annotated_file):
+    subject = profile_text(annotated_file("toolbox")).evidence.orders["subject"]
+    shown = [gloss for example in subject.examples for _, gloss, role in example.glosses if role == "dependent"]
+    assert subject.source == "glosses" and shown and not any("ACC" in gloss for gloss in shown)
+
+
 def test_a_treebank_takes_its_english_from_a_file(annotated_file, glossed, tmp_path, capsys):
     (tmp_path / "en").write_text("\n".join(english for english, _ in glossed))
     assert profile_text(annotated_file("conllu", ""), english=tmp_path / "en").basis == ["English", "trees"]
@@ -195,6 +201,7 @@ def test_a_training_language_is_named_and_a_stranger_has_no_close_match(spanish_
 def test_turkish_shows_both_forms_of_its_suffixes(shared_data):
     profile = profile_text(shared_data / "bible" / "corpus" / "tur-turytc.txt.xz")
     assert sorted(forms(profile, "plural")) == ["-lar", "-ler"]
+    assert ("çocuk", "çocuklar") in [(use.unmarked, use.word) for use in profile.markings[0].markers[0].uses]
     assert {"-da", "-de"} <= set(forms(profile, "“in”")) and {"mi", "mı"} <= set(forms(profile, "yes-no question"))
     assert not forms(profile, "definite")
 

@@ -31,13 +31,13 @@ COMPARED_FORMS = 8  # of a word, in looking for an example
 NOUN_REACHES, VERB_REACHES = (1, 2), (1, 3, 8)  # how far from its host a marking word is looked for, within the clause
 
 
-def _minimal_pair(marked: list[str], unmarked: list[str]) -> tuple[str, str]:
-    """The two forms that differ in the fewest letters, or the first alone if no other shares its stem."""
+def _minimal_pair(letters: str, marked: list[str], unmarked: list[str]) -> tuple[str, str]:
+    """The shortest two forms that differ by just these letters, or else that share a stem; or else one form alone."""
     pairs = []
     for word, plain in product(marked, unmarked):
         shared = SequenceMatcher(None, word[:MAX_WORD_LENGTH], plain[:MAX_WORD_LENGTH]).find_longest_match().size
         if word != plain and 2 * shared > len(plain):
-            pairs.append((len(word) + 2 * len(plain) - 3 * shared, len(word), word, plain))
+            pairs.append((word.replace(letters, "", 1) != plain, len(word) + len(plain) - shared, word, plain))
     return min(pairs)[2:] if pairs else (marked[0], "")
 
 
@@ -89,7 +89,7 @@ class _WordClass:
                 ]
                 for side in (holding, lacking)
             )
-            word, plain = (own[0], "") if candidate.place == "word" else _minimal_pair(own, others)
+            word, plain = (own[0], "") if candidate.place == "word" else _minimal_pair(candidate.letters, own, others)
             uses.append(Use(word, str(text.english.lemma_names[lemma]), plain))
 
         verses = text.english.verses[self.sources[holding]]

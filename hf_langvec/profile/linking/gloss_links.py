@@ -84,7 +84,7 @@ def _targets(
 def link_by_glosses(
     english: EnglishText, translation: Translation, sentences: Sequence[Sentence], links: Links
 ) -> tuple[Links, np.ndarray]:
-    """`links`, corrected wherever a sentence is glossed, and a mask of the English tokens that a gloss linked."""
+    """`links`, corrected wherever a sentence is glossed, and a mask of the English tokens that just one gloss names."""
     links = Links(*(column.copy() for column in links))
     positions = word_positions(translation, sentences)
     glossed = np.zeros(len(english.tokens), dtype=bool)
@@ -105,4 +105,4 @@ def link_by_glosses(
         links.best.strengths < KEPT_STRENGTH
     )
     links.targets[weak], links.strengths[weak] = -1, 0
-    return links, glossed
+    return links, glossed & (links.targets[:, 1] < 0)
