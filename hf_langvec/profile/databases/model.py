@@ -29,6 +29,7 @@ from hf_langvec.typology.storage import DATABASE_TABLES
 FILE_NAME = "from-text.npz"
 FORMAT = ArrayFormat(1, "model of WALS and Grambank", "Install hf-crosslingual again.")
 KNOWLEDGE = ("text", "language", "family", "place", "family and place")  # what may be known of the text's language
+NO_ENGLISH = "no English"  # the tier of a text with no translation
 _LOOKALIKES, _LOOKALIKE_SHARPNESS = 10, 50
 _FIT_SHARPNESS, _FIT_WEIGHT = 15, 50
 _DUAL_STEPS = 12  # each way from 0: the errors of rounding average out over hundreds of Bibles

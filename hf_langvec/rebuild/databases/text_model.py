@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from hf_crosslingual.cli import print_json
-from hf_langvec.profile.databases.model import KNOWLEDGE, FromText
+from hf_langvec.profile.databases.model import KNOWLEDGE, NO_ENGLISH, FromText
 from hf_langvec.profile.databases.pool import Pool, load_pool
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.predictor.model import FULL, TIERS, load_model
+from hf_langvec.profile.predictor.refinement import SPELLING_TIER
 from hf_langvec.rebuild.databases.text_fitting import fit_predictor
 from hf_langvec.rebuild.databases.text_validation import (
     LeftOut,
@@ -42,7 +43,9 @@ def gather_texts(pool: Pool, data_dir: Path, cache: Path) -> dict[str, Texts]:
     excerpts = measure_corpus({code: files[code] for code in codes.tolist()}, sizes, english, cache)
     samples = [*(Sample(codes, signals) for signals in excerpts), Sample(model.codes, model.signals)]
     by_tier = dict(enumerate(samples)) | {_tier(PAIRS): udhr_sample(data_dir / "udhr", english, cache)}
-    return {TIERS[tier].name: labelled_texts(pool, sample, tier) for tier, sample in by_tier.items()}
+    texts = {TIERS[tier].name: labelled_texts(pool, sample, tier) for tier, sample in by_tier.items()}
+    alone = udhr_sample(data_dir / "udhr", english, cache, with_english=False)
+    return texts | {NO_ENGLISH: labelled_texts(pool, alone, SPELLING_TIER)}
 
 
 def labelled_texts(pool: Pool, sample: Sample, tier: int) -> Texts:
