@@ -1,6 +1,7 @@
 from .atlas.catalogue import find_features as find_features
 from .atlas.export import write_answers as write_answers
 from .atlas.listing import get_languages as get_languages
+from .atlas.profiles import profile_answers as profile_answers
 from .atlas.values import get_values as get_values
 from .configuration_langvec import LangVecConfig as LangVecConfig
 from .configuration_langvec import LangVecLMConfig as LangVecLMConfig

@@ -55,7 +55,9 @@ def choose_database(queries: Iterable[str], database: str | None) -> str:
     chosen = database or next(iter(implied), "uriel")
     for other, query in implied.items():
         if other != chosen:
-            raise InputError(f"{query} is a feature of {other}, not of {chosen}. Ask for it apart, with --database {other}.")
+            raise InputError(
+                f"{query} is a feature of {other}, not of {chosen}. Ask for it apart, with --database {other}."
+            )
     return chosen
 
 

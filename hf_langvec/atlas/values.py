@@ -4,8 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from hf_crosslingual.errors import InputError
 from hf_langvec.atlas.catalogue import URIEL_LABELS, choose_database, select_features
 from hf_langvec.lookup.features import get_features, load_filled
@@ -73,13 +71,13 @@ def uriel_answer(named: NamedLanguage, features: Sequence[Feature]) -> Answer:
         filled.evidence(rows[0]),
     )
     cells = {
-        feature.id: _uriel_cell(float(shares[column]), is_documented[column], evidence[column])
+        feature.id: uriel_cell(float(shares[column]), bool(is_documented[column]), evidence[column])
         for feature, column in zip(features, columns, strict=True)
     }
     return Answer(replace(table[named.code], given=named.given), cells, named.code)
 
 
-def _uriel_cell(share: float, is_documented: np.bool_, evidence: tuple[str, ...]) -> Cell:
+def uriel_cell(share: float, is_documented: bool, evidence: tuple[str, ...]) -> Cell:
     value, probability = str(int(share >= 0.5)), round(max(share, 1 - share), 4)
     if not is_documented:
         return Cell(

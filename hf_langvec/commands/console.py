@@ -38,13 +38,10 @@ def add_output_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_database_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--database",
-        choices=DATABASES,
-        type=str.lower,
-        help="default: the one that the features' IDs are from, or uriel",
-    )
+def add_database_argument(
+    parser: argparse.ArgumentParser, help: str = "default: the one that the features' IDs are from, or uriel"
+) -> None:
+    parser.add_argument("--database", choices=DATABASES, type=str.lower, help=help)
 
 
 def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,16 +11,17 @@ if TYPE_CHECKING:
 def print_database_profile(result: "DatabaseProfile", everything: bool) -> None:
     applicable = {key: value for key, value in result.features.items() if value.cell.applicable}
     shown = applicable if everything else result.sketch()
-    print(f"{result.profile.path}: {result.profile.segments:,} {result.profile.unit}. All values are predicted.")
     print_table(("confidence", "accuracy", "majority", "ID", "feature and value"), map(_row, shown.values()))
+    print("Every value is predicted. Confidence is the chance of being true, not a frequency.")
     if not everything:
-        print(f"These are the {len(shown)} features that such a text predicts well; --all lists every feature.")
+        print(f"These are the {len(shown)} features that this text tells well; --all lists every feature.")
 
 
 def _row(value: "TextValue") -> tuple[str, ...]:
     feature, cell = value.feature, value.cell
     tested = ("-" if share is None else f"{share:.0f}%" for share in (value.accuracy, value.majority_accuracy))
     statement = f"{feature.name}{'' if feature.name.endswith('?') else ':'} {cell.label} ({cell.value})"
+    statement += ", by the annotation" * value.is_annotated
     if value.documented is not None and value.documented != cell.value:
         statement += f", but documented as {feature.labels[value.documented]} ({value.documented})"
-    return f"{min(cell.probability, 0.99):.2f}", *tested, feature.id, statement
+    return f"{value.percent / 100:.2f}", *tested, feature.id, statement

@@ -35,8 +35,8 @@ from hf_langvec.profile.sources import link_bible, link_pairs, link_path
 from hf_langvec.profile.storage import SHIPPED
 from hf_langvec.texts.bibles import Bible
 from hf_langvec.typology.languages import Language, load_languages
-from hf_langvec.typology.resolve import resolve_language
 from hf_langvec.typology.uriel import load_uriel
+from hf_langvec.typology.varieties import resolve_variety
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ def profile_text(
     `language` (a code, a name, or the result of `language_at`) adds the evidence of relatives and neighbours.
     `format` is a Bible's, an annotated text's, "pairs" or "text", where the content does not tell.
     """
-    language = resolve_language(language) if isinstance(language, str) else language
+    language = resolve_variety(language) if isinstance(language, str) else language
     names = (language.code, language.glottocode, language.name) if language else ()
     return predict(link_path(path, english, format, options or TableOptions(), names), language, str(path))
 
@@ -134,7 +134,9 @@ def _unrefined(predicted: np.ndarray, model: Model, tier: int, mode: str) -> Pre
     }
 
 
-def _with_documented(features: Predictions, code: str) -> Predictions:
+def _with_documented(features: Predictions, code: str | None) -> Predictions:
+    if code is None or code not in load_languages():
+        return features
     documented = load_uriel().values_with_loans(load_languages().rows([code]))[0]
     return {
         name: replace(features[name], documented=_number(value, 4))
@@ -165,7 +167,7 @@ def _nearest(
 def predict(text: ParallelText, language: str | Language | None, name: str, folder: Path = SHIPPED) -> Profile:
     """`name` only labels the result. `folder` holds the English data and the model."""
     model, refinement = load_model(folder), load_refinement(folder)
-    language = resolve_language(language) if isinstance(language, str) else language
+    language = resolve_variety(language) if isinstance(language, str) else language
     code, mode = language.code if language and language.code else None, mode_of(language)
     tier = model.tier_of(text.evidence, text.is_bible) if text.has_english else SPELLING_TIER
     kind = tier if text.has_english else SPELLING
@@ -193,7 +195,7 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
         logger.warning("%s: %s", name, warning)
     neighbours = _describe(language) if language and mode != "text" else None
     return Profile(
-        *(name, _with_documented(features, code) if code else features, nearest, code, neighbours, warnings, text),
+        *(name, _with_documented(features, code), nearest, code, neighbours, warnings, text),
         given=(language and language.given) or code,
         orders=orders,
         in_training=in_training,

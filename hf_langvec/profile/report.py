@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import regex
 
 from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.errors import InputError
+from hf_langvec.profile.databases.prediction import DatabaseProfile
 from hf_langvec.profile.descriptions import SECTIONS, describe_feature, section
 from hf_langvec.profile.evidence.records import CATEGORIES
 from hf_langvec.profile.result import Profile
 from hf_langvec.profile.sketch.order_claims import ORDER_TOPICS
+from hf_langvec.typology.databases import CITATIONS, TITLES
 
 _RIGHT_TO_LEFT = regex.compile(r"[\p{M}=-]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}][\w=-]*")
 
 
-def render_report(profiles: Sequence[Profile]) -> str:
+def render_report(profiles: Sequence[Profile | DatabaseProfile]) -> str:
+    """The results of `profile_database` also get a table in that database's terms."""
+    texts = [each.profile if isinstance(each, DatabaseProfile) else each for each in profiles]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -26,7 +32,18 @@ def render_report(profiles: Sequence[Profile]) -> str:
     environment.filters.update(section=section, isolated=_isolated)
     environment.globals.update(describe=describe_feature, sections=SECTIONS, categories=CATEGORIES)
     template = environment.get_template("report.html")
-    return template.render(profiles=profiles, titles=_titles(profiles), topics=_topics(profiles))
+    return template.render(profiles=texts, titles=_titles(texts), topics=_topics(texts), database=_database(profiles))
+
+
+def _database(profiles: Sequence[Profile | DatabaseProfile]) -> dict[str, Any] | None:
+    results = [each for each in profiles if isinstance(each, DatabaseProfile)]
+    if not results:
+        return None
+    name, settled = results[0].database, {key for result in results for key in result.sketch()}
+    if [result.database for result in results] != [name] * len(profiles):
+        raise InputError("Found profiles in the terms of different databases. Write a report for each.")
+    rows = [value.feature for key, value in results[0].features.items() if key in settled]
+    return {"results": results, "title": TITLES[name], "rows": rows, "credit": CITATIONS[name]}
 
 
 def _isolated(summary: str) -> str:
@@ -51,6 +68,6 @@ def _titles(profiles: Sequence[Profile]) -> list[str]:
     return names if len(set(names)) == len(names) else [profile.path for profile in profiles]
 
 
-def write_report(profiles: Sequence[Profile], path: str | Path) -> None:
+def write_report(profiles: Sequence[Profile | DatabaseProfile], path: str | Path) -> None:
     with atomic_file(path) as temporary:
         temporary.write_text(render_report(profiles), encoding="utf-8", errors="replace")

@@ -146,7 +146,7 @@ def _resolve(
     if not candidates and GLOTTOCODE.fullmatch(text) and (row := load_glottolog().find(text)) != NO_LANGUOID:
         raise InputError(
             f"{load_glottolog().names[row]} ({text}) has no ISO 639-3 code, so URIEL lacks it. "
-            "`features` and `profile` know it with --database wals or grambank."
+            "`features` knows it with --database wals or grambank."
         )
     if not candidates:
         nearest = nearest_by_name(treebank_language(text) or text) if suggest else []

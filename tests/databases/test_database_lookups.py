@@ -22,7 +22,10 @@ def test_documented_values_are_the_databases_own_and_credit_their_source(langvec
     assert "Dryer" in cell["evidence"][1] and "Kuno-1973" in cell["evidence"][2]
     assert irish["features"]["81A"]["label"] == "VSO"
     (english,) = langvec("features", "eng", "--feature", "gb020", "--feature", "GB024")
-    assert [(cell["value"], cell["label"]) for cell in english["features"].values()] == [("1", "present"), ("1", "Num-N")]
+    assert [(cell["value"], cell["label"]) for cell in english["features"].values()] == [
+        ("1", "present"),
+        ("1", "Num-N"),
+    ]
 
 
 @pytest.mark.parametrize("database", ["wals", "grambank"])

@@ -56,7 +56,10 @@ def test_the_shipped_model_fits_the_profile_models_tiers_and_kernels(bibles):
     model, pool = load_from_text(), load_pool()
     assert model.tiers.tolist() == [tier.name for tier in TIERS]
     kernels = {name: kernel[::10] for name, kernel in bibles.kernels.items()}
-    found, labels = model.predictor.predict(kernels, lookalike_weights(kernels, pool), pool), pool.labels[bibles.rows[::10]]
+    found, labels = (
+        model.predictor.predict(kernels, lookalike_weights(kernels, pool), pool),
+        pool.labels[bibles.rows[::10]],
+    )
     assert ((found > 0.5) == labels)[~np.isnan(labels)].mean() > 0.95
 
 
@@ -72,7 +75,10 @@ def test_a_hidden_family_is_hidden_in_every_database(bibles, monkeypatch):
     whole = load_pool()
     kept = slice(whole.feature_ids.index("81A"), whole.feature_ids.index("90A"))
     pool = replace(
-        whole, values=whole.values[:, kept], columns=Columns(whole.columns.sizes[kept]), feature_ids=whole.feature_ids[kept]
+        whole,
+        values=whole.values[:, kept],
+        columns=Columns(whole.columns.sizes[kept]),
+        feature_ids=whole.feature_ids[kept],
     )
     folds = pool_folds(whole, {"all": bibles}, "family")
     hidden = folds == folds[whole.rows(["deu"])[0]]

@@ -204,7 +204,9 @@ def test_our_tables_are_consulted_only_when_allowed(langvec, tmp_path):
     truth = {row["Glottocode"]: row["mine"] for row in rows[::3]}
     path = write_table(tmp_path / "t.csv", [row | {"mine": "?"} if row["Glottocode"] in truth else row for row in rows])
     wrong = {
-        use: sum(truth[each["language"]] != each["value"] for each in langvec("fill", path, "--folds", "0", "--use", use))
+        use: sum(
+            truth[each["language"]] != each["value"] for each in langvec("fill", path, "--folds", "0", "--use", use)
+        )
         for use in ("glottolog", "all")
     }
     assert wrong["all"] <= 1 < wrong["glottolog"]

@@ -20,7 +20,9 @@ def random_table(languages=150, features=20, size=3, seed=0):
 def test_a_feature_of_two_values_takes_one_column_and_every_distribution_sums_to_one():
     columns = Columns([2, 3])
     np.testing.assert_array_equal(columns.labels(np.array([[1, 2], [MISSING, 0]])), [[1, 0, 0, 1], [np.nan, 1, 0, 0]])
-    np.testing.assert_allclose(columns.distributions(np.array([[0.8, 0.1, 0.1, 0.3]])), [[0.2, 0.8, 0.2, 0.2, 0.6]], 1e-5)
+    np.testing.assert_allclose(
+        columns.distributions(np.array([[0.8, 0.1, 0.1, 0.3]])), [[0.2, 0.8, 0.2, 0.2, 0.6]], 1e-5
+    )
 
 
 def test_on_pure_noise_the_model_claims_and_scores_no_more_than_chance():
@@ -52,7 +54,12 @@ def test_ten_folds_hide_each_documented_cell_once():
 def test_outside_columns_and_texts_are_used(kind):
     table = random_table(200, 3, size=2)
     truth = table.values.astype(np.float32)
-    told = Table(table.languages, table.values, table.columns, **{kind: truth if kind == "outside" else lambda _: 0.1 + 0.8 * truth})
+    told = Table(
+        table.languages,
+        table.values,
+        table.columns,
+        **{kind: truth if kind == "outside" else lambda _: 0.1 + 0.8 * truth},
+    )
     assert score_hidden(told, hidden_folds(told, 1)).accuracy[MODEL] > 95
 
 

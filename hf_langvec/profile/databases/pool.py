@@ -9,6 +9,7 @@ import numpy as np
 from hf_langvec.profile.predictor.model import load_model
 from hf_langvec.typology.databases import NO_ROW, TITLES, load_database
 from hf_langvec.typology.filling.columns import MISSING, Columns
+from hf_langvec.typology.filling.exclusions import find_exclusions
 from hf_langvec.typology.glottolog import NO_LANGUOID, load_glottolog
 from hf_langvec.typology.languages import Language
 from hf_langvec.typology.neighbours import HALF_CIRCUMFERENCE_KM, assumed_distances, weighted_vote
@@ -34,6 +35,10 @@ class Pool:
     @cached_property
     def shares(self) -> np.ndarray:
         return feature_shares(self.labels).astype(np.float32)
+
+    @cached_property
+    def exclusions(self) -> np.ndarray:
+        return find_exclusions(self.values, self.columns)
 
     @cached_property
     def languages(self) -> list[Language]:

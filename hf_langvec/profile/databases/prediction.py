@@ -5,21 +5,34 @@ from typing import Any
 
 import numpy as np
 
-from hf_langvec.profile.databases.model import KNOWLEDGE, load_from_text, lookalike_weights, temper, tempering_inputs
+from hf_langvec.profile.databases.model import (
+    KNOWLEDGE,
+    NO_ENGLISH,
+    load_from_text,
+    lookalike_weights,
+    temper,
+    tempering_inputs,
+)
 from hf_langvec.profile.databases.pool import Pool, load_pool
+from hf_langvec.profile.databases.shown import Shares, annotated_shares, evidence_key
 from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.prediction import ANNOTATED, as_percent
 from hf_langvec.profile.predictor.model import TIERS, load_model
 from hf_langvec.profile.predictor.neighbour_opinions import mode_of
+from hf_langvec.profile.predictor.refinement import SPELLING_TIER
 from hf_langvec.profile.result import Profile
-from hf_langvec.profile.signals.measure import Signals, measure
-from hf_langvec.typology.answers import Answer, Answers, Cell, Feature
+from hf_langvec.profile.signals.measure import measure
+from hf_langvec.typology.answers import PREDICTED, Cell, Feature
 from hf_langvec.typology.applicability import applies
-from hf_langvec.typology.databases import CITATIONS, NO_ROW, Database, load_database, predicted_cell
+from hf_langvec.typology.databases import NO_ROW, Database, load_database, predicted_cell
+from hf_langvec.typology.filling.columns import MISSING
+from hf_langvec.typology.filling.exclusions import made_to_agree
 from hf_langvec.typology.glottolog import NO_LANGUOID, load_glottolog
 from hf_langvec.typology.languages import Language
 from hf_langvec.typology.varieties import resolve_variety
 
 MIN_GAIN = 5.0  # points over the majority value: about twice the standard error of a feature's accuracy
+MIN_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True)
@@ -31,10 +44,21 @@ class TextValue:
     accuracy: float | None
     majority_accuracy: float | None
     documented: str | None  # the database's value for a named language, for comparison only
+    shown_by: str | None = None  # the key of the counts or morphemes that bear on it
+
+    @property
+    def is_annotated(self) -> bool:
+        return self.cell.evidence == evidence_of(ANNOTATED)
+
+    @property
+    def percent(self) -> int:
+        return as_percent(self.cell.probability)
 
     @property
     def informative(self) -> bool:
-        if self.accuracy is None or self.majority_accuracy is None:
+        if self.is_annotated:
+            return True
+        if self.accuracy is None or self.majority_accuracy is None or self.cell.probability < MIN_CONFIDENCE:
             return False
         return self.cell.applicable and self.accuracy - self.majority_accuracy >= MIN_GAIN
 
@@ -53,7 +77,7 @@ class DatabaseProfile:
     features: dict[str, TextValue]
 
     def sketch(self) -> dict[str, TextValue]:
-        """The features that apply, and that such a text tells clearly better than guessing does."""
+        """What the annotation settles, and the likely values of features that such a text tells better than a guess."""
         return {key: value for key, value in self.features.items() if value.informative}
 
     def to_dict(self) -> dict[str, Any]:
@@ -64,13 +88,6 @@ class DatabaseProfile:
         features = {key: value.record() for key, value in self.features.items()}
         return self.profile.to_dict() | named | {"database": self.database, "features": features}
 
-    def answers(self) -> Answers:
-        """For `write_answers`. A text of an unnamed language goes under its path."""
-        language, path = self.language or Language(""), self.profile.path
-        language = replace(language, code=language.code or path, name=language.name or path)
-        answer = Answer(language, {key: value.cell for key, value in self.features.items()}, language.code)
-        return Answers([value.feature for value in self.features.values()], [answer], (CITATIONS[self.database],))
-
 
 def profile_database(profile: Profile, database: str, language: str | Language | None = None) -> DatabaseProfile:
     """Predict `wals` or `grambank` from the text of a `profile`.
@@ -78,45 +95,59 @@ def profile_database(profile: Profile, database: str, language: str | Language |
     `language` (a code, a Glottocode, a name, or the result of `language_at`) adds the evidence of its relatives and
     neighbours. It defaults to the profile's. Its own documented values are not copied.
     """
-    language = language or profile.given or profile.language
+    language = language or profile.language
     known = resolve_variety(language) if isinstance(language, str) else language
-    text = profile.text
-    tier = load_model().tier_of(text.evidence, text.is_bible)
-    return DatabaseProfile(
-        profile, database, known, predict_values(measure(text, load_english()), tier, database, known)
-    )
-
-
-def predict_values(signals: Signals, tier: int, database: str, language: Language | None) -> dict[str, TextValue]:
-    """From one text's signals, and its place in the profile model's TIERS."""
     source, model, pool = load_database(database), load_from_text(), load_pool()
-    kernels = load_model().compare(signals, tier)[1]
-    placed = _on_glottologs_tree(language) if language else Language("")
-    mode = mode_of(placed)
-    size, knowledge = model.tiers.tolist().index(TIERS[tier].name), KNOWLEDGE.index(mode)
-    from_text = model.predictor.predict(kernels, lookalike_weights(kernels, pool), pool)
-    votes = pool.votes(pool.vote_weights([placed]) * (mode != "text"), pool.rows([placed.glottocode or placed.code]))
-    inputs = tempering_inputs(from_text, votes, pool.shares[None])
-    cells = _cells(source, pool, temper(inputs, model.tempering[size, knowledge], pool)[0], mode)
-    documented = _documented(source, language)
-    return {
-        feature.id: TextValue(
-            feature,
-            cells[feature.id],
-            _percent(model.accuracy[size, knowledge, position]),
-            _percent(model.majority_accuracy[size, position]),
-            documented.get(feature.id),
+    placed = _on_glottologs_tree(known) if known else Language("")
+    distribution, size, knowledge = _from_text(profile, placed)
+    annotated = annotated_shares(profile)
+    cells = _cells(source, pool, distribution, annotated, KNOWLEDGE[knowledge] != "text")
+    documented, values = _documented(source, known), {}
+    for feature in source.features:
+        position = pool.feature_ids.index(feature.id)
+        tested = model.accuracy[size, knowledge, position], model.majority_accuracy[size, position]
+        accuracy, majority = (None if feature.id in annotated else _percent(share) for share in tested)
+        shown_by = evidence_key(profile, feature.id)
+        values[feature.id] = TextValue(
+            feature, cells[feature.id], accuracy, majority, documented.get(feature.id), shown_by
         )
-        for feature in source.features
-        for position in [pool.feature_ids.index(feature.id)]
-    }
+    return DatabaseProfile(profile, database, known, values)
 
 
-def _cells(database: Database, pool: Pool, distributions: np.ndarray, mode: str) -> dict[str, Cell]:
-    evidence = ("text",) if mode == "text" else ("text", "neighbours")
+def evidence_of(source: str, has_neighbours: bool = False) -> tuple[str, ...]:
+    """What a value from a text drew on."""
+    return ("annotation",) if source == ANNOTATED else ("text", "neighbours") if has_neighbours else ("text",)
+
+
+def _from_text(profile: Profile, language: Language) -> tuple[np.ndarray, int, int]:
+    """The distribution over all values, and the model's places for this size of text and this KNOWLEDGE."""
+    text, model, pool, mode = profile.text, load_from_text(), load_pool(), mode_of(language)
+    tier = load_model().tier_of(text.evidence, text.is_bible) if text.has_english else SPELLING_TIER
+    size = model.tiers.tolist().index(TIERS[tier].name if text.has_english else NO_ENGLISH)
+    kernels = load_model().compare(measure(text, load_english()), tier)[1]
+    from_text = model.predictor.predict(kernels, lookalike_weights(kernels, pool), pool)
+    own_row = pool.rows([language.glottocode or language.code])
+    votes = pool.votes(pool.vote_weights([language]) * (mode != "text"), own_row)
+    inputs, knowledge = tempering_inputs(from_text, votes, pool.shares[None]), KNOWLEDGE.index(mode)
+    return temper(inputs, model.tempering[size, knowledge], pool)[0], size, knowledge
+
+
+def _cells(
+    database: Database, pool: Pool, distribution: np.ndarray, annotated: dict[str, Shares], has_neighbours: bool
+) -> dict[str, Cell]:
+    """What the `annotated` shares leave goes to the feature's other values. No guess may then contradict them."""
+    spans = {feature.id: pool.columns.span(pool.feature_ids.index(feature.id)) for feature in database.features}
+    settled = np.full((1, len(pool.feature_ids)), MISSING)
+    for feature in (feature for feature in database.features if feature.id in annotated):
+        shares = np.array([annotated[feature.id].get(value, 0) for value in feature.labels])
+        distribution[spans[feature.id]] = shares = shares + (1 - shares.sum()) * distribution[spans[feature.id]]
+        settled[0, pool.feature_ids.index(feature.id)] = shares.argmax()
+    agreed = made_to_agree(distribution[None], pool.columns, pool.exclusions, settled)[0]
     cells = {
         feature.id: predicted_cell(
-            feature, distributions[pool.columns.span(pool.feature_ids.index(feature.id))], evidence
+            feature,
+            agreed[spans[feature.id]].clip(0.0001, 0.999),
+            evidence_of(ANNOTATED if feature.id in annotated else PREDICTED, has_neighbours),
         )
         for feature in database.features
     }

@@ -14,7 +14,6 @@ from hf_langvec.typology.filling.columns import MISSING
 from hf_langvec.typology.glottolog import LANGUAGE, LEVELS, NOWHERE, STEPS_PER_DEGREE, load_glottolog
 from hf_langvec.typology.storage import pack_texts
 
-
 _PRIVATE_USE = re.compile("q[a-t][a-z]")  # no ISO codes, though Glottolog lists some as such
 
 

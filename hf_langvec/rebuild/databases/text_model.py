@@ -74,11 +74,12 @@ def finish_text_model(pool: Pool, results: Mapping[str, LeftOut]) -> FromText:
         tempering[name] = weights
         accuracy[name] = [_feature_accuracy(outcomes(pool, result.texts, each)) for each in predicted]
         majority[name] = _feature_accuracy(outcomes(pool, result.texts, around.baseline("majority", result.texts)))
-    measured_on = [tier.name if tier.is_bible else PAIRS for tier in TIERS]
+    measured_on = {tier.name: tier.name if tier.is_bible else PAIRS for tier in TIERS} | {NO_ENGLISH: NO_ENGLISH}
+    parts = ([part[name] for name in measured_on.values()] for part in (tempering, accuracy, majority))
     return FromText(
         fit_predictor(pool, np.zeros(len(pool.values), dtype=bool)),
-        np.array([tier.name for tier in TIERS]),
-        *(np.array([part[name] for name in measured_on], dtype=np.float32) for part in (tempering, accuracy, majority)),
+        np.array(list(measured_on)),
+        *(np.array(part, dtype=np.float32) for part in parts),
     )
 
 

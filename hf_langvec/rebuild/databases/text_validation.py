@@ -17,6 +17,7 @@ from hf_langvec.rebuild.databases.text_fitting import fit_predictor
 from hf_langvec.typology.databases import NO_ROW
 from hf_langvec.typology.filling.baselines import majority, nearest_votes
 from hf_langvec.typology.filling.columns import MISSING
+from hf_langvec.typology.filling.exclusions import made_to_agree
 from hf_langvec.typology.folds import balanced_folds
 from hf_langvec.typology.neighbours import neighbour_distances
 
@@ -71,7 +72,7 @@ def leave_out(pool: Pool, samples: Mapping[str, Texts], folds: np.ndarray) -> di
 
 
 class Surrounded:
-    """The shares, the baselines and the neighbours' votes of the tested languages, each without its own fold."""
+    """The shares, baselines, exclusions and neighbours' votes of the tested languages, each without its own fold."""
 
     def __init__(self, pool: Pool, rows: np.ndarray, folds: np.ndarray, knowledge: Sequence[str]) -> None:
         self.pool, self.rows = pool, np.unique(rows)
@@ -83,8 +84,10 @@ class Surrounded:
         self.baselines = {
             name: np.zeros((len(self.rows), pool.columns.sizes.sum())) for name in ("majority", "3 nearest")
         }
+        self.exclusions = []
         for fold in range(FOLDS):
             visible, held = pool.without(folds == fold), folds[self.rows] == fold
+            self.exclusions.append(visible.exclusions)
             self.shares[held] = visible.shares
             self.baselines["majority"][held] = majority(visible.values[homes[homes != NO_ROW]], pool.columns)[0]
             self.baselines["3 nearest"][held] = nearest_votes(visible.values, pool.columns, distances[held])
@@ -100,6 +103,9 @@ class Surrounded:
         halves = [_fit_tempering(inputs[~half], labels[~half], pool) for half in (is_odd, ~is_odd)]
         for half, weights in zip((is_odd, ~is_odd), halves, strict=True):
             distributions[half] = temper(inputs[half], weights, pool)
+        for fold, exclusions in enumerate(self.exclusions):
+            held = left_out.folds[left_out.texts.rows] == fold
+            distributions[held] = made_to_agree(distributions[held], pool.columns, exclusions)
         return np.mean(halves, axis=0), distributions
 
     def baseline(self, name: str, texts: Texts) -> np.ndarray:

@@ -18,20 +18,32 @@ def find_exclusions(values: np.ndarray, columns: Columns) -> np.ndarray:
     return (expected >= _MIN_EXPECTED) & (marks.T @ marks <= _MAX_FOUND * expected) & (features[:, None] != features)
 
 
-def made_to_agree(distribution: np.ndarray, columns: Columns, exclusions: np.ndarray) -> np.ndarray:
-    """One language's values, in which the likeliest of a feature is not excluded by that of a surer feature.
+def made_to_agree(
+    distributions: np.ndarray, columns: Columns, exclusions: np.ndarray, documented: np.ndarray | None = None
+) -> np.ndarray:
+    """(languages, all values), in which no likeliest value is excluded by a `documented` one or by a surer one.
 
     An excluded value gives just enough of its probability to the best allowed one, so both then read as unsure.
     """
-    agreed, barred = distribution.copy(), np.zeros(len(distribution), dtype=bool)
-    for feature in np.argsort(-np.maximum.reduceat(distribution, columns.starts), kind="stable"):
-        span = columns.span(feature)
-        shares = agreed[span]
-        if barred[span][shares.argmax()] and not barred[span].all():
-            allowed = np.where(barred[span], -1, shares).argmax()
-            rivals = barred[span] & (shares >= shares[allowed])
-            total, count = shares[rivals].sum() + shares[allowed], rivals.sum()
-            shares[rivals] = total * (1 - _LEAD) / (count + 1)
-            shares[allowed] = total - count * total * (1 - _LEAD) / (count + 1)
-        barred |= exclusions[span.start + shares.argmax()]
+    best, confidence = columns.likeliest(distributions)
+    documented = np.full(best.shape, MISSING) if documented is None else documented
+    agreed = distributions.copy()
+    for shares, known, sureness, guesses in zip(agreed, documented, confidence, best + columns.starts, strict=True):
+        barred = exclusions[(columns.starts + known)[known != MISSING]].any(axis=0)
+        gaps = np.flatnonzero(known == MISSING)
+        for feature in gaps[np.argsort(-sureness[gaps], kind="stable")].tolist():
+            place, span = guesses[feature], columns.span(feature)
+            if barred[place] and not barred[span].all():
+                place = span.start + _give_way(shares[span], barred[span])
+            barred |= exclusions[place]
     return agreed
+
+
+def _give_way(shares: np.ndarray, barred: np.ndarray) -> int:
+    """Put the best allowed value just ahead, in place. Returns its number."""
+    allowed = int(np.where(barred, -1, shares).argmax())
+    rivals = barred & (shares >= shares[allowed])
+    total, count = shares[rivals].sum() + shares[allowed], rivals.sum()
+    shares[rivals] = total * (1 - _LEAD) / (count + 1)
+    shares[allowed] = total - shares[rivals].sum()
+    return allowed
