@@ -60,10 +60,14 @@ def _applicable(database: Database, numbers: list[int]) -> list[bool]:
 
 
 def _apportioned(distributions: np.ndarray, columns: Columns) -> np.ndarray:
-    """Whole steps that sum to PREDICTION_STEPS in each feature, by the largest remainders."""
+    """Whole steps that sum to PREDICTION_STEPS in each feature, by the largest remainders. The likeliest stays so."""
     exact = distributions * PREDICTION_STEPS
     steps = np.floor(exact)
     for span in map(columns.span, range(len(columns.sizes))):
         ranks = np.argsort(np.argsort(steps[:, span] - exact[:, span], axis=1), axis=1)
         steps[:, span] += ranks < PREDICTION_STEPS - steps[:, span].sum(axis=1, keepdims=True)
+        first, rounded_first = exact[:, span].argmax(axis=1), steps[:, span].argmax(axis=1)
+        tied = np.flatnonzero(first != rounded_first)
+        steps[tied, span.start + first[tied]] += 1
+        steps[tied, span.start + rounded_first[tied]] -= 1
     return steps

@@ -25,6 +25,8 @@ def made_to_agree(
 
     An excluded value gives just enough of its probability to the best allowed one, so both then read as unsure.
     """
+    if not exclusions.any():
+        return distributions
     best, confidence = columns.likeliest(distributions)
     documented = np.full(best.shape, MISSING) if documented is None else documented
     agreed = distributions.copy()

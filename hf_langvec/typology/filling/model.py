@@ -15,6 +15,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 from hf_langvec.typology.filling.columns import MISSING
 from hf_langvec.typology.filling.evidence import Evidence, Neighbourhood, text_skill
+from hf_langvec.typology.filling.exclusions import find_exclusions, made_to_agree
 from hf_langvec.typology.filling.implications import Shrinkage, implied_residuals
 from hf_langvec.typology.filling.surroundings import Surroundings
 from hf_langvec.typology.filling.table import Table
@@ -87,7 +88,8 @@ def fill_table(table: Table, wanted: np.ndarray, seed: int = 0) -> np.ndarray:
     # Both are chosen on left-out predictions. On a small table the trees get little say.
     trust = minimize_scalar(loss, bounds=(0, 1), options={"xatol": 0.02}).x
     sharpness = minimize_scalar(lambda power: loss(trust, power), bounds=(0.5, 1.3), options={"xatol": 0.01}).x
-    return distributions(trust, sharpness, slice(None))
+    exclusions = find_exclusions(table.values, columns)
+    return made_to_agree(distributions(trust, sharpness, slice(None)), columns, exclusions, table.values)
 
 
 class _Committee:
