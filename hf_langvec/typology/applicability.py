@@ -22,6 +22,10 @@ _CONDITIONS = {
 _ONLY_WHERE_DOCUMENTED = frozenset({"10B", "39B", "139A", "140A", "141A", "144C"})
 
 
+def always_applies(feature: str) -> bool:
+    return feature not in _CONDITIONS and feature not in _ONLY_WHERE_DOCUMENTED
+
+
 def applies(feature: str, value_of: Callable[[str], str | None]) -> bool:
     """Whether a prediction makes sense for a language whose other features `value_of` gives."""
     if feature not in _CONDITIONS:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from hf_langvec.profile.predictor.model import load_model
+from hf_langvec.typology.applicability import always_applies
 from hf_langvec.typology.databases import NO_ROW, TITLES, load_database
 from hf_langvec.typology.filling.columns import MISSING, Columns
 from hf_langvec.typology.filling.exclusions import find_exclusions
@@ -38,7 +39,9 @@ class Pool:
 
     @cached_property
     def exclusions(self) -> np.ndarray:
-        return find_exclusions(self.values, self.columns)
+        """(all values, all values). A feature that may not apply to the language excludes nothing."""
+        always = np.array(list(map(always_applies, self.feature_ids)))[self.columns.feature_of_value]
+        return find_exclusions(self.values, self.columns) & always[:, None]
 
     @cached_property
     def languages(self) -> list[Language]:

@@ -6,7 +6,7 @@ from hf_langvec.typology.filling.columns import MISSING, Columns
 
 _MIN_EXPECTED = 10  # languages that would have both values if the two features were independent
 _MAX_FOUND = 0.01  # of those: a database has its mistakes
-_LEAD = 0.01
+_LIKELY, _LEAD = 0.5, 0.01
 
 
 def find_exclusions(values: np.ndarray, columns: Columns) -> np.ndarray:
@@ -21,9 +21,10 @@ def find_exclusions(values: np.ndarray, columns: Columns) -> np.ndarray:
 def made_to_agree(
     distributions: np.ndarray, columns: Columns, exclusions: np.ndarray, documented: np.ndarray | None = None
 ) -> np.ndarray:
-    """(languages, all values), in which no likeliest value is excluded by a `documented` one or by a surer one.
+    """(languages, all values), in which no guess is excluded by a `documented` value, and no likely one by another.
 
     An excluded value gives just enough of its probability to the best allowed one, so both then read as unsure.
+    Guesses below even odds may disagree: all can be the best bet, and forcing them to agree loses accuracy.
     """
     if not exclusions.any():
         return distributions
@@ -31,21 +32,22 @@ def made_to_agree(
     documented = np.full(best.shape, MISSING) if documented is None else documented
     agreed = distributions.copy()
     for shares, known, sureness, guesses in zip(agreed, documented, confidence, best + columns.starts, strict=True):
-        barred = exclusions[(columns.starts + known)[known != MISSING]].any(axis=0)
+        barred = by_documented = exclusions[(columns.starts + known)[known != MISSING]].any(axis=0)
         gaps = np.flatnonzero(known == MISSING)
         for feature in gaps[np.argsort(-sureness[gaps], kind="stable")].tolist():
             place, span = guesses[feature], columns.span(feature)
-            if barred[place] and not barred[span].all():
-                place = span.start + _give_way(shares[span], barred[span])
-            barred |= exclusions[place]
+            barred = barred if sureness[feature] > _LIKELY else by_documented
+            if not barred[place]:
+                barred = barred | exclusions[place]
+            elif not barred[span].all():
+                _give_way(shares[span], barred[span])
     return agreed
 
 
-def _give_way(shares: np.ndarray, barred: np.ndarray) -> int:
-    """Put the best allowed value just ahead, in place. Returns its number."""
+def _give_way(shares: np.ndarray, barred: np.ndarray) -> None:
+    """Put the best allowed value just ahead, in place."""
     allowed = int(np.where(barred, -1, shares).argmax())
     rivals = barred & (shares >= shares[allowed])
     total, count = shares[rivals].sum() + shares[allowed], rivals.sum()
     shares[rivals] = total * (1 - _LEAD) / (count + 1)
     shares[allowed] = total - shares[rivals].sum()
-    return allowed
