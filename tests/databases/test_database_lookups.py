@@ -10,6 +10,7 @@ import pytest
 from hf_langvec import find_features, get_languages, get_values
 from hf_langvec.plots.world import world_map
 from hf_langvec.typology.databases import load_database
+from hf_langvec.typology.filling.exclusions import find_exclusions
 from hf_langvec.typology.sounds import ipa
 from hf_langvec.typology.storage import DATABASE_TABLES
 
@@ -173,3 +174,14 @@ def test_every_value_of_wals_is_shipped(shared_data):
     }
     with lzma.open(shared_data / "wals" / "values.csv.xz", "rt", encoding="utf-8") as file:
         assert shipped == {(row["Language_ID"], row["Parameter_ID"], row["Value"]) for row in csv.DictReader(file)}
+
+
+def test_no_likely_prediction_of_wals_is_excluded_by_another_value():
+    wals = load_database("wals")
+    exclusions = find_exclusions(wals.values, wals.columns)
+    for row in range(0, len(wals), 97):
+        cells = wals.cells(row, range(len(wals.features)))
+        sure = {key: cell for key, cell in cells.items() if cell.applicable and cell.probability > 0.6}
+        places = [wals.columns.starts[wals.positions[key]] + int(cell.value) - 1 for key, cell in sure.items()]
+        predicted = [place for place, cell in zip(places, sure.values(), strict=True) if cell.source == "predicted"]
+        assert not exclusions[np.ix_(predicted, places)].any(), wals.language(row)

@@ -5,10 +5,10 @@ import numpy as np
 import pycldf
 import pytest
 
-from hf_langvec import profile_database, profile_text, write_answers
+from hf_langvec import profile_answers, profile_database, profile_text, write_answers
 from hf_langvec.commands.profile_values import print_database_profile
 from hf_langvec.profile.databases.left_out import regress
-from hf_langvec.profile.databases.model import load_from_text, lookalike_weights
+from hf_langvec.profile.databases.model import NO_ENGLISH, load_from_text, lookalike_weights
 from hf_langvec.profile.databases.pool import load_pool
 from hf_langvec.profile.predictor.model import FULL, TIERS, load_model
 from hf_langvec.rebuild.databases import text_fitting
@@ -48,13 +48,13 @@ def test_a_named_language_adds_its_neighbours_and_the_result_exports(profile, la
     result = profile_database(profile, "wals", language)
     assert result.features["83A"].cell.evidence == ("text", "neighbours")
     assert result.features["83A"].documented == ("2" if language == "spa" else None)
-    assert pycldf.Dataset.from_metadata(write_answers(result.answers(), tmp_path)).validate()
+    assert pycldf.Dataset.from_metadata(write_answers(profile_answers([result]), tmp_path)).validate()
 
 
 def test_the_shipped_model_fits_the_profile_models_tiers_and_kernels(bibles):
     """If this fails after a change to the profile, rebuild with `--steps text`."""
     model, pool = load_from_text(), load_pool()
-    assert model.tiers.tolist() == [tier.name for tier in TIERS]
+    assert model.tiers.tolist() == [*(tier.name for tier in TIERS), NO_ENGLISH]
     kernels = {name: kernel[::10] for name, kernel in bibles.kernels.items()}
     found, labels = (
         model.predictor.predict(kernels, lookalike_weights(kernels, pool), pool),

@@ -3,6 +3,7 @@ import pytest
 
 from hf_langvec.typology.filling import baselines, likeness
 from hf_langvec.typology.filling.columns import MISSING, Columns
+from hf_langvec.typology.filling.exclusions import find_exclusions, made_to_agree
 from hf_langvec.typology.filling.model import fill_table
 from hf_langvec.typology.filling.surroundings import Surroundings
 from hf_langvec.typology.filling.table import Table
@@ -91,3 +92,25 @@ def test_soft_thresholding_equals_that_of_the_singular_values():
     matrix = np.random.default_rng(0).normal(size=(5, 8))
     left, singular, right = np.linalg.svd(matrix, full_matrices=False)
     np.testing.assert_allclose(baselines._shrink(matrix, 2.0), left * np.maximum(singular - 2, 0) @ right, atol=1e-9)
+
+
+def test_values_that_no_language_joins_exclude_each_other():
+    values = np.column_stack([np.arange(80) % 2, np.arange(80) % 2, np.arange(80) // 40])
+    assert np.argwhere(find_exclusions(values, Columns([2, 2, 2]))).tolist() == [[0, 3], [1, 2], [2, 1], [3, 0]]
+
+
+@pytest.mark.parametrize(
+    "first, second, documented, expected",
+    [
+        ([0.9, 0.1, 0], [0.7, 0.2, 0.1], MISSING, [0, 1]),
+        ([0.6, 0.4, 0], [0.7, 0.2, 0.1], MISSING, [1, 0]),
+        ([0.9, 0.1, 0], [0.4, 0.3, 0.3], MISSING, [0, 0]),
+        ([0.2, 0.8, 0], [0.4, 0.25, 0.35], 0, [1, 2]),
+    ],
+)
+def test_a_likely_guess_gives_way_to_a_surer_one_and_any_to_a_documented_value(first, second, documented, expected):
+    columns, exclusions = Columns([3, 3]), np.zeros((6, 6), dtype=bool)
+    exclusions[0, 3] = exclusions[3, 0] = True
+    agreed = made_to_agree(np.array([first + second]), columns, exclusions, np.array([[documented, MISSING]]))
+    assert columns.likeliest(agreed)[0].tolist() == [expected]
+    np.testing.assert_allclose(agreed.reshape(2, 3).sum(axis=1), 1)

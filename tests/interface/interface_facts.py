@@ -87,6 +87,7 @@ RECIPE_SECTIONS = {
     },
 }
 SENTENCE = "1\tdog\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tchien\tchien\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+FEATURE_ID = re.compile(r"^((S|P|INV)_.*|\d+[A-Z]|GB\d+)$")
 JSON_COMMANDS = [
     "lexrel classify dog chien --model {model}",
     "lexrel audit {pairs} --model {model}",
@@ -95,12 +96,16 @@ JSON_COMMANDS = [
     "lexrel testset draw {pairs} --dictionary {dictionary} --language de --output {folder}/survey",
     "lexrel testset merge {survey} --output {folder}/test.tsv",
     "langvec features hin --feature S_SOV",
+    "langvec features hin --feature 81A",
+    "langvec languages --feature 81A=OVS",
+    "langvec fill {table} --folds 0",
     "langvec nearest hin --among urd",
     "langvec transfer hin --among urd",
     "langvec distance hin urd",
     "langvec vectors hin",
     "langvec evaluate --vectors released --folds 2 --c 1 --among hin,urd,deu,fra,spa,jpn,kor,tam",
     "langvec profile {bible}",
+    "langvec profile {bible} --database grambank",
 ]
 
 
@@ -208,9 +213,10 @@ def key_paths(value, path=""):
         yield from key_paths(value[0], f"{path}[]")
     elif isinstance(value, dict):
         for key, inner in value.items():
-            inner_path = f"{path}.{re.sub(r'^(S|P|INV)_.*', 'FEATURE', key)}"
+            inner_path = f"{path}.{FEATURE_ID.sub('FEATURE', key)}"
             yield inner_path
-            yield from key_paths(inner, inner_path)
+            if key != "distribution":  # its keys are the data's own values
+                yield from key_paths(inner, inner_path)
 
 
 def json_facts():
@@ -221,6 +227,8 @@ def json_facts():
         files |= {"model": MODEL, "bible": ROOT / "examples" / "data" / "spanish-gospels.txt.xz"}
         files |= {"folder": folder, "dictionary": Path(folder, "dictionary.tsv"), "survey": SURVEY}
         files["dictionary"].write_text("chien\tHund\n")
+        files["table"] = Path(folder, "table.csv")
+        files["table"].write_text("ID,a,b\nnew,0,?\n" + "".join(f"l{n},{n % 2},{n % 2}\n" for n in range(20)))
         for line in JSON_COMMANDS:
             program, *arguments = (word.format(**files) for word in line.split())
             with contextlib.redirect_stdout(io.StringIO()) as output:

@@ -55,6 +55,8 @@ def test_the_readmes_commands_run(checkout):
             f"docs/{name}.md"
             for name in ("classifying", "auditing", "lookup", "transfer", "profiles", "coming-from-lang2vec")
         ),
+        "docs/databases.md",
+        "docs/filling.md",
     ],
 )
 def test_python_that_needs_no_data_of_the_readers_runs(checkout, page):

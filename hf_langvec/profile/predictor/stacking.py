@@ -46,7 +46,7 @@ def _group(feature: str) -> str:
     return "order" if is_word_order(feature) else feature.partition("_")[0]
 
 
-def fit_stack(inputs: np.ndarray, labels: np.ndarray, features: np.ndarray, pull: float = PULL) -> np.ndarray:
+def fit_stack(inputs: np.ndarray, labels: np.ndarray, features: np.ndarray) -> np.ndarray:
     """The weights (features, inputs), from a `design` and labels (texts, features)."""
     weights = np.zeros((len(features), inputs.shape[2]), dtype=np.float32)
     prior = np.zeros((1, inputs.shape[2]), dtype=np.float32)
@@ -57,5 +57,5 @@ def fit_stack(inputs: np.ndarray, labels: np.ndarray, features: np.ndarray, pull
         rows = np.flatnonzero(~np.isnan(labels[:, columns]).all(axis=1))
         x, y = inputs[columns][:, rows], labels[rows][:, columns].T
         pooled = regress(x[~np.isnan(y)][None], y[~np.isnan(y)][None], prior, GROUP_PULL)
-        weights[columns] = regress(x, y, np.repeat(pooled, len(columns), axis=0), pull)
+        weights[columns] = regress(x, y, np.repeat(pooled, len(columns), axis=0), PULL)
     return weights

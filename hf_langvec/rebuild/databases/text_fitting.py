@@ -21,7 +21,6 @@ _SHRINKAGE = Shrinkage(half_trusted_pairs=10, half_trusted_square=10, noise=0.3)
 _MIN_CORRELATED = 10  # languages with a value
 _MIN_EXPLAINED = 0.2  # of a value's variance by the language's other features, for its text to be trained on
 _RELATED = 48
-_PULL = 12.0  # of a value's weights towards those of its group
 
 
 def fit_predictor(whole: Pool, hidden: np.ndarray) -> Predictor:
@@ -53,7 +52,7 @@ def fit_predictor(whole: Pool, hidden: np.ndarray) -> Predictor:
     opinions = np.dstack([regressions[taught], pool.votes(lookalikes, homes[taught])])
 
     def weigh(found: np.ndarray) -> np.ndarray:
-        return fit_stack(design(found, pool.shares), labels[taught], stand_ins(pool), _PULL)
+        return fit_stack(design(found, pool.shares), labels[taught], stand_ins(pool))
 
     sketcher = Predictor(duals, related, slopes, weigh(opinions), weights=np.zeros(0))
     return replace(sketcher, weights=weigh(sketcher.reconsidered(opinions, pool, homes[taught])))
