@@ -3,6 +3,7 @@
 import argparse
 import csv
 import re
+import resource
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -12,8 +13,9 @@ import numpy as np
 
 from hf_crosslingual.calibration import calibration_error
 from hf_crosslingual.cli import print_json
+from hf_langvec.atlas.export import write_answers
 from hf_langvec.fill.filler import Filler
-from hf_langvec.rebuild.databases.sources import read_grambank, read_wals
+from hf_langvec.rebuild.databases.sources import read_wals
 from hf_langvec.typology.filling.columns import MISSING
 from hf_langvec.typology.filling.validation import baseline_distributions
 
@@ -73,18 +75,28 @@ def baseline_accuracy(filler: Filler, cells: list[tuple[str, str]], gold: dict) 
     return accuracy
 
 
+def measure_grambank(folder: Path) -> dict:
+    """All that `langvec fill --output` does, so that its time counts too."""
+    filler = Filler(folder / "values-wide.csv.xz")
+    scores, filled = filler.test(seed=SEED), filler.fill()
+    with TemporaryDirectory() as scratch:
+        write_answers(filled.answers, scratch)
+    return asdict(scores) | {"peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True, help="holds sigtyp2020/, wals/ and grambank/")
-    parser.add_argument("tests", nargs="*", default=["sigtyp", "wals", "grambank"], help="default: all three")
+    parser.add_argument("tests", nargs="*", default=["grambank", "sigtyp", "wals"], help="default: all three")
     args = parser.parse_args()
     for test in args.tests:
         start = time.process_time()
         if test == "sigtyp":
             result = measure_sigtyp(args.data_dir / "sigtyp2020")
+        elif test == "wals":
+            result = asdict(Filler(read_wals(args.data_dir).dataset).test(folds=1, seed=SEED))
         else:
-            source = {"wals": read_wals, "grambank": read_grambank}[test](args.data_dir)
-            result = asdict(Filler(source.dataset).test(folds=1, seed=SEED))
+            result = measure_grambank(args.data_dir / "grambank")
         print_json({"test": test, **result, "cpu_seconds": round(time.process_time() - start)})
 
 

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 def print_database_profile(result: "DatabaseProfile", everything: bool) -> None:
     applicable = {key: value for key, value in result.features.items() if value.cell.applicable}
     shown = applicable if everything else result.sketch()
+    if not shown:
+        print("This text tells no feature clearly better than a guess does; --all lists the guesses.")
+        return
     print_table(("confidence", "accuracy", "majority", "ID", "feature and value"), map(_row, shown.values()))
     print("Every value is predicted. Confidence is the chance of being true, not a frequency.")
     if not everything:
@@ -18,10 +21,12 @@ def print_database_profile(result: "DatabaseProfile", everything: bool) -> None:
 
 
 def _row(value: "TextValue") -> tuple[str, ...]:
+    from hf_langvec.profile.sketch.claims import NO_EVIDENCE
+
     feature, cell = value.feature, value.cell
     tested = ("-" if share is None else f"{share:.0f}%" for share in (value.accuracy, value.majority_accuracy))
     statement = f"{feature.name}{'' if feature.name.endswith('?') else ':'} {cell.label} ({cell.value})"
-    statement += ", by the annotation" * value.is_annotated
     if value.documented is not None and value.documented != cell.value:
         statement += f", but documented as {feature.labels[value.documented]} ({value.documented})"
+    statement += "  [annotated]" if value.is_annotated else "" if value.shown_by else f"  [{NO_EVIDENCE}]"
     return f"{value.percent / 100:.2f}", *tested, feature.id, statement
