@@ -1,6 +1,7 @@
 """The values of named languages, in any of the three databases."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 DISPUTED = "0.5"  # URIEL's value where its sources split evenly
 _SHOWN_ENTRIES = 5
+_PRIVATE_CODE = re.compile("q[a-t][a-z]")  # URIEL gave these to a few languages that have no ISO code
 
 
 def get_values(
@@ -108,7 +110,7 @@ def _database_answer(database: Database, named: NamedLanguage, features: Sequenc
         asked = language
     else:
         asked = glottolog.language(languoid) if languoid != NO_LANGUOID else language
-        if len(named.code) == 3 and named.code != asked.code:
+        if len(named.code) == 3 and named.code != asked.code and not _PRIVATE_CODE.fullmatch(named.code):
             asked = replace(asked, code=named.code, name=load_languages()[named.code].name)
     if asked.code != language.code:
         via = f"via {language}"

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import statistics
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -75,7 +76,9 @@ def _header_and_records(path: Path, options: TableOptions) -> tuple[list[str], R
     records = ((row.line, list(map(tidy, row.cells))) for row in table)
     head = list(itertools.islice(records, _HEAD_ROWS))
     filled = [sum(map(bool, cells)) for _, cells in head]
-    start = next(at for at, count in enumerate(filled) if count > 0.7 * max(filled) or count >= max(filled) - 1)
+    widths = [len(cells) for _, cells in head]
+    fullest = min(max(filled), statistics.median_high(widths))  # a stray delimiter makes one row longer than the rest
+    start = next(at for at, count in enumerate(filled) if count > 0.7 * fullest or count >= fullest - 1)
     for line, cells in head[:start]:
         logger.warning("%s, line %d: skipped as a title: %.60s", path, line, " ".join(cells).strip())
     header = head[start][1]

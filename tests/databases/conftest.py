@@ -39,6 +39,7 @@ def toy_world():
     generator, rows = np.random.default_rng(0), []
     for number in range(120):
         order, family, east = generator.choice(["SOV", "SVO", "VSO"]), number % 6, generator.uniform(-60, 60)
+        east += 10 * np.sign(east)  # no language lies on the border of the area
         rows.append(
             {
                 "ID": f"L{number}",

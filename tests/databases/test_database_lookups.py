@@ -20,7 +20,7 @@ def test_documented_values_are_the_databases_own_and_credit_their_source(langvec
     cell = japanese["features"]["81A"]
     assert (japanese["given"], japanese["language"], len(japanese["features"])) == ("Japanese", "jpn", 192)
     assert (cell["value"], cell["label"], cell["probability"], cell["source"]) == ("1", "SOV", 1, "documented")
-    assert "Dryer" in cell["evidence"][1] and "Kuno-1973" in cell["evidence"][2]
+    assert "Dryer" in cell["evidence"][1] and "Shibatani-1990" in cell["evidence"][2]
     assert irish["features"]["81A"]["label"] == "VSO"
     (english,) = langvec("features", "eng", "--feature", "gb020", "--feature", "GB024")
     assert [(cell["value"], cell["label"]) for cell in english["features"].values()] == [
@@ -138,7 +138,7 @@ def test_exports_are_valid_and_agree_with_each_other(command, langvec, read_csv,
         ("features hin --feature evidentiality", "Try --database wals"),
         ("features hin --feature GB158", "not shipped"),
         ("features hin --database wals --group inventory", "Its groups are"),
-        ("features oldk1250", "--database wals or grambank"),
+        ("features bula1255", "--database wals or grambank"),
         ("features indo1319 --database wals", "is the group Indo-European"),
         ("features ase --database grambank", "Sign Language"),
         ("languages --feature 81A=XYZ", "5  OVS"),

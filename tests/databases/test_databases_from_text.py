@@ -73,7 +73,7 @@ def test_a_left_out_estimate_equals_a_fit_without_that_text():
 
 def test_a_hidden_family_is_hidden_in_every_database(bibles, monkeypatch):
     whole = load_pool()
-    kept = slice(whole.feature_ids.index("81A"), whole.feature_ids.index("90A"))
+    kept = slice(whole.feature_ids.index("81A"), whole.feature_ids.index("100A"))
     pool = replace(
         whole,
         values=whole.values[:, kept],

@@ -30,9 +30,9 @@ def test_the_command_answers_in_the_databases_own_terms(database, feature, value
 @pytest.mark.parametrize("database", ["uriel", "wals"])
 def test_a_language_with_only_a_glottocode_can_be_named(database, annotated_file, capsys):
     path = str(annotated_file("toolbox"))
-    assert main(["profile", path, "--database", database, "--language", "Old Kannada", "--json"]) == 0
+    assert main(["profile", path, "--database", database, "--language", "Bularnu", "--json"]) == 0
     record = json.loads(capsys.readouterr().out)
-    assert (record["given"], record["language"]) == ("Old Kannada", "oldk1250")
+    assert (record["given"], record["language"]) == ("Bularnu", "bula1255")
 
 
 def test_several_texts_export_under_their_paths(annotated_file, tmp_path):

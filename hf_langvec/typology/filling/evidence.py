@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hf_langvec.typology.filling.surroundings import WORLD_VOTE, Surroundings
+from hf_langvec.typology.filling.surroundings import FIRST_RANGE, WORLD_VOTE, Surroundings
 from hf_langvec.typology.logistic import fit_logistic, logit, sigmoid
+from hf_langvec.typology.uriel import feature_shares
 
 _VARIANCE_FLOOR = 0.02  # keeps a residual bounded where the neighbours are sure
+_BLUR_VOTERS = 3  # the noise is worth this many, among the voters of a column or of a large family
+_FEW_VOTERS, _LARGE_FAMILY = 20, 100
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,22 @@ class Neighbourhood:
     logits: np.ndarray  # (languages, columns)
 
     @classmethod
-    def consult(cls, surroundings: Surroundings, labels: np.ndarray, tolerance: float) -> "Neighbourhood":
+    def consult(
+        cls, surroundings: Surroundings, labels: np.ndarray, tolerance: float, blur: np.random.Generator | None = None
+    ) -> "Neighbourhood":
+        """`blur` is for tables in which many voters may weigh the same, as where no language has a place.
+
+        A documented cell's value would then show in how its votes differ from the world's share, or from those of its
+        column's other cells. So it is left out of that share too, and its votes get a little noise.
+        """
         known = ~np.isnan(labels)
-        votes, weights = surroundings.votes(labels[known.any(axis=1)])
+        votes, weights = surroundings.votes(labels[known.any(axis=1)], labels if blur else None)
+        if blur:
+            counts = np.broadcast_to(known.sum(axis=0), known.shape)[known][:, None]
+            voters = np.where(np.arange(votes.shape[2]) < FIRST_RANGE, counts, np.minimum(counts, _LARGE_FAMILY))
+            shares = np.broadcast_to(feature_shares(labels), known.shape)[known][:, None]
+            spreads = _BLUR_VOTERS / np.maximum(voters, _FEW_VOTERS) / np.maximum(shares * (1 - shares), 0.1)
+            votes[known] += spreads * blur.standard_normal(counts.shape)
         merger = fit_logistic(votes[known], labels[known][:, None], c=1.0, tolerance=tolerance)
         return cls(votes, weights, merger.logits(votes).squeeze(axis=-1))
 

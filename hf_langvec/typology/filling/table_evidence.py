@@ -39,7 +39,7 @@ class TableEvidence:
         documented = (values != MISSING).sum(axis=1)
         described = [table.languages[row] for row in np.flatnonzero(documented)]
         surroundings = Surroundings(table.languages, described, twins_vote=True)
-        around = Neighbourhood.consult(surroundings, labels, _TOLERANCE_PER_CELL * documented.sum())
+        around = Neighbourhood.consult(surroundings, labels, _TOLERANCE_PER_CELL * documented.sum(), generator)
 
         rarity = np.minimum((labels == 1).sum(axis=0), (labels == 0).sum(axis=0))
         commonest = np.argsort(-rarity, kind="stable")[:_MAX_CORRELATED_COLUMNS]
