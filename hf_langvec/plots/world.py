@@ -146,4 +146,5 @@ def _land() -> list[np.ndarray]:
     points, lengths = TABLE_FORMAT.read(DATABASE_TABLES / "land.npz", "points", "lengths").values()
     rings = np.split(points / STEPS_PER_DEGREE, np.cumsum(lengths)[:-1])
     rings = [np.column_stack([np.unwrap(ring[:, 0], period=360), ring[:, 1]]) for ring in rings]
+    rings = [ring - np.array([360 * np.round(ring[:, 0].mean() / 360), 0]) for ring in rings]  # unwrapping moves some
     return [ring + np.array([turn, 0]) for ring in rings for turn in (-360, 0, 360)]

@@ -116,6 +116,14 @@ def test_the_map_draws_documented_values_filled_and_predicted_ones_hollow(langve
     assert "<svg" in (tmp_path / "empty.svg").read_text()
 
 
+@pytest.mark.parametrize("place", [{"area": "Peru"}, {"family": "Romance"}, {"family": "Turkic"}, {}])
+def test_a_map_has_land_under_its_languages(place):
+    land, *layers = world_map(get_languages("87A", source="documented", **place)).axes[0].collections
+    points = np.vstack([layer.get_offsets() for layer in layers])
+    on_land = np.any([path.contains_points(points) for path in land.get_paths() if len(path) > 200], axis=0)
+    assert on_land.mean() > (0.7 if place.get("area") is None else 0.97)
+
+
 @pytest.mark.parametrize(
     "command",
     ["features deu wals:gzu aab deu --database wals", "features hin --group syntax", "languages --feature GB024=both"],
