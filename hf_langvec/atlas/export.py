@@ -21,7 +21,7 @@ _CLDF_TABLES = ("values.csv", "languages.csv", "parameters.csv", "codes.csv")
 _FORMULA = re.compile(r"\s*(=|[+\-@](?![0-9]*([.,][0-9]+)?\s*$))")  # a lone sign, or a signed number, is none
 _PROBABILITY = {"base": "decimal", "minimum": 0, "maximum": 1}
 _STATUS = {"base": "string", "format": "documented|predicted"}
-_VALUE_COLUMNS = (
+_VALUE_COLUMNS: tuple[dict[str, Any], ...] = (
     {"name": "Status", "datatype": _STATUS, "dc:description": "Whether the cell is documented or predicted."},
     {"name": "Predicted_Value", "dc:description": "A model's guess. Value and Code_ID are empty in such a row."},
     {"name": "Predicted_Code_ID"},

@@ -122,6 +122,8 @@ def _print_confidence(filled: "Filled") -> None:
     """Real gaps lie in less known languages than hidden cells do, so the test alone would promise too much."""
     if probabilities := [record["probability"] for record in filled.records()]:
         mean = sum(probabilities) / len(probabilities)
-        print(f"\nPredicted {len(probabilities):,} cells. By their probabilities, about {mean:.0%} are right.")
+        print(
+            f"\nPredicted cells: {len(probabilities):,}. By their probabilities, about {min(mean, 0.99):.0%} are right."
+        )
     else:
         print("\nNo cell is left to predict.")

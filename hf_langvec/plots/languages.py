@@ -82,7 +82,7 @@ def projection(codes: Sequence[str], vectors: np.ndarray, colouring: Colouring, 
     axes.margins(0.08)
     colouring.add_legend(figure)
     named = _spread_out(points, len(points) if len(points) <= MAX_LABELLED_POINTS else SAMPLE_LABELLED_POINTS)
-    axes.scatter(*points[named].T, s=22, facecolors="none", edgecolors="black", linewidths=0.6)
+    axes.scatter(points[named, 0], points[named, 1], s=22, facecolors="none", edgecolors="black", linewidths=0.6)
     label_points(axes, [_name(codes[row]) for row in named], points[named])
     return figure
 

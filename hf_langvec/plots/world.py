@@ -83,10 +83,19 @@ def _draw_languages(axes: Axes, answers: Answers, placed: list[Answer], points: 
     for group, (marker, colour) in styles.items():
         solid, hollow = (points[(groups == group) & mask].T for mask in (is_documented, ~is_documented))
         axes.scatter(
-            *hollow, s=0.7 * size, marker=marker, facecolors="none", edgecolors=colour, linewidths=0.6, zorder=2
+            hollow[0],
+            hollow[1],
+            0.7 * size,
+            marker=marker,
+            facecolors="none",
+            edgecolors=colour,
+            linewidths=0.6,
+            zorder=2,
         )
         layer = 2 if group == "other" else 3
-        axes.scatter(*solid, s=size, marker=marker, color=colour, edgecolors="white", linewidths=0.4, zorder=layer)
+        axes.scatter(
+            solid[0], solid[1], size, marker=marker, color=colour, edgecolors="white", linewidths=0.4, zorder=layer
+        )
         counts = [f"{solid.shape[1]:,} documented"] + [f"{hollow.shape[1]:,} predicted"] * bool(hollow.size)
         label = f"{group:.70} ({', '.join(counts) if answers.features else solid.shape[1]})"
         handles.append(Line2D([], [], linestyle="", marker=marker, color=colour, label=plain(label)))

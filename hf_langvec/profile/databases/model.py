@@ -143,8 +143,8 @@ class FromText:
 def load_from_text(folder: Path = DATABASE_TABLES) -> FromText:
     stored = FORMAT.read(folder / FILE_NAME)
     arrays = {name: array.astype(np.float32) if array.dtype.kind == "f" else array for name, array in stored.items()}
-    duals = np.zeros((len(arrays["duals"]), *arrays["is_fitted"].shape), dtype=np.float32)
-    duals[:, arrays["is_fitted"]] = arrays["duals"]
+    duals = np.zeros((len(arrays["duals"]), *stored["is_fitted"].shape), dtype=np.float32)
+    duals[:, stored["is_fitted"]] = arrays["duals"]
     arrays["duals"] = duals.transpose(0, 2, 1) * arrays["dual_steps"]
     predictor = Predictor(*(arrays[field.name] for field in fields(Predictor)))
     return FromText(predictor, *(arrays[field.name] for field in fields(FromText)[1:]))

@@ -31,7 +31,7 @@ def most_alike(values: np.ndarray, columns: Columns, wanted: np.ndarray) -> dict
     usual = agreed.sum() / compared.sum()
     likeness = (agreed + _PRIOR_FEATURES * usual) / (compared + _PRIOR_FEATURES)
     votes = {count: _TIE_BREAK * majority(values, columns) for count in VOTERS}
-    for feature in np.flatnonzero(wanted.any(axis=0)):
+    for feature in np.flatnonzero(wanted.any(axis=0)).tolist():
         rows, voters, span = (
             np.flatnonzero(wanted[:, feature]),
             np.flatnonzero(known[:, feature]),

@@ -43,7 +43,7 @@ class Columns:
 
     def distributions(self, probabilities: np.ndarray, sharpness: float = 1.0) -> np.ndarray:
         """(languages, all values) from the columns' probabilities, with each feature summing to 1."""
-        weights = np.empty((len(probabilities), len(self.feature_of_value)), dtype=np.float32)
+        weights: np.ndarray = np.empty((len(probabilities), len(self.feature_of_value)), dtype=np.float32)
         weights[:, self._has_column] = probabilities
         implied = np.flatnonzero(~self._has_column)
         weights[:, implied] = 1 - weights[:, implied + 1]

@@ -37,7 +37,7 @@ class TableEvidence:
         columns = Columns([*table.columns.sizes, *[2] * (values.shape[1] - table.values.shape[1])])
         labels, count = columns.labels(values), own.shape[1]
         documented = (values != MISSING).sum(axis=1)
-        described = [table.languages[row] for row in np.flatnonzero(documented)]
+        described = [table.languages[row] for row in np.flatnonzero(documented).tolist()]
         surroundings = Surroundings(table.languages, described, twins_vote=True)
         around = Neighbourhood.consult(surroundings, labels, _TOLERANCE_PER_CELL * documented.sum(), generator)
 
