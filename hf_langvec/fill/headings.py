@@ -22,7 +22,7 @@ _HEADINGS = {
     "latitude": "latitude, lat",
     "longitude": "longitude, lon, long, lng",
     "note": "note, notes, comment, comments, source, sources, reference, references, country, countries, "
-    "countrycodes, country_id, coder, contributor",
+    "remark, remarks, countrycodes, country_id, coder, contributor",
 }
 _KEYS = {role: [heading_key(heading) for heading in text.split(",")] for role, text in _HEADINGS.items()}
 _DEGREES = {"latitude": (-90, 90), "longitude": (-180, 360)}

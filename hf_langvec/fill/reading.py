@@ -125,13 +125,14 @@ def _read_wide(path: Path, given: list[str], records: Records, chosen: list[str]
 
 
 def _identifier(header: list[str], roles: dict[str, str], rows: list[dict[str | None, str]]) -> str:
-    """A column headed as an ID, or else the first. Row numbers without a heading give way to the next column."""
+    """A column headed as an ID, or else the first. Row numbers and repeating values give way to another column."""
     if "id" in roles:
         return roles["id"]
     is_numbering = header[0] in ("column 1", "#", "Unnamed: 0") and all(row[header[0]].isdecimal() for row in rows)
     candidates = header[1:] if is_numbering and len(header) > 1 else header
-    groupings = {heading for role, heading in roles.items() if role not in ("name", "glottocode", "iso")}
-    return next((heading for heading in candidates if heading not in groupings), candidates[0])
+    namings = [roles[role] for role in ("glottocode", "iso", "name") if role in roles]
+    first = next((each for each in candidates if each in namings or each not in roles.values()), candidates[0])
+    return next((each for each in (first, *namings) if len({row[each] for row in rows}) == len(rows)), first)
 
 
 def _chosen_heading(path: Path, header: list[str], choice: str) -> str:

@@ -122,6 +122,11 @@ def test_a_table_reads_the_same_however_it_is_saved(content, tmp_path):
     assert read_dataset(tmp_path / "t.csv").entries["nan"].latitude == 1.5
 
 
+def test_the_languages_are_found_behind_their_features_and_remarks_are_no_feature(tmp_path):
+    (tmp_path / "t.csv").write_text("f1,Remarks,Glottocode\nyes,ask,finn1318\nyes,,esto1258\n")
+    assert cells(tmp_path / "t.csv") == {("finn1318", "f1"): "yes", ("esto1258", "f1"): "yes"}
+
+
 def test_a_workbook_reads_like_its_csv(tmp_path):
     workbook = openpyxl.Workbook()
     for line in SMALL.splitlines():
