@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import regex
 
 from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.errors import InputError
+from hf_langvec.profile.databases.prediction import DatabaseProfile
 from hf_langvec.profile.descriptions import SECTIONS, describe_feature, section
-from hf_langvec.profile.predictor.topics import TOPICS, topic_number
+from hf_langvec.profile.evidence.records import CATEGORIES
 from hf_langvec.profile.result import Profile
+from hf_langvec.profile.sketch.order_claims import ORDER_TOPICS
+from hf_langvec.typology.databases import CITATIONS, TITLES
+
+_RIGHT_TO_LEFT = regex.compile(r"[\p{M}=-]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}][\w=-]*")
 
 
-def render_report(profiles: Sequence[Profile]) -> str:
+def render_report(profiles: Sequence[Profile | DatabaseProfile]) -> str:
+    """The results of `profile_database` also get a table in that database's terms."""
+    texts = [each.profile if isinstance(each, DatabaseProfile) else each for each in profiles]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -19,13 +29,37 @@ def render_report(profiles: Sequence[Profile]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["section"] = section
-    environment.globals.update(
-        describe=describe_feature,
-        sections=SECTIONS,
-        relations=lambda feature: TOPICS[topic_number(feature)].relations,
-    )
-    return environment.get_template("report.html").render(profiles=profiles, titles=_titles(profiles))
+    environment.filters.update(section=section, isolated=_isolated)
+    environment.globals.update(describe=describe_feature, sections=SECTIONS, categories=CATEGORIES)
+    template = environment.get_template("report.html")
+    return template.render(profiles=texts, titles=_titles(texts), topics=_topics(texts), database=_database(profiles))
+
+
+def _database(profiles: Sequence[Profile | DatabaseProfile]) -> dict[str, Any] | None:
+    results = [each for each in profiles if isinstance(each, DatabaseProfile)]
+    if not results:
+        return None
+    name, settled = results[0].database, {key for result in results for key in result.sketch()}
+    if [result.database for result in results] != [name] * len(profiles):
+        raise InputError("Found profiles in the terms of different databases. Write a report for each.")
+    rows = [value.feature for key, value in results[0].features.items() if key in settled]
+    return {"results": results, "title": TITLES[name], "rows": rows, "credit": CITATIONS[name]}
+
+
+def _isolated(summary: str) -> str:
+    """Keep words that are written from right to left from reordering the list around them."""
+    return _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", summary)
+
+
+def _topics(profiles: Sequence[Profile]) -> dict[str, list[str]]:
+    """By section, the topics on which any of the texts has a claim."""
+    claims = [claim for profile in profiles for claim in profile.claims]
+    ranks = {topic: rank for rank, topic in enumerate([*ORDER_TOPICS.values(), *CATEGORIES.values()])}
+    claims.sort(key=lambda claim: ranks.get(claim.topic, len(ranks)))
+    topics = {
+        title: list(dict.fromkeys(claim.topic for claim in claims if claim.section == title)) for title in SECTIONS
+    }
+    return {title: own for title, own in topics.items() if own}
 
 
 def _titles(profiles: Sequence[Profile]) -> list[str]:
@@ -34,6 +68,6 @@ def _titles(profiles: Sequence[Profile]) -> list[str]:
     return names if len(set(names)) == len(names) else [profile.path for profile in profiles]
 
 
-def write_report(profiles: Sequence[Profile], path: str | Path) -> None:
+def write_report(profiles: Sequence[Profile | DatabaseProfile], path: str | Path) -> None:
     with atomic_file(path) as temporary:
         temporary.write_text(render_report(profiles), encoding="utf-8", errors="replace")

@@ -19,6 +19,7 @@ from hf_lexrel.pipeline_lexical_relation import normalize_term
 
 Classifier = Callable[[Iterable[tuple[str, str]]], Iterable[dict[str, Any]]]
 
+LEAST_EXCLUSION = 0.25  # from the model, beside a contrast in the lexicon
 _SQUARE = str.maketrans("()", "[]")
 
 
@@ -102,7 +103,6 @@ class Answers:
             matches = [match(signals, space) for signals in run]
             for signals, found, log_odds in zip(run, matches, networks.alone(matches).tolist(), strict=True):
                 probabilities = dict(zip(PLAIN_WORDS, signals.probabilities, strict=True))
-                relation = max(probabilities, key=probabilities.__getitem__)
-                is_opposite = signals.contrasted and relation == "exclusion"
+                is_opposite = signals.contrasted and probabilities["exclusion"] > LEAST_EXCLUSION
                 closer = Closer(log_odds, _small(found.x), _small(found.y), signals.right_sense, is_opposite)
-                yield Answer(relation, probabilities, closer)
+                yield Answer(max(probabilities, key=probabilities.__getitem__), probabilities, closer)

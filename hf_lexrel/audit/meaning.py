@@ -55,7 +55,9 @@ def meaning_problem(pair: TermPair, answer: Answer, wrong_sense: bool, pipeline:
         return Problem("another meaning", f"{y} can translate {x}, but it seems not in the sense that is given.")
     relation = max(MEANING_PROBLEMS, key=probabilities.__getitem__)
     if answer.closer:
-        if probabilities[relation] < SURE_OF_THE_RELATION:
+        if answer.closer.is_opposite:
+            relation = "exclusion"
+        elif probabilities[relation] < SURE_OF_THE_RELATION:
             relation = "other"
         if relation != "exclusion" and (problem := _word_problem(answer.closer, pipeline.tokenizer)):
             return problem
