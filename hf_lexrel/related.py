@@ -22,6 +22,8 @@ from hf_lexrel.pipeline_lexical_relation import LexicalRelationPipeline, normali
 
 MOST_WORDS = 50_000
 LEAST_SENSE = 0.03
+LEAST_SENSE_FOR_LINKS = 0.3  # of the likeliest sense's share. A rarer one gives translations only.
+TOO_BROAD = ("organism", "artifact", "substance")
 CANDIDATES = {"equivalence": 12, "forward_entailment": 8, "backward_entailment": 12, "exclusion": 5}
 NEIGHBOURS, NEIGHBOURS_IN_A_LIST = 10, 30
 STEP_UP = 0.5  # how much less a term weighs for each step up the hierarchy
@@ -90,7 +92,7 @@ class Search:
         synsets, synset = self.lexicon.synsets, self.lexicon.synsets[key]
         yield "equivalence", key, 1.0
         for above, steps in self.lexicon.steps_up(synset).items():
-            if synsets[above].is_a_kind:
+            if synsets[above].is_a_kind and synsets[above].lemmas[0] not in TOO_BROAD:
                 yield "forward_entailment", above, STEP_UP**steps * 10 ** (synsets.zipf(above) / 2)
         for below in synset.hyponyms:
             yield "backward_entailment", below, 10 ** (synsets.zipf(below) / 2)
@@ -104,7 +106,11 @@ class Search:
         synsets: dict[str, dict[str, float]] = {relation: defaultdict(float) for relation in CANDIDATES}
         for sense in reading.senses:
             for relation, key, weight in self._linked_synsets(sense.synset) if sense.probability > LEAST_SENSE else ():
-                synsets[relation][key] += weight * sense.probability ** (1 if relation == "equivalence" else 2)
+                if (
+                    relation == "equivalence"
+                    or sense.probability >= LEAST_SENSE_FOR_LINKS * reading.senses[0].probability
+                ):
+                    synsets[relation][key] += weight * sense.probability ** (1 if relation == "equivalence" else 2)
         found = {}
         for relation, weights in synsets.items():
             words: dict[str, float] = defaultdict(float)
@@ -127,8 +133,18 @@ class Search:
         ((reading,),) = self.judge.reader.read([[Term(term, self.source, context)]])
         linked, word = self._linked_words(reading), self.judge.for_the_model(reading)
         candidates = dict.fromkeys([*(word for words in linked.values() for word in words), *self._neighbours(word)])
+        if self._listed is None:  # the user's own list is taken as it is
+            linked_words = {other for words in linked.values() for other in words}
+            candidates = {
+                other: None
+                for other in candidates
+                if not self._is_a_form(other, [term, *candidates])
+                and (other in linked_words or other.lower() != term.lower())
+            }
         if self.source == self.target:
             candidates = {other: None for other in candidates if other.lower() != term.lower()}
+        if not (candidates and any(map(str.isalpha, term))):
+            return {"x": term, "related": {relation: [] for relation in CANDIDATES}}
         side = {"x": term, "x_language": self.source, "x_context": context, "y_language": self.target}
         judged = self.pipeline.judged([side | {"y": other} for other in candidates], self._kept)
         vector, *vectors = self._embed([word, *candidates])
@@ -151,6 +167,12 @@ class Search:
         if self._listed is None:
             self._kept.clear()
         return {"x": term, "related": {relation: _ranked(found)[:top_k] for relation, found in lists.items()}}
+
+    def _is_a_form(self, word: str, lemmas: Sequence[str]) -> bool:
+        """Whether the word is chiefly an inflected form of one of these."""
+        senses = self.lexicon.senses(word, self.target)
+        lemma = senses[0].word.lower() if senses else word.lower()
+        return lemma != word.lower() and lemma in map(str.lower, lemmas)
 
     def _zipf(self, word: str) -> float:
         entries = self.lexicon.table.under_key(self.lexicon.key(word), self.target or None)

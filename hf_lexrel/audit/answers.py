@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import MAX_TERM_CHARS
 from hf_lexrel.audit.checks.problems import TermPair
-from hf_lexrel.audit.checks.wording import CLOSING_MARKS, without_shortcut
+from hf_lexrel.audit.checks.wording import CLOSING_MARKS, prose, without_shortcut
 from hf_lexrel.audit.findings import PLAIN_WORDS, suspicion
 from hf_lexrel.audit.matching import Matched, match
 from hf_lexrel.audit.networks import Networks, weights_file
@@ -20,6 +21,8 @@ from hf_lexrel.pipeline_lexical_relation import normalize_term
 Classifier = Callable[[Iterable[tuple[str, str]]], Iterable[dict[str, Any]]]
 
 LEAST_EXCLUSION = 0.25  # from the model, beside a contrast in the lexicon
+MOST_KEPT, FEWEST_CONTEXT_WORDS = 20_000, 3
+_CONTEXT_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{2}|\p{Thai}{5}|[\p{L}\p{M}]+")
 _SQUARE = str.maketrans("()", "[]")
 
 
@@ -45,7 +48,7 @@ class Answer(NamedTuple):
 
 
 def _networks_for(pipeline: Any) -> Networks | None:
-    if getattr(pipeline, "judge", None) is None:
+    if getattr(pipeline, "judge", None) is None or not pipeline.model.is_shipped:
         return None
     path = weights_file(pipeline.model.config.encoder_name or "")
     return Networks.load(path) if path.is_file() else None
@@ -56,6 +59,16 @@ def readable_language(tag: str) -> str:
     with suppress(InputError):
         return language_code(tag)
     return ""
+
+
+def _with_square_brackets(pair: TermPair) -> TermPair:
+    """The lexicon takes round ones for a qualifier."""
+    return pair._replace(x=pair.x.translate(_SQUARE), y=pair.y.translate(_SQUARE))
+
+
+def _telling(context: str) -> str:
+    """Columns of definitions also hold `TBD`, `n.a.` and `see above`."""
+    return context if len(_CONTEXT_WORD.findall(context[:MAX_TERM_CHARS])) >= FEWEST_CONTEXT_WORDS else ""
 
 
 def _small(side: Matched) -> Matched:
@@ -72,20 +85,39 @@ class Answers:
 
     def __call__(self, pairs: Sequence[TermPair], keep: Callable[[TermPair], object] = bool) -> list[Answer]:
         new = [pair for pair in dict.fromkeys(pairs) if pair not in self._kept]
-        answers = dict(zip(new, self._ask(list(map(self.for_the_model, new))), strict=True)) if new else {}
+        readings = [self._readings(pair) for pair in new]
+        asked = list(dict.fromkeys(reading for own in readings for reading in own))
+        found = dict(zip(asked, self._ask(asked), strict=True)) if asked else {}
+        best = (min((found[reading] for reading in own), key=lambda answer: answer.rank) for own in readings)
+        answers = dict(zip(new, best, strict=True))
+        result = [answers.get(pair) or self._kept[pair] for pair in pairs]
         self._kept.update((pair, answer) for pair, answer in answers.items() if keep(pair))
-        return [answers.get(pair) or self._kept[pair] for pair in pairs]
+        for oldest in list(self._kept)[:-MOST_KEPT]:
+            del self._kept[oldest]
+        return result
+
+    def _readings(self, pair: TermPair) -> list[TermPair]:
+        """The ways in which a pair may be right. The best one counts."""
+        first = self.for_the_model(pair)
+        if not self.networks:
+            return [first]
+        if pair.other_form:  # a language's first form may be for 21 too, and its others may spell the number out
+            plural = pair._replace(x=pair.other_form)
+            uncounted = plural._replace(x=prose(plural.x).strip() or plural.x, y=prose(pair.y).strip() or pair.y)
+            return [first, self.for_the_model(plural), self.for_the_model(uncounted)]
+        if first.x.endswith(")") != first.y.endswith(")"):  # a qualifier, or else a part of the term
+            return [first, _with_square_brackets(first)]
+        return [first]
 
     def for_the_model(self, pair: TermPair) -> TermPair:
-        x, y, contexts = pair.x, pair.y, (pair.x_context, pair.y_context)
-        if self._holds_messages:
-            # Neither a message's brackets nor its comments say which sense of a word is meant.
-            x, y, contexts = without_shortcut(x), without_shortcut(y), ("", "")
-            x, y = (text.translate(_SQUARE) if self.networks else text for text in (x, y))
+        x, y = (without_shortcut(text) if self._holds_messages else text for text in (pair.x, pair.y))
         if self.networks:
             x, y = (text.rstrip(CLOSING_MARKS) or text for text in (x, y))
-        x, y, *contexts_read = (normalize_term(text)[:MAX_TERM_CHARS] for text in (x, y, *contexts))
-        return TermPair(x, y, *map(readable_language, pair.languages), *contexts_read)
+        # Neither a message's comments nor its brackets say which sense of a word is meant.
+        contexts = ["" if self._holds_messages else _telling(text) for text in (pair.x_context, pair.y_context)]
+        x, y, *contexts = (normalize_term(text)[:MAX_TERM_CHARS] for text in (x, y, *contexts))
+        read = TermPair(x, y, *map(readable_language, pair.languages), *contexts)
+        return _with_square_brackets(read) if self._holds_messages and self.networks else read
 
     def _ask(self, pairs: Sequence[TermPair]) -> Iterator[Answer]:
         if self.networks:

@@ -1,6 +1,7 @@
 """Audit a glossary in two passes. The first is the survey. The second scores the entries, a window at a time."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -103,7 +104,9 @@ class Audit:
 
 
 def _with_slips(entries: list[GlossaryEntry], scores: list[Score | None], threshold: float) -> list[Score | None]:
-    rows = [(at, score) for at, score in enumerate(scores) if score and score.vectors]
+    # The plural forms of a message, and the terms of a concept, are all translations of each other's sources.
+    sizes = Counter(entry.line for entry in entries)
+    rows = [(at, score) for at, score in enumerate(scores) if score and score.vectors and sizes[entries[at].line] == 1]
     if not rows:
         return scores
     xs, ys = np.array([score.vectors for _, score in rows], dtype=np.float32).swapaxes(0, 1)
@@ -148,7 +151,7 @@ def _finding(entry: GlossaryEntry, score: Score | None, language_known: bool) ->
         gap = Problem(INCOMPLETE, "The translation is missing." if entry.x else "The source is missing.", sure=True)
         finding = Finding(entry, None, None, 1.0, True, language_known, (gap,), error_probability=1.0)
     else:
-        shared = {name: value for name, value in score._asdict().items() if name in Finding._fields}
+        shared = {name: value for name, value in score._asdict().items() if name in Finding.__match_args__}
         finding = Finding(entry, language_known=language_known, **shared)
     is_obeyed = entry.status == DO_NOT_TRANSLATE and bare(entry.y) in ("", bare(entry.x))
     marks = (Problem(entry.status, _STATUS_MESSAGES[entry.status]),) if entry.status and not is_obeyed else ()
@@ -157,6 +160,8 @@ def _finding(entry: GlossaryEntry, score: Score | None, language_known: bool) ->
     if entry.decision:
         # A reviewer has the last word on the meaning, but may not have seen that a correction breaks a placeholder.
         problems = tuple(problem for problem in finding.problems if problem.sure and entry.replaced is not None)
+        if any(problem.kind in ("placeholders", "markup") for problem in problems):
+            return finding._replace(problems=problems)
         return finding._replace(suspicion=0.0, flagged=False, problems=problems, error_probability=0.0)
     if entry.status in EXEMPT:
         return finding._replace(suspicion=0.0, flagged=False, problems=marks, error_probability=0.0)

@@ -1,10 +1,12 @@
 """What the audit says of one entry, and the plain words for it."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from hf_lexrel.audit.checks.problems import Problem
 from hf_lexrel.data.glossaries import GlossaryEntry
+from hf_lexrel.data.records import GrownTuple
 from hf_lexrel.data.termbases.statuses import EXEMPT
 
 # Each says what y, the translation, is beside x.
@@ -34,8 +36,11 @@ def is_identical(entry: GlossaryEntry) -> bool:
     return bool(entry.x) and entry.x.casefold() == entry.y.casefold()
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Finding(GrownTuple):
     """An entry with an empty side has no relation and no probabilities."""
+
+    RELEASED_FIELDS = 6
 
     entry: GlossaryEntry
     relation: str | None
@@ -62,8 +67,12 @@ class Finding(NamedTuple):
             return UNKNOWN_LANGUAGE
         if any(problem.sure for problem in self.problems):
             return FAULTY
-        if self.flagged and self.relation == "equivalence" and self.error_probability is not None:
-            return DOUBTFUL
+        if self.flagged and self.error_probability is not None:
+            named = {problem.kind for problem in self.problems}
+            if self.relation == "equivalence":
+                return DOUBTFUL
+            if self.relation != "other" and PLAIN_WORDS[self.relation] not in named:  # too unsure to be a finding
+                return DOUBTFUL
         return PLAIN_WORDS["equivalence" if self.confirmed else self.relation]
 
     def as_json(self) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def _random_pairs(pairs: Sequence[TermPair]) -> list[TermPair]:
     drawn = ((generator.choice(pairs), generator.choice(pairs)) for _ in range(4 * SAMPLE_SIZE))
     mixed = (b._replace(x=a.x, x_language=a.x_language, x_context=a.x_context) for a, b in drawn)
     given = {(pair.x, pair.y) for pair in pairs}
-    return [pair for pair in dict.fromkeys(mixed) if (pair.x, pair.y) not in given][:SAMPLE_SIZE]
+    return [pair for pair in dict.fromkeys(mixed) if (pair.x, pair.y) not in given][: max(len(pairs), 2 * MIN_ENTRIES)]
 
 
 def check_language(ask: Callable[[list[TermPair]], list[Any]], sample: Sequence[TermPair]) -> LanguageCheck:

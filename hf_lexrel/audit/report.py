@@ -21,7 +21,7 @@ MEANINGS = {
     "narrower": "the translation is more specific: dog → poodle",
     "opposite": "the two exclude each other: hot → cold, dog → cat",
     "unrelated": "unrelated, or only loosely related: dog → leash",
-    DOUBTFUL: "close in meaning, but some part seems to differ",
+    DOUBTFUL: "related in meaning, but something seems to differ",
     FAULTY: "a check found a fault, such as a wrong number or a typo",
     UNKNOWN_LANGUAGE: "the meaning is not judged",
     IDENTICAL: "both sides are spelt alike: a name, a loanword, or left untranslated",

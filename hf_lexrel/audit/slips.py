@@ -28,7 +28,8 @@ def slipped_rows(xs: np.ndarray, ys: np.ndarray) -> dict[int, int]:
     own, found = (xs * ys).sum(1), []
     for shift in SHIFTS:
         rows = np.arange(max(0, -shift), len(xs) - max(0, shift))
-        gains = (xs[rows] * ys[rows + shift]).sum(1) - np.maximum(own[rows] + MARGIN, LEAST_MATCH)
+        bar = np.maximum(own[rows] + MARGIN, own[rows + shift]).clip(LEAST_MATCH)  # nor may it fit where it stands
+        gains = (xs[rows] * ys[rows + shift]).sum(1) - bar
         found += [(score, rows[run].tolist(), shift) for score, run in _runs(gains.clip(-MOST_OF_A_ROW, MOST_OF_A_ROW))]
     slipped: dict[int, int] = {}
     for _, run, shift in sorted(found, reverse=True):

@@ -3,10 +3,13 @@
 from collections import Counter
 from typing import Any
 
+import langcodes
+
 from hf_lexrel.audit.answers import readable_language
 from hf_lexrel.audit.checks.names import standard_names
 from hf_lexrel.audit.checks.problems import TermPair
-from hf_lexrel.audit.checks.wording import bare
+from hf_lexrel.audit.checks.word_lists import scripts_of
+from hf_lexrel.audit.checks.wording import bare, scripts
 from hf_lexrel.audit.findings import INCOMPLETE, Finding
 from hf_lexrel.audit.scoring import Scorer
 from hf_lexrel.data.glossaries import GlossaryEntry
@@ -21,7 +24,12 @@ def _whole(entry: GlossaryEntry) -> TermPair:
     return TermPair(entry.x, entry.y, *entry.languages, entry.x_context, entry.y_context)
 
 
-def _from_lexicon(pair: TermPair, judge: Any) -> list[str]:
+def _is_traditional(tag: str) -> bool:
+    return langcodes.Language.get(tag).maximize().script == "Hant"
+
+
+def _from_lexicon(pair: TermPair, tag: str, judge: Any) -> list[str]:
+    """`tag` is the translation's whole tag, which tells its script."""
     source, target = map(readable_language, pair.languages)
     if not (judge and target):
         return []
@@ -30,6 +38,10 @@ def _from_lexicon(pair: TermPair, judge: Any) -> list[str]:
     for sense in reading.senses[:MOST_SENSES]:
         for word, share in judge.lexicon.words(sense.synset, target):
             words[word] += sense.probability * share
+    simplified = set(judge.lexicon.table.simplified.values()) if _is_traditional(tag) else set()
+    words = Counter(
+        {w: share for w, share in words.items() if scripts_of(tag) >= {*scripts(w)} and simplified.isdisjoint(w)}
+    )
     best = words.most_common(MOST_SUGGESTIONS)
     found = [word for word, share in best if share >= LEAST_SHARE_OF_THE_BEST * best[0][1]]
     return [word[0].upper() + word[1:] for word in found] if pair.x.istitle() and pair.y[:1].isupper() else found
@@ -39,9 +51,11 @@ def _alternatives(finding: Finding, scorer: Scorer) -> list[TermPair]:
     if not (finding.flagged and finding.entry.x):
         return []
     pair, is_a_gap = _whole(finding.entry), finding.verdict == INCOMPLETE
-    terms = [*scorer.rules.consistency.other_translations(pair), finding.better_translation]
+    terms = scorer.rules.consistency.other_translations(pair)
     if is_a_gap or not any(problem.suggestion for problem in finding.problems):
-        terms += _from_lexicon(scorer.answers.for_the_model(pair), getattr(scorer.answers.pipeline, "judge", None))
+        judge = getattr(scorer.answers.pipeline, "judge", None)
+        terms += _from_lexicon(scorer.answers.for_the_model(pair), pair.y_language, judge)
+    terms += [finding.better_translation] if scripts(finding.better_translation) else []
     present = {"", *map(bare, finding.entry.y_synonyms or [pair.y])}
     return [pair._replace(y=term) for term in terms if bare(term) not in present]
 

@@ -1,6 +1,7 @@
 """Judge synonyms. Each term needs one good partner on the other side, not a good match with all of them."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 
 from hf_lexrel.audit.checks.problems import Problem, TermPair, quoted
 from hf_lexrel.audit.scoring import Score
@@ -10,8 +11,15 @@ def _rank(score: Score) -> tuple[bool, float]:
     return score.flagged, score.suspicion
 
 
-def _is_abbreviation(term: str) -> bool:
-    return len(term) <= 6 and sum(map(str.isupper, term)) >= 2
+def _is_abbreviation(term: str, pairs: Iterable[TermPair]) -> bool:
+    """Whether the term stands on both sides, or its letters stand in order in a longer term of either."""
+    if len(term) > 6 or sum(map(str.isupper, term)) < 2:
+        return False
+    letters = re.compile("".join(f"(?>.*?{letter})" for letter in term.casefold() if letter.isalpha()))
+    return any(
+        pair.x == pair.y == term or any(len(full) > len(term) and letters.match(full.casefold()) for full in pair[:2])
+        for pair in pairs
+    )
 
 
 def _best_partners(scores: Mapping[TermPair, Score], side: int) -> dict[str, TermPair]:
@@ -19,7 +27,7 @@ def _best_partners(scores: Mapping[TermPair, Score], side: int) -> dict[str, Ter
     best: dict[str, TermPair] = {}
     for pair in sorted(scores, key=lambda pair: _rank(scores[pair])):
         best.setdefault(pair[side], pair)
-    return {term: pair for term, pair in best.items() if not _is_abbreviation(term)} or best
+    return {term: pair for term, pair in best.items() if not _is_abbreviation(term, scores)} or best
 
 
 def score_of_cells(scores: Mapping[TermPair, Score]) -> Score:

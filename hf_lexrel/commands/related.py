@@ -31,7 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _read_words(args: argparse.Namespace) -> list[str]:
-    column = Column("term", aliases=("word", "y", "terms", "words"), allow_empty=True)
+    from hf_lexrel.lexicon.languages import language_name
+
+    code = args.languages[1] if args.languages else ""
+    headings = (code, language_name(code).lower()) if code else ()
+    column = Column("term", aliases=(*headings, "word", "y", "terms", "words"), allow_empty=True)
     return [row.values["term"] for row in read_table(args.among, [column], TableOptions.from_arguments(args))]
 
 

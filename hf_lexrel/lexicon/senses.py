@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hf_lexrel.lexicon.languages import filed_under
-from hf_lexrel.lexicon.spelling import english_lemmas, filing_key, foreign_lemmas
+from hf_lexrel.lexicon.spelling import english_lemmas, filing_key, foreign_lemmas, in_latin_letters
 from hf_lexrel.lexicon.store import FOLDER, Entry, Sources, SynsetTable, WordTable
 from hf_lexrel.lexicon.synsets import SynsetGraph
 
@@ -88,6 +88,7 @@ class Lexicon(SynsetGraph):
         # load, so a word that is well attested does not pay for it.
         trust = max((trust_in(entry.sources) for entry in own), default=0.0)
         lemmas = [] if trust > WELL_ATTESTED else foreign_lemmas(term, str(language))
+        lemmas += [in_latin_letters(term)] if language == "sr" else []  # most of its entries are
         bases = [entries(base, language) for base in lemmas if self.key(base) != key]
         return [(own, trust), *((base, 1.0) for base in bases)]
 

@@ -21,6 +21,12 @@ def filing_key(word: str, simplified: Mapping[int, str]) -> str:
     return " ".join(key.translate(_VARIANTS).translate(simplified).split())
 
 
+def in_latin_letters(serbian: str) -> str:
+    from wordfreq.transliterate import transliterate
+
+    return transliterate("sr-Latn", serbian)
+
+
 def english_lemmas(word: str, irregular: Mapping[str, Sequence[str]]) -> list[str]:
     """What the word would be without each ending that it may have. Not all of these are words."""
     regular = (word.removesuffix(ending) + base for ending, base in INFLECTIONS if word.endswith(ending))

@@ -58,7 +58,13 @@ def test_a_run_that_gains_nothing_warns_and_prints_both_scores(go_on):
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"), [(RULED[34:38], "at least 10"), (RULED[:20], "found 1 different labels")], ids=["few", "alike"]
+    ("rows", "message"),
+    [
+        (RULED[34:38], "at least 10"),
+        (RULED[:20], "found 1 different labels"),
+        ([("dog", "Tier", "other"), ("dog", "perro", "equivalance")], "a slip for equivalence"),
+    ],
+    ids=["few", "alike", "mistyped"],
 )
 def test_pairs_that_can_teach_nothing_are_refused(go_on, rows, message):
     status, _, err = go_on(rows)

@@ -145,6 +145,25 @@ def test_an_audit_reads_the_definitions(audited):
     assert (right.flagged, wrong.flagged, wrong.suggestions[0]) == (False, True, "rive")
 
 
+@default_only
+def test_an_audit_passes_right_entries_with_brackets_and_with_fillers_for_definitions(audited):
+    rows = [("Door (left)", "linke Tür", ""), ("bank (river)", "Ufer", ""), ("window", "Fenster", "TBD")]
+    rows += [("table", "Tisch", "n.a."), ("key", "Schlüssel", "see above")]
+    assert [finding.entry.x for finding in audited(rows, header=("en", "de", "Definition")) if finding.flagged] == []
+
+
+@default_only
+@pytest.mark.parametrize(
+    ("language", "forms"),
+    [("ru", ["%d файл", "%d файла", "%d файлов"]), ("ar", ["ملف واحد", "ملفان", "%d ملفات", "%d ملفا", "%d ملف"])],
+)
+def test_an_audit_passes_plural_forms(shipped, tmp_path, language, forms):
+    translations = "".join(f'msgstr[{number}] "{form}"\n' for number, form in enumerate(forms))
+    (tmp_path / "a.po").write_text(f'msgid "One file"\nmsgid_plural "%d files"\n{translations}', encoding="utf-8")
+    findings = list(Audit(read_glossary(tmp_path / "a.po", languages=("en", language)), shipped[1]))
+    assert [finding.flagged for finding in findings] == [False] * len(forms)
+
+
 def test_all_that_ships_is_under_85_mb_and_has_a_card():
     folders = [folder for package in (hf_lexrel, hf_langvec) for folder in Path(package.__path__[0]).glob("shipped/*")]
     assert sum(file.stat().st_size for folder in folders for file in folder.iterdir()) < 85e6

@@ -13,6 +13,7 @@ _NUMBER = regex.compile(r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫
 _PERCENTAGE = regex.compile(r"^[^%]*\d ?%(?!\w)[^%]*$")
 _HAN_NUMERAL = regex.compile(r"[〇零一二两兩三四五六七八九十百千万萬亿億만억]")
 _MYRIADS = regex.compile(r"\d ?[万萬億亿만억千]")  # these restate a number: 10,000 is 1万
+_UNIT = regex.compile(r"(?<![\p{L}%_])(?:mm|cm|km|mg|kg|ml|px|[kMG]?Hz|[kMGT]B|[KMGT]iB)(?![\p{L}_])")
 _MAX_WORDS = 15  # longer texts restate dates, units and examples
 
 
@@ -38,6 +39,13 @@ def _may_be_spelt_out(number: str, source: str, translation: str) -> bool:
         return True
     is_small = len(number) == 1 or _value(number) in ("10", "11", "12")
     return _value(number) in ("0", "1", "2") or bool(is_small and is_joined) or bool(_HAN_NUMERAL.search(translation))
+
+
+def check_units(pair: TermPair) -> Iterator[Problem]:
+    """Only one unit for another, since many languages spell a unit in their own way."""
+    expected, found = (set(_UNIT.findall(text)) for text in (pair.x, pair.y))
+    if (missing := sorted(expected - found)) and (added := sorted(found - expected)):
+        yield Problem("numbers", f"The source has {quoted(missing)}, but the translation has {quoted(added)}.", True)
 
 
 def check_numbers(pair: TermPair) -> Iterator[Problem]:

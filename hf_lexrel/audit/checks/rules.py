@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hf_lexrel.audit.checks.consistency import Consistency
 from hf_lexrel.audit.checks.names import check_names
 from hf_lexrel.audit.checks.negation import check_negation
-from hf_lexrel.audit.checks.numbers import check_numbers
+from hf_lexrel.audit.checks.numbers import check_numbers, check_units
 from hf_lexrel.audit.checks.placeholders import check_markup, check_placeholders
 from hf_lexrel.audit.checks.problems import Problem, TermPair
 from hf_lexrel.audit.checks.typos import Speller
@@ -28,6 +28,7 @@ class Rules:
             *check_placeholders(pair),
             *check_markup(pair),
             *check_numbers(pair),
+            *check_units(pair),
             *check_untranslated(pair, self._usage),
             *self._check_wording(pair),
         ]

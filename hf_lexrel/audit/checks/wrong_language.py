@@ -8,7 +8,8 @@ from hf_lexrel.audit.checks.problems import Problem, TermPair
 from hf_lexrel.audit.checks.usage import Usage
 from hf_lexrel.audit.checks.word_lists import COMMON, has_rare_words, likelihoods, list_name, scripts_of, tag_of_list
 from hf_lexrel.audit.checks.wording import folded_words, prose, scripts, without_shortcut, words
-from hf_lexrel.data.termbases.language_tags import language_name
+from hf_lexrel.data.termbases.language_tags import base_language, language_name
+from hf_lexrel.lexicon.senses import load_lexicon
 
 _RARE = 1.0  # the frequency granted to a word that a list lacks
 _FAMILIAR = 3.3  # some word must be rarer than this. Lists hold the commonest foreign words too
@@ -39,6 +40,17 @@ def _own_words(pair: TermPair) -> list[str]:
     return [word for word in words(text)[:_MAX_WORDS] if word.casefold() not in sources and not word.isupper()]
 
 
+def _is_its_word_in(other: str, pair: TermPair) -> bool:
+    """Whether the lexicon has the translation as the source's word in the other language, and not in the list's own."""
+    lexicon = load_lexicon()
+    source, target = (base_language(tag) for tag in pair.languages)
+    if other == source or not {source, target, other} <= set(lexicon.languages):
+        return False
+    own = {sense.synset for sense in lexicon.senses(pair.x, source)}
+    is_right_elsewhere = any(sense.synset in own for sense in lexicon.senses(pair.y, other))
+    return is_right_elsewhere and not any(e.synset for e in lexicon.table.under_key(lexicon.key(pair.y), target))
+
+
 def check_language(pair: TermPair, usage: Usage) -> Iterator[Problem]:
     own = _own_words(pair)
     used = scripts("".join(own))
@@ -60,5 +72,6 @@ def check_language(pair: TermPair, usage: Usage) -> Iterator[Problem]:
         if best and best != usage.list_name and rivals[best] >= bar:
             # One word may be a loanword, or the same in two languages by chance.
             is_doubtful = len(own) == 1 and (best == list_name(pair.x_language) or len(own[0]) < _TELLING_LENGTH)
+            is_doubtful = is_doubtful and not _is_its_word_in(best, pair)
             message = f"The translation seems to be in {language_name(tag_of_list(best, pair.y))}, not {expected}."
             yield Problem("wrong language", message, sure=not is_doubtful)

@@ -8,14 +8,18 @@ from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import MAX_LINE_CHARS, tidy
+from hf_lexrel.data.records import GrownTuple
 
 MAX_SYNONYM_PAIRS = 10_000
 ACCEPTED, REJECTED, CORRECTED = "accepted", "rejected", "corrected"
 NOTE_MARK = "lexrel: "  # begins each note that an audit writes, so that the next one can replace it
 
 
-class GlossaryEntry(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class GlossaryEntry(GrownTuple):
     """`x` or `y` is empty where the glossary has a gap. In XML, `line` is the number of the concept or unit."""
+
+    RELEASED_FIELDS = 4
 
     x: str
     y: str

@@ -4,11 +4,12 @@ import logging
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
-from hf_lexrel.data.labels import RELATIONS, label_names
+from hf_lexrel.data.labels import RELATIONS, find_label, label_names
 from hf_lexrel.data.pairs import labelled_pairs, read_labelled_pairs, read_labelled_rows
 from hf_lexrel.evaluation.examples import Example
 from hf_lexrel.training.cross_encoder.recipe import Recipe
@@ -46,6 +47,7 @@ def read_own_pairs(recipe: Recipe, options: TableOptions | None) -> tuple[list[E
                 "Name the columns of x, y and the label with --columns."
             )
         if labels != RELATIONS:
+            _refuse_mistyped(labels, data.train_file)
             logger.info(f"These are not the five relations, so the model gets these labels: {', '.join(labels)}.")
         examples = [Example(pair.x, pair.y, str(pair.label)) for pair in labelled_pairs(rows, data.train_file, labels)]
     if data.validation_file:
@@ -57,6 +59,16 @@ def read_own_pairs(recipe: Recipe, options: TableOptions | None) -> tuple[list[E
             raise InputError(f"{data.train_file}: found {len(examples)} pairs, but at least {FEWEST_PAIRS} are needed.")
         examples, validation = _split(examples)
     return examples, validation
+
+
+def _refuse_mistyped(labels: Sequence[str], path: str) -> None:
+    """One slip of the finger would otherwise make a model with labels of its own, which no audit can use."""
+    meant = {label: get_close_matches(label.lower(), RELATIONS, 1, 0.8) for label in labels if not find_label(label)}
+    if all(meant.values()):
+        label, (relation,) = next(iter(meant.items()))
+        raise InputError(
+            f"{path}: found the label {label!r}, which looks like a slip for {relation}. Mend or rename it."
+        )
 
 
 def _split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
