@@ -22,8 +22,10 @@ from hf_lexrel.pipeline_lexical_relation import LexicalRelationPipeline, normali
 
 MOST_WORDS = 50_000
 LEAST_SENSE = 0.03
-LEAST_SENSE_FOR_LINKS = 0.3  # of the likeliest sense's share. A rarer one gives translations only.
-TOO_BROAD = ("organism", "artifact", "substance")
+LEAST_SENSE_FOR_LINKS = 0.5  # of the likeliest sense's share. A rarer one gives translations only.
+LEAST_SENSE_OF_AN_ANSWER = 0.25  # likewise: être can name an animal, but is seldom read so
+USUAL_WORD = 0.2  # of the best word's share. The model takes some such translations for broader or narrower terms.
+TOO_BROAD = ("organism", "artifact", "substance", "solid")
 CANDIDATES = {"equivalence": 12, "forward_entailment": 8, "backward_entailment": 12, "exclusion": 5}
 NEIGHBOURS, NEIGHBOURS_IN_A_LIST = 10, 30
 STEP_UP = 0.5  # how much less a term weighs for each step up the hierarchy
@@ -106,10 +108,8 @@ class Search:
         synsets: dict[str, dict[str, float]] = {relation: defaultdict(float) for relation in CANDIDATES}
         for sense in reading.senses:
             for relation, key, weight in self._linked_synsets(sense.synset) if sense.probability > LEAST_SENSE else ():
-                if (
-                    relation == "equivalence"
-                    or sense.probability >= LEAST_SENSE_FOR_LINKS * reading.senses[0].probability
-                ):
+                is_likely = sense.probability >= LEAST_SENSE_FOR_LINKS * reading.senses[0].probability
+                if relation == "equivalence" or is_likely:
                     synsets[relation][key] += weight * sense.probability ** (1 if relation == "equivalence" else 2)
         found = {}
         for relation, weights in synsets.items():
@@ -118,10 +118,26 @@ class Search:
                 if len(words) < 3 * CANDIDATES[relation]:
                     names = self.lexicon.words(key, self.target) if self._listed is None else self._listed.get(key, [])
                     for word, share in names:
-                        words[word] += weights[key] * share
+                        if relation == "equivalence" or self._often_means(word, key):
+                            words[word] += weights[key] * share
             best = sorted(words, key=words.__getitem__, reverse=True)[: CANDIDATES[relation]]
             found[relation] = {word: words[word] / words[best[0]] for word in best}
         return found
+
+    def _often_means(self, word: str, key: str) -> bool:
+        senses = self.lexicon.senses(word, self.target or None)
+        share = sum(sense.probability for sense in senses if sense.synset == key)
+        return bool(senses) and share >= LEAST_SENSE_OF_AN_ANSWER * senses[0].probability
+
+    def _candidates(self, term: str, word: str, linked: dict[str, dict[str, float]]) -> list[str]:
+        from_lexicon = dict.fromkeys(other for words in linked.values() for other in words)
+        near = [other for other in self._neighbours(word) if other not in from_lexicon]
+        if self._listed is None:  # the user's own list is taken as it is
+            lemmas = [term, *from_lexicon, *near]
+            near = [other for other in near if not (self._is_a_form(other, lemmas) or self._is_foreign(other, term))]
+        return [
+            other for other in (*from_lexicon, *near) if self.source != self.target or other.lower() != term.lower()
+        ]
 
     def __call__(self, term: str, context: str = "", top_k: int = 10) -> dict[str, Any]:
         """`related` has for each relation a list of `{term, probability, source}`, best first.
@@ -132,17 +148,7 @@ class Search:
             raise InputError("The term is empty. Give a word or a short term.")
         ((reading,),) = self.judge.reader.read([[Term(term, self.source, context)]])
         linked, word = self._linked_words(reading), self.judge.for_the_model(reading)
-        candidates = dict.fromkeys([*(word for words in linked.values() for word in words), *self._neighbours(word)])
-        if self._listed is None:  # the user's own list is taken as it is
-            linked_words = {other for words in linked.values() for other in words}
-            candidates = {
-                other: None
-                for other in candidates
-                if not self._is_a_form(other, [term, *candidates])
-                and (other in linked_words or other.lower() != term.lower())
-            }
-        if self.source == self.target:
-            candidates = {other: None for other in candidates if other.lower() != term.lower()}
+        candidates = self._candidates(term, word, linked)
         if not (candidates and any(map(str.isalpha, term))):
             return {"x": term, "related": {relation: [] for relation in CANDIDATES}}
         side = {"x": term, "x_language": self.source, "x_context": context, "y_language": self.target}
@@ -150,18 +156,16 @@ class Search:
         vector, *vectors = self._embed([word, *candidates])
         lists: dict[str, list[tuple[float, float, str, str]]] = {relation: [] for relation in CANDIDATES}
         for other, (case, probabilities), other_vector in zip(candidates, judged, vectors, strict=True):
-            relation = RELATIONS[int(np.argmax(probabilities))]
+            shares = {relation: words.get(other, 0.0) for relation, words in linked.items()}
+            relation, probability = _relation(probabilities, shares["equivalence"] >= USUAL_WORD)
             is_linked = any(KINDS[kind] == relation and kind != "rival" for kind in case.links)
             if relation == "other" or (relation == "exclusion" and not is_linked and reading.senses and case.y.senses):
                 continue
-            probability = max(probabilities)
             if not is_linked:
                 odds = UNLINKED_ODDS[relation] * probability
                 probability = odds / (odds + 1 - probability)
             if probability >= LEAST_PROBABILITY:
-                weight = SHARE_WEIGHT * math.log(linked[relation].get(other, 0) + 0.05) + ZIPF_WEIGHT * self._zipf(
-                    other
-                )
+                weight = SHARE_WEIGHT * math.log(shares[relation] + 0.05) + ZIPF_WEIGHT * self._zipf(other, self.target)
                 weight += COSINE_WEIGHT * float(vector @ other_vector) * (relation == "equivalence")
                 lists[relation].append((weight, probability, other, "lexicon" if is_linked else "model"))
         if self._listed is None:
@@ -174,9 +178,21 @@ class Search:
         lemma = senses[0].word.lower() if senses else word.lower()
         return lemma != word.lower() and lemma in map(str.lower, lemmas)
 
-    def _zipf(self, word: str) -> float:
-        entries = self.lexicon.table.under_key(self.lexicon.key(word), self.target or None)
+    def _is_foreign(self, word: str, term: str) -> bool:
+        """A language's frequency list holds the commonest English words too."""
+        is_english = self._zipf(word, "en") > self._zipf(word, self.target) + 1
+        return word.lower() == term.lower() or is_english
+
+    def _zipf(self, word: str, language: str) -> float:
+        entries = self.lexicon.table.under_key(self.lexicon.key(word), language or None)
         return max([UNLISTED_ZIPF, *(entry.zipf for entry in entries)])
+
+
+def _relation(probabilities: Sequence[float], is_a_usual_translation: bool) -> tuple[str, float]:
+    by_name = dict(zip(RELATIONS, probabilities, strict=True))
+    if is_a_usual_translation:
+        by_name["equivalence"] += (by_name.pop("forward_entailment") + by_name.pop("backward_entailment")) / 2
+    return max(by_name.items(), key=lambda item: item[1])
 
 
 def _ranked(found: list[tuple[float, float, str, str]]) -> list[dict[str, Any]]:

@@ -66,6 +66,11 @@ def _with_square_brackets(pair: TermPair) -> TermPair:
     return pair._replace(x=pair.x.translate(_SQUARE), y=pair.y.translate(_SQUARE))
 
 
+def _qualifier_first(term: str) -> str:
+    """`Door (left)` is a left door."""
+    return regex.sub(r"^([^()]+?) ?\(([^()]+)\)$", r"\2 \1", term)
+
+
 def _telling(context: str) -> str:
     """Columns of definitions also hold `TBD`, `n.a.` and `see above`."""
     return context if len(_CONTEXT_WORD.findall(context[:MAX_TERM_CHARS])) >= FEWEST_CONTEXT_WORDS else ""
@@ -80,7 +85,7 @@ class Answers:
 
     def __init__(self, pipeline: Classifier, holds_messages: bool) -> None:
         self.pipeline: Any = pipeline
-        self.networks, self._holds_messages = _networks_for(pipeline), holds_messages
+        self.networks, self.holds_messages = _networks_for(pipeline), holds_messages
         self._kept: dict[TermPair, Answer] = {}
 
     def __call__(self, pairs: Sequence[TermPair], keep: Callable[[TermPair], object] = bool) -> list[Answer]:
@@ -106,18 +111,18 @@ class Answers:
             uncounted = plural._replace(x=prose(plural.x).strip() or plural.x, y=prose(pair.y).strip() or pair.y)
             return [first, self.for_the_model(plural), self.for_the_model(uncounted)]
         if first.x.endswith(")") != first.y.endswith(")"):  # a qualifier, or else a part of the term
-            return [first, _with_square_brackets(first)]
+            return [first, first._replace(x=_qualifier_first(first.x), y=_qualifier_first(first.y))]
         return [first]
 
     def for_the_model(self, pair: TermPair) -> TermPair:
-        x, y = (without_shortcut(text) if self._holds_messages else text for text in (pair.x, pair.y))
+        x, y = (without_shortcut(text) if self.holds_messages else text for text in (pair.x, pair.y))
         if self.networks:
             x, y = (text.rstrip(CLOSING_MARKS) or text for text in (x, y))
         # Neither a message's comments nor its brackets say which sense of a word is meant.
-        contexts = ["" if self._holds_messages else _telling(text) for text in (pair.x_context, pair.y_context)]
+        contexts = ["" if self.holds_messages else _telling(text) for text in (pair.x_context, pair.y_context)]
         x, y, *contexts = (normalize_term(text)[:MAX_TERM_CHARS] for text in (x, y, *contexts))
         read = TermPair(x, y, *map(readable_language, pair.languages), *contexts)
-        return _with_square_brackets(read) if self._holds_messages and self.networks else read
+        return _with_square_brackets(read) if self.holds_messages and self.networks else read
 
     def _ask(self, pairs: Sequence[TermPair]) -> Iterator[Answer]:
         if self.networks:

@@ -48,7 +48,8 @@ class Scorer:
         # A source's other translations are scored again as suggestions.
         answers = self.answers(pairs, keep=self.rules.consistency.other_translations)
         parts = [slice(None)] if as_a_list else [slice(at, at + 1) for at in range(len(pairs))]
-        found = [doubt for part in parts for doubt in doubts(pairs[part], answers[part], self.answers.networks)]
+        networks, may_lower = self.answers.networks, as_a_list and not self.answers.holds_messages
+        found = [doubt for part in parts for doubt in doubts(pairs[part], answers[part], networks, may_lower)]
         return list(map(self._with_rules, pairs, answers, found))
 
     def _with_rules(self, pair: TermPair, answer: Answer, doubt: Doubt) -> Score:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import combinations
 
 from hf_lexrel.audit.checks.problems import Problem, TermPair, quoted
 from hf_lexrel.audit.scoring import Score
@@ -12,10 +13,14 @@ def _rank(score: Score) -> tuple[bool, float]:
 
 
 def _is_abbreviation(term: str, pairs: Iterable[TermPair]) -> bool:
-    """Whether the term stands on both sides, or its letters stand in order in a longer term of either."""
+    """Whether the term stands on both sides, or its letters stand in order in a longer term of either.
+
+    One after the first may be missing there: LKW is short for Lastkraftwagen, which is also called Lastwagen.
+    """
     if len(term) > 6 or sum(map(str.isupper, term)) < 2:
         return False
-    letters = re.compile("".join(f"(?>.*?{letter})" for letter in term.casefold() if letter.isalpha()))
+    first, *rest = (f"(?>.*?{letter})" for letter in term.casefold() if letter.isalpha())
+    letters = re.compile("|".join(first + "".join(kept) for kept in combinations(rest, max(1, len(rest) - 1))))
     return any(
         pair.x == pair.y == term or any(len(full) > len(term) and letters.match(full.casefold()) for full in pair[:2])
         for pair in pairs

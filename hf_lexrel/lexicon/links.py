@@ -9,6 +9,7 @@ from hf_lexrel.lexicon.languages import language_name
 from hf_lexrel.lexicon.senses import Lexicon, Sense
 
 NEAR = 2  # steps up the hierarchy
+USUAL = 0.25  # the strength of a link between senses that are often meant
 # Each kind of link from x to y, with the relation that it speaks for.
 KINDS = {
     "same": "equivalence",
@@ -50,6 +51,10 @@ class _Surroundings(NamedTuple):
     parents: frozenset[str]
     parts: frozenset[str]
     akin: frozenset[str]
+
+
+def _strength(x: Sense, y: Sense) -> float:
+    return math.sqrt((x.probability * x.trust) * (y.probability * y.trust))
 
 
 class Links:
@@ -95,14 +100,26 @@ class Links:
         for x in xs:
             for y in ys:
                 for kind in self._kinds(x.synset, y.synset):
-                    strength = math.sqrt((x.probability * x.trust) * (y.probability * y.trust))
-                    if kind not in links or strength > links[kind].strength:
-                        links[kind] = Link(strength, x, y)
+                    if kind not in links or _strength(x, y) > links[kind].strength:
+                        links[kind] = Link(_strength(x, y), x, y)
+        if all(link.strength < USUAL for link in links.values()) and (cousins := self._cousins(xs, ys)):
+            links["sister"] = cousins
         return links
+
+    def _cousins(self, xs: Sequence[Sense], ys: Sequence[Sense]) -> Link | None:
+        """Such as dog and cat. They count as sisters, but only in usual senses: rare ones have too many."""
+        usual = (link for x in xs for y in ys if (link := Link(_strength(x, y), x, y)).strength >= USUAL)
+        found = (link for link in usual if self._near_ancestors(link.x.synset, link.y.synset))
+        return max(found, key=lambda link: link.strength, default=None)
+
+    def _near_ancestors(self, x: str, y: str) -> set[str]:
+        above_x, above_y = self._around(x).above, self._around(y).above
+        return {key for key, steps in above_x.items() if steps <= NEAR and above_y.get(key, NEAR + 1) <= NEAR}
 
     def sentence(self, kind: str, link: Link) -> str:
         synsets, x, y = self.lexicon.synsets, self._around(link.x.synset), self._around(link.y.synset)
-        parents = sorted(x.exclusive_parents & y.exclusive_parents or x.parents & y.parents)
+        shared = self._near_ancestors(link.x.synset, link.y.synset)
+        parents = sorted(x.exclusive_parents & y.exclusive_parents or x.parents & y.parents or shared)
         name = self._word if kind == "same" else self._word_in_english
         text = _SENTENCES[kind].format(
             x=name(link.x),

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from hf_lexrel.audit.checks.problems import TermPair
+from hf_lexrel.audit.doubts import lowering_of_the_bar
 from hf_lexrel.audit.rivals import MOST_RIVALS, find_rivals
 from hf_lexrel.audit.slips import slipped_rows
 from hf_lexrel.data.wordnet import WordNet
@@ -53,3 +54,11 @@ def test_a_planted_error_is_never_a_translation_of_its_entry():
     wrong = {(entry.x, entry.y) for entry in planted if entry.kind != "intact"}
     assert {("hot", "kalt"), ("line width", "Linienfarbe")} <= wrong
     assert wrong.isdisjoint([*entries, ("car", "Wagen"), ("auto", "Auto"), ("settle", "Sofa")])
+
+
+def test_the_bar_is_lowered_for_a_tight_list_with_or_without_errors_and_not_for_a_loose_one():
+    rng = np.random.default_rng(0)
+    tight, loose, errors = rng.normal(-6, 2, 900), rng.normal(-4, 3, 900), rng.normal(3, 2, 100)
+    assert lowering_of_the_bar(loose) == 0
+    assert lowering_of_the_bar(tight) == lowering_of_the_bar(np.concatenate([tight, errors])) > 1
+    assert np.mean(tight + lowering_of_the_bar(tight) > 0) < 0.03

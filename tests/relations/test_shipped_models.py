@@ -56,11 +56,20 @@ def test_languages_and_contexts_choose_the_sense(shipped):
 
 
 @default_only
+@pytest.mark.parametrize(("y", "language"), [("Katze", "de"), ("gato", "es")])
+def test_a_cat_is_no_kind_of_dog(shipped, y, language):
+    assert shipped[1]("dog", y, x_language="en", y_language=language)["relation"] in ("exclusion", "other")
+
+
+@default_only
 def test_a_search_leads_with_the_usual_words(shipped):
     search = hf_lexrel.Search(shipped[1], ("en", "fr"))
     dog, hot = (search(term)["related"] for term in ("dog", "hot"))
     assert (dog["equivalence"][0]["term"], hot["exclusion"][0]["term"]) == ("chien", "froid")
     assert "animal" in [answer["term"] for answer in dog["forward_entailment"]]
+    assert "être" not in [answer["term"] for answer in dog["forward_entailment"]]
+    leader = hf_lexrel.Search(shipped[1], ("en", "nl"))("leader", top_k=5)["related"]
+    assert "leider" in [answer["term"] for answer in leader["equivalence"]]
     listed = hf_lexrel.Search(shipped[1], ("en", "fr"), ["président", "fille", "caniche", "chien"])("dog")["related"]
     assert [[answer["term"] for answer in answers] for answers in listed.values()] == [["chien"], [], ["caniche"], []]
 
@@ -131,6 +140,7 @@ def test_an_audit_flags_near_misses_and_says_what_is_wrong(audited):
     assert [finding.problems[0].kind for finding in findings[-2:]] == ["word missing", "word added"]
 
 
+@default_only
 def test_an_audit_finds_rows_that_have_slipped_and_offers_each_its_own_translation(audited):
     xs, ys = zip(*RIGHT, strict=True)
     findings = audited(zip(xs, [*ys[:4], "Apfel", *ys[4:-1]], strict=True))

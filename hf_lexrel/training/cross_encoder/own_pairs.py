@@ -25,11 +25,14 @@ PAIRS_SEEN, FEWEST_EPOCHS, MOST_EPOCHS = 20_000, 2, 8
 def with_a_budget(recipe: Recipe, options: TableOptions | None) -> Recipe:
     """A recipe's one epoch suits drawn examples. On a user's 200 pairs it would be three steps."""
     data = recipe.data
-    if data.examples or not data.train_file or recipe.training.keys() & {"num_train_epochs", "max_steps"}:
+    if data.examples or not data.train_file:
         return recipe
     count = len(read_labelled_rows(data.train_file, options))
     epochs = min(MOST_EPOCHS, max(FEWEST_EPOCHS, round(PAIRS_SEEN / count)))
-    batch_size = min(recipe.training.get("per_device_train_batch_size", 64), 16 if count < 1000 else 64)
+    batch_size = 16 if count < 1000 else 64
+    if recipe.training.keys() & {"num_train_epochs", "max_steps"}:
+        return recipe.updated(training={"per_device_train_batch_size": batch_size, **recipe.training})
+    batch_size = min(recipe.training.get("per_device_train_batch_size", 64), batch_size)
     return recipe.updated(training={"num_train_epochs": epochs, "per_device_train_batch_size": batch_size})
 
 
