@@ -17,7 +17,7 @@ WRONG_SENSE_ODDS = 1 / 9  # where the lexicon's weights take them to be even
 # The networks learnt from short strings, and any long one has a word that is loosely translated.
 LONG, LENIENCE = 8, 2.0
 TERMS_AND_PHRASES = (2.0, 3.0)  # words in the mean source of each kind of list
-# The bar suits lists with many loose translations. Few entries just under it show a tighter list, where it can be lower.
+# The bar suits lists with many loose translations. Few entries just under it show a tighter list, which needs less.
 JUST_UNDER, TIGHT_AND_LOOSE, MOST_LOWERED = 1.5, (0.04, 0.08), 1.7
 TELLING_ENTRIES, LOWERED_WHEN_SHORT = 100, 1.2  # a short list shows too little, and its false alarms cost little
 

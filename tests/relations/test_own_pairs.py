@@ -79,3 +79,10 @@ def test_int8_is_near_float32_and_a_row_does_not_depend_on_its_batch():
     fast, exact = Int8Linear(linear), linear(rows).detach()
     assert ((fast(rows) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.03
     assert torch.equal(fast(rows[2:3, :3]), fast(rows)[2:3, :3])
+
+
+def test_setting_the_epochs_keeps_a_batch_size_that_suits_the_pairs(tmp_path):
+    (tmp_path / "mine.tsv").write_text("".join(f"x{number}\ty{number}\tother\n" for number in range(2000)))
+    settings = [f"data.train_file={tmp_path / 'mine.tsv'}", "training.num_train_epochs=1"]
+    budget = with_a_budget(Recipe.from_dict(load_recipe("fine-tune", settings)), None).training
+    assert (budget["num_train_epochs"], budget["per_device_train_batch_size"]) == (1, 64)
