@@ -33,7 +33,7 @@ class Closer(NamedTuple):
     x: Matched
     y: Matched
     right_sense: float
-    is_opposite: bool  # by the model and the lexicon alike
+    contrast: str  # the lexicon's, where the model agrees
 
 
 class Answer(NamedTuple):
@@ -140,6 +140,6 @@ class Answers:
             matches = [match(signals, space) for signals in run]
             for signals, found, log_odds in zip(run, matches, networks.alone(matches).tolist(), strict=True):
                 probabilities = dict(zip(PLAIN_WORDS, signals.probabilities, strict=True))
-                is_opposite = signals.contrasted and probabilities["exclusion"] > LEAST_EXCLUSION
-                closer = Closer(log_odds, _small(found.x), _small(found.y), signals.right_sense, is_opposite)
+                contrast = signals.contrast if probabilities["exclusion"] > LEAST_EXCLUSION else ""
+                closer = Closer(log_odds, _small(found.x), _small(found.y), signals.right_sense, contrast)
                 yield Answer(max(probabilities, key=probabilities.__getitem__), probabilities, closer)

@@ -47,7 +47,7 @@ def doubts(
     lengths = np.array([pair.x.count(" ") + 1 for pair in pairs])
     by_terms = networks.log_odds(rivals.measures) - LENIENCE * np.log(np.maximum(1, lengths / LONG))
     # Opposites lie close in the encoder, so the networks find their words well matched.
-    by_terms = np.where([closer.is_opposite for closer in seen], np.maximum(by_terms, 0), by_terms)
+    by_terms = np.where([bool(closer.contrast) for closer in seen], np.maximum(by_terms, 0), by_terms)
     by_context = np.log(WRONG_SENSE_ODDS) - logit([closer.right_sense for closer in seen])
     log_odds = np.logaddexp(by_terms, by_context)
     flag_at = np.interp(lengths.mean(), TERMS_AND_PHRASES, networks.flag_at)

@@ -11,6 +11,7 @@ from hf_lexrel.audit.findings import MEANING_PROBLEMS
 from hf_lexrel.audit.matching import Matched
 
 SURE_OF_THE_RELATION = 0.5
+SURE_OF_AN_OPPOSITE = 0.85  # below it, the model gives `exclusion` to near synonyms too
 MOST_WORDS_NAMED = 2  # more are seldom the right ones
 # A word has no counterpart if its match is under this share of the pair's best, and that best must be a real match.
 UNCOVERED_SHARE, LEAST_BEST = 0.6, 0.55
@@ -55,9 +56,12 @@ def meaning_problem(pair: TermPair, answer: Answer, wrong_sense: bool, pipeline:
         return Problem("another meaning", f"{y} can translate {x}, but it seems not in the sense that is given.")
     relation = max(MEANING_PROBLEMS, key=probabilities.__getitem__)
     if answer.closer:
-        if answer.closer.is_opposite:
+        contrast = answer.closer.contrast
+        if contrast in ("rival", "sister"):
+            return Problem("another meaning", f"{y} seems to be another thing of the same kind as {x}.")
+        if contrast:
             relation = "exclusion"
-        elif probabilities[relation] < SURE_OF_THE_RELATION:
+        elif probabilities[relation] < (SURE_OF_AN_OPPOSITE if relation == "exclusion" else SURE_OF_THE_RELATION):
             relation = "other"
         if relation != "exclusion" and (problem := _word_problem(answer.closer, pipeline.tokenizer)):
             return problem

@@ -27,7 +27,7 @@ class Signals(NamedTuple):
     y: Side
     measures: np.ndarray  # the model's answer, the joined one, and the lexicon's links: the same for both orders
     right_sense: float  # the chance that the contexts mean the senses that relate, if half of all do
-    contrasted: bool  # the lexicon has them as opposites or sisters, and in no sense as the same
+    contrast: str  # opposite, rival or sister, if the lexicon has them so and in no sense as the same
 
 
 def _measures(case: Case, own: Sequence[float], joined: Sequence[float]) -> np.ndarray:
@@ -37,14 +37,14 @@ def _measures(case: Case, own: Sequence[float], joined: Sequence[float]) -> np.n
     return np.concatenate([np.maximum(*both_orders), np.maximum(logs, logs[list(SWAPPED)]), rest], dtype=np.float32)
 
 
-def _is_contrasted(case: Case) -> bool:
-    links = (link for kind, link in case.links.items() if kind in ("opposite", "rival", "sister"))
-    return "same" not in case.links and any(link.strength > STRONG_LINK for link in links)
+def _contrast(case: Case) -> str:
+    strong = {kind for kind, link in case.links.items() if link.strength > STRONG_LINK and "same" not in case.links}
+    return next((kind for kind in ("opposite", "rival", "sister") if kind in strong), "")
 
 
 def _signals(judge: Judge, case: Case, own: Sequence[float], x: Side, y: Side) -> Signals:
     measures = _measures(case, own, judge.relation(case, own))
-    return Signals(judge.join(case, own), x, y, measures, judge.right_sense(case), _is_contrasted(case))
+    return Signals(judge.join(case, own), x, y, measures, judge.right_sense(case), _contrast(case))
 
 
 def _runs(pairs: Sequence[TermPair]) -> Iterator[Sequence[TermPair]]:

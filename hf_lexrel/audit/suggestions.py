@@ -11,13 +11,14 @@ from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.checks.word_lists import scripts_of
 from hf_lexrel.audit.checks.wording import bare, scripts
 from hf_lexrel.audit.findings import INCOMPLETE, Finding
-from hf_lexrel.audit.scoring import Scorer
+from hf_lexrel.audit.scoring import Score, Scorer
 from hf_lexrel.data.glossaries import GlossaryEntry
 from hf_lexrel.lexicon.readings import Term
 
 MOST_SUGGESTIONS, MOST_SENSES = 3, 4
 LEAST_SHARE_OF_THE_BEST = 0.35
 PASSES_UNDER = 0.3  # a suspicion
+LEAST_EQUIVALENCE = 0.5
 
 
 def _whole(entry: GlossaryEntry) -> TermPair:
@@ -60,6 +61,10 @@ def _alternatives(finding: Finding, scorer: Scorer) -> list[TermPair]:
     return [pair._replace(y=term) for term in terms if bare(term) not in present]
 
 
+def _passes(score: Score) -> bool:
+    return score.suspicion < PASSES_UNDER and score.probabilities["equivalence"] >= LEAST_EQUIVALENCE
+
+
 def with_suggestions(findings: list[Finding], scorer: Scorer) -> list[Finding]:
     alternatives = [_alternatives(finding, scorer) for finding in findings]
     candidates = list(dict.fromkeys(pair for own in alternatives for pair in own))
@@ -69,7 +74,7 @@ def with_suggestions(findings: list[Finding], scorer: Scorer) -> list[Finding]:
         terms = [
             *(problem.suggestion for problem in finding.problems),
             *(standard_names(_whole(finding.entry)) if finding.flagged else ()),
-            *(pair.y for pair in others if scores[pair].suspicion < PASSES_UNDER),
+            *(pair.y for pair in others if _passes(scores[pair])),
         ]
         return tuple(term for term in dict.fromkeys(terms) if term and term != finding.entry.y)[:MOST_SUGGESTIONS]
 
