@@ -8,6 +8,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions, add_table_arguments
 
 _DATA_OPTIONS = ("language", "dictionary", "train", "validation", "paths")
+_SHAPE = ("model.separate_layers", "model.head_size", "model.prompt")
 
 
 def add_vector_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +71,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--from goes on from a trained cross-encoder. Leave out --encoder, and other models' recipes.")
     if args.start and not (args.train or args.recipe):
         raise InputError("--from needs pairs to learn. Name a table of x, y and label with --train.")
+    if args.start and (shape := [each for each in args.set if each.partition("=")[0].strip() in _SHAPE]):
+        raise InputError(f"--from keeps the shape of its model, so {shape[0]} would do nothing. Start from an encoder.")
     data = {name: getattr(args, name) for name in _DATA_OPTIONS if getattr(args, name) is not None}
     changes = {"data": data, "vectors": vector_settings(args)}
     if recipe["model_type"] == "cross_encoder":

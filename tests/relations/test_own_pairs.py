@@ -86,3 +86,9 @@ def test_setting_the_epochs_keeps_a_batch_size_that_suits_the_pairs(tmp_path):
     settings = [f"data.train_file={tmp_path / 'mine.tsv'}", "training.num_train_epochs=1"]
     budget = with_a_budget(Recipe.from_dict(load_recipe("fine-tune", settings)), None).training
     assert (budget["num_train_epochs"], budget["per_device_train_batch_size"]) == (1, 64)
+
+
+def test_a_setting_that_the_start_decides_is_refused(go_on):
+    status, _, err = go_on(RULED, "--set", "model.separate_layers=0")
+    assert status != 0
+    assert "keeps the shape of its model" in err
