@@ -67,4 +67,5 @@ def observe(pipeline: Any, pairs: Sequence[TermPair]) -> Iterator[list[Signals]]
             Side(text, np.array(ids), *(rows.float().cpu().numpy() for rows in (kept[tuple(ids)], table[ids])))
             for text, ids in zip(texts, pipeline.model.spelled_ids(texts, pipeline.tokenizer), strict=True)
         ]
-        yield [_signals(judge, *answer, x, y) for answer, x, y in zip(answers, sides[::2], sides[1::2], strict=True)]
+        with_sides = zip(answers, sides[::2], sides[1::2], strict=True)
+        yield [_signals(judge, case, own, x, y) for (case, own), x, y in with_sides]

@@ -22,9 +22,9 @@ def filing_key(word: str, simplified: Mapping[int, str]) -> str:
 
 
 def in_latin_letters(serbian: str) -> str:
-    from wordfreq.transliterate import transliterate
+    from wordfreq.transliterate import SR_LATN_TABLE
 
-    return transliterate("sr-Latn", serbian)
+    return serbian.translate(SR_LATN_TABLE)
 
 
 def english_lemmas(word: str, irregular: Mapping[str, Sequence[str]]) -> list[str]:
