@@ -8,7 +8,7 @@ from hf_lexrel.cli import main
 @pytest.fixture(autouse=True)
 def echoing_model(monkeypatch):
     def classify(pairs):
-        return ({"x": x, "y": y, "relation": "other", "probabilities": {"other": 1.0}} for x, y in pairs)
+        return ({**pair, "relation": "other", "probabilities": {"other": 1.0}} for pair in pairs)
 
     monkeypatch.setattr("hf_lexrel.commands.classify.pipeline_from_arguments", lambda args: classify)
 

@@ -103,7 +103,7 @@ def test_a_student_learns_from_the_teacher_alone(lexrel, recipe, tiny_encoder, t
 
 @pytest.mark.parametrize("budget", ["training.num_train_epochs=8", "training.max_steps=37"])
 def test_a_run_interrupted_after_its_last_step_resumes_without_another(lexrel, recipe, tmp_path, monkeypatch, budget):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     command = ["train", "--recipe", recipe, "--output", tmp_path / "model", "--json", "--set", budget]

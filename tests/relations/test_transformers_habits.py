@@ -131,8 +131,10 @@ def test_from_pretrained_honours_the_usual_arguments(folder, loader):
     assert loader.from_pretrained(folder, prompt="hot {}").config.prompt == "hot {}"
     config = AutoConfig.from_pretrained(folder, prompt="cold {}")
     assert loader.from_pretrained(folder, config=config).config.prompt == "cold {}"
-    with pytest.raises(ValueError, match="num_labels is 2"):
+    with pytest.raises(RuntimeError, match="ignore_mismatched_sizes"):
         loader.from_pretrained(folder, num_labels=2)
+    two_labels = logits(tokenizer, loader.from_pretrained(folder, num_labels=2, ignore_mismatched_sizes=True))
+    assert two_labels.shape[-1] == 2 and two_labels.isfinite().all()
 
 
 @pytest.mark.parametrize(("form", "file"), [("whole", "model.safetensors"), ("adapter", "adapter.safetensors")])

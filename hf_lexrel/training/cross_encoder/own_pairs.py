@@ -31,7 +31,8 @@ def with_a_budget(recipe: Recipe, options: TableOptions | None) -> Recipe:
     epochs = min(MOST_EPOCHS, max(FEWEST_EPOCHS, round(PAIRS_SEEN / count)))
     batch_size = 16 if count < 1000 else 64
     if recipe.training.keys() & {"num_train_epochs", "max_steps"}:
-        return recipe.updated(training={"per_device_train_batch_size": batch_size, **recipe.training})
+        usual = {"per_device_train_batch_size": batch_size} if recipe.model.start else {}
+        return recipe.updated(training=usual | recipe.training)
     batch_size = min(recipe.training.get("per_device_train_batch_size", 64), batch_size)
     return recipe.updated(training={"num_train_epochs": epochs, "per_device_train_batch_size": batch_size})
 
