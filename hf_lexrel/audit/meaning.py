@@ -40,8 +40,10 @@ def _uncovered(side: Matched, bar: float, tokenizer: Any) -> list[str]:
 def _word_problem(closer: Closer, tokenizer: Any) -> Problem | None:
     """For terms that match in part."""
     best = closer.x.coverage.max()
+    if best < LEAST_BEST:
+        return None
     missing, added = (_uncovered(side, UNCOVERED_SHARE * best, tokenizer) for side in (closer.x, closer.y))
-    if best < LEAST_BEST or not 0 < len(missing + added) <= MOST_WORDS_NAMED:
+    if not 0 < len(missing + added) <= MOST_WORDS_NAMED:
         return None
     if missing and added:
         return Problem("another meaning", f"The translation seems to have {quoted(added)} for {quoted(missing)}.")

@@ -8,7 +8,7 @@ import numpy as np
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.word_links import word_links
 from hf_lexrel.configuration_relation import SWAPPED
-from hf_lexrel.lexicon.judge import LEAST_PROBABILITY, Case, Judge
+from hf_lexrel.lexicon.judge import LEAST_PROBABILITY, Case, Judge, with_wrong_senses
 
 CHARS_AT_ONCE = 60_000  # whose states are held together: about 100 MB
 STRONG_LINK = 0.25
@@ -43,8 +43,9 @@ def _contrast(case: Case) -> str:
 
 
 def _signals(judge: Judge, case: Case, own: Sequence[float], x: Side, y: Side) -> Signals:
-    measures = _measures(case, own, judge.relation(case, own))
-    return Signals(judge.join(case, own), x, y, measures, judge.right_sense(case), _contrast(case))
+    relation, right_sense = judge.relation(case, own), judge.right_sense(case)
+    measures = _measures(case, own, relation)
+    return Signals(with_wrong_senses(relation, right_sense), x, y, measures, right_sense, _contrast(case))
 
 
 def _runs(pairs: Sequence[TermPair]) -> Iterator[Sequence[TermPair]]:

@@ -64,6 +64,13 @@ class Case(NamedTuple):
         return min(1.0, max(0.0, SequenceMatcher(None, first, second).ratio() - ALIKE_SPELLING) * 5)
 
 
+def with_wrong_senses(probabilities: Sequence[float], right_sense: float) -> list[float]:
+    """The chance that another sense is meant goes to `other`."""
+    joined = [right_sense * value for value in probabilities]
+    joined[OTHER] += 1 - right_sense
+    return joined
+
+
 class Judge:
     """`encoder_languages` are those that the model reads, if that is known. `embed` is its encoder."""
 
@@ -133,10 +140,7 @@ class Judge:
 
     def join(self, case: Case, probabilities: Sequence[float]) -> list[float]:
         """The five probabilities, given the model's."""
-        right_sense = self.right_sense(case)
-        joined = [right_sense * value for value in self.relation(case, probabilities)]
-        joined[OTHER] += 1 - right_sense
-        return joined
+        return with_wrong_senses(self.relation(case, probabilities), self.right_sense(case))
 
     def evidence(self, case: Case, relation: str) -> list[str]:
         """The link that bears out the answer or else what the terms mean, and then any strong link against it."""

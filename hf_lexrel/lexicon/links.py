@@ -100,8 +100,9 @@ class Links:
         for x in xs:
             for y in ys:
                 for kind in self._kinds(x.synset, y.synset):
-                    if kind not in links or _strength(x, y) > links[kind].strength:
-                        links[kind] = Link(_strength(x, y), x, y)
+                    strength = _strength(x, y)
+                    if kind not in links or strength > links[kind].strength:
+                        links[kind] = Link(strength, x, y)
         if all(link.strength < USUAL for link in links.values()) and (cousins := self._cousins(xs, ys)):
             links["sister"] = cousins
         return links
