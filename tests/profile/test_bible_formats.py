@@ -80,6 +80,7 @@ def test_compressed_files_are_read(tmp_path, suffix, compress):
     st.lists(st.lists(st.text("aŋéж字क<&'\",.", min_size=1), min_size=1).map(" ".join), min_size=1, max_size=20),
 )
 def test_any_verses_survive_any_format(tmp_path_factory, format, verses):
+    verses = [f"{verse} ŋ" for verse in verses]  # without a letter, it would be a placeholder
     assume(format != "pbc" or '""' not in " ".join(verses))  # there, doubled quotes are a spreadsheet's
     bible = read(tmp_path_factory.mktemp("bible"), written(format, verses), encoding="utf-8")
     assert list(bible.verses.values()) == verses

@@ -39,6 +39,13 @@ class Passage(NamedTuple):
     first: int
     last: int
     text: str
+    part: str = ""  # the b of 4b
+    line: int = 0  # in the file
+
+
+def has_words(text: str) -> bool:
+    """False for placeholders, such as dots, a dash or a verse's number in brackets."""
+    return any(map(str.isalpha, text))
 
 
 def numbered_passage(book: str, chapter: str, verses: str, text: str, where: str) -> Passage:
@@ -49,7 +56,8 @@ def numbered_passage(book: str, chapter: str, verses: str, text: str, where: str
             f"{where}: found chapter {chapter[:20]!r} and verse {verses[:20]!r} in {book[:20]}, but both must be "
             "numbers. Correct the marker."
         )
-    return Passage(book, int(chapters[0]), numbers[0], max(numbers), text)
+    part = re.match(r"\d+!?([a-z]?)", verses)
+    return Passage(book, int(chapters[0]), numbers[0], max(numbers), text, part[1] if part else "")
 
 
 def clean_verse(text: str, where: str) -> str:
@@ -63,11 +71,11 @@ def clean_verse(text: str, where: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _check_one_translation(passages: list[Passage], where: str) -> None:
+def check_one_translation(passages: list[Passage], where: str) -> None:
     """A few verses may come in parts. Where most numbers of a book recur, joining them would mix unrelated texts."""
     numbers: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
     for passage in passages:
-        numbers[passage.book][passage.chapter, passage.first] += bool(passage.text.strip())
+        numbers[passage.book][passage.chapter, passage.first] += has_words(passage.text)
     for book, counts in numbers.items():
         repeated = [number for number, count in counts.items() if count > 1]
         if len(repeated) >= max(_MIN_REPEATED_VERSES, len(counts) / 2):
@@ -80,13 +88,12 @@ def _check_one_translation(passages: list[Passage], where: str) -> None:
 
 def assemble(passages: list[Passage], format: str, where: str) -> Bible:
     """Put passages on their lines. Parts of one verse are joined, and so are extra verses at a chapter's end."""
-    _check_one_translation(passages, where)
     texts: dict[int, list[str]] = defaultdict(list)
     spans: dict[int, int] = {}
     unplaced: Counter[str] = Counter()
     for passage in to_original(passages):
         text = clean_verse(passage.text, f"{where}, {passage.book} {passage.chapter}:{passage.first}")
-        if not text:
+        if not has_words(text):
             continue
         chapters = chapter_lines().get(passage.book, [])
         if not 1 <= passage.chapter <= len(chapters):

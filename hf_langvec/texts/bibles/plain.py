@@ -4,7 +4,7 @@ import logging
 import re
 
 from hf_crosslingual.errors import InputError
-from hf_langvec.texts.bibles.bible import Bible, Passage, clean_verse
+from hf_langvec.texts.bibles.bible import Bible, Passage, clean_verse, has_words
 from hf_langvec.texts.bibles.references import LINE_COUNT, book_code
 
 logger = logging.getLogger(__name__)
@@ -39,16 +39,18 @@ def parse_ebible(lines: list[str], where: str) -> Bible:
         )
     verses: dict[int, str] = {}
     spans: dict[int, int] = {}
+    start = None
     for line, raw in enumerate(lines):
         if not raw:
             continue
         text = clean_verse(raw, f"{where}, line {line + 1}")
         if text[:8].lower() == "<range>":
-            if verses:
-                start = next(reversed(verses))
+            if start is not None:
                 spans[start] = line - start + 1
+        elif has_words(text):
+            start, verses[line] = line, text
         elif text:
-            verses[line] = text
+            start = None
     return Bible(verses, spans, "ebible")
 
 
@@ -70,7 +72,7 @@ def parse_pbc(lines: list[str], where: str) -> list[Passage]:
         book, chapter, verse = book_code(str(int(match[2]))), int(match[3]), int(match[4])
         text = _cell_text(match[6] or "", surely_csv=bool(match[1]) or match[5] in (",", ";"))
         if text.strip():
-            passages.append(Passage(book, chapter, verse, verse, text))
+            passages.append(Passage(book, chapter, verse, verse, text, line=number))
         elif passages and passages[-1][:2] == (book, chapter) and passages[-1].last == verse - 1:
             passages[-1] = passages[-1]._replace(last=verse)
     return passages

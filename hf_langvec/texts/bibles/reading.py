@@ -9,10 +9,12 @@ from pathlib import Path
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import plain_suffix, read_text
-from hf_langvec.texts.bibles.bible import Bible, Passage, assemble
-from hf_langvec.texts.bibles.markup import parse_ces, parse_osis, parse_usfm, parse_xml
+from hf_langvec.texts.bibles.bible import Bible, Passage, assemble, check_one_translation
+from hf_langvec.texts.bibles.guards import Doubts, check_order
+from hf_langvec.texts.bibles.markup import parse_xml
 from hf_langvec.texts.bibles.plain import PBC_LINE, has_ebible_length, is_comment, parse_ebible, parse_pbc
 from hf_langvec.texts.bibles.references import LINE_COUNT
+from hf_langvec.texts.bibles.usfm import parse_usfm
 
 logger = logging.getLogger(__name__)
 
@@ -58,12 +60,17 @@ def _parse(text: str, where: str, format: str | None) -> Bible | tuple[str, list
         raise InputError(f"{where}: found more than the limit of {MAX_LINES:,} lines. Give one translation.")
     if format == "ebible":
         return parse_ebible(_lines(text), where)
+    doubts = Doubts(where)
     if format == "usfm":
-        return format, parse_usfm(text, where)
-    if format == "pbc":
-        return format, parse_pbc(_lines(text), where)
-    format, root = parse_xml(text, where)
-    return format, (parse_osis if format == "osis" else parse_ces)(root, where)
+        passages = parse_usfm(text, doubts)
+    elif format == "pbc":
+        passages = parse_pbc(_lines(text), where)
+    else:
+        format, passages = parse_xml(text, doubts)
+    check_one_translation(passages, where)
+    passages = check_order(passages, doubts)
+    doubts.report()
+    return format, passages
 
 
 def _visible_files(folder: Path, where: str) -> list[Path]:
@@ -104,7 +111,7 @@ def _read_folder(folder: Path, where: str, encoding: str | None, format: str | N
         else:
             found_format = parsed[0]
             passages += parsed[1]
-            for book, chapter, verse, _, _ in parsed[1]:
+            for book, chapter, verse, *_ in parsed[1]:
                 if (other := owners.setdefault((book, chapter, verse), name)) != name:
                     raise InputError(
                         f"{where}: both {other} and {name} hold {book} {chapter}:{verse}. A folder is read as the "

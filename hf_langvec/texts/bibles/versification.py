@@ -43,7 +43,8 @@ def _renumber(passage: "Passage") -> "Passage":
 def to_original(passages: list["Passage"]) -> list["Passage"]:
     """The same passages, with those of English-numbered books renumbered."""
     last_verses: dict[str, dict[int, int]] = defaultdict(dict)
-    for book, chapter, _, last, _ in passages:
-        last_verses[book][chapter] = max(last, last_verses[book].get(chapter, 0))
+    for passage in passages:
+        chapters = last_verses[passage.book]
+        chapters[passage.chapter] = max(passage.last, chapters.get(passage.chapter, 0))
     english = {book for book, chapters in last_verses.items() if _follows_english(book, chapters)}
     return [_renumber(passage) if passage.book in english else passage for passage in passages]
