@@ -32,7 +32,10 @@ _GUESSED_ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
 )
 # Invisible, and never part of a spelling. The zero-width joiners are, so they stay.
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad\u061c\u2060\u2066\u2067\u2068\u2069"))
+_INVISIBLE |= dict.fromkeys(range(0x202A, 0x202F))
+# These may be part of a spelling, but alone they show nothing.
+_BLANK = re.compile("[\0- \x7f-\x9f\u034f\u115f\u1160\u180e\u200c\u200d\u2061-\u2064\u2800\u3164\ufe00-\ufe0f\uffa0]*")
 _UNDECODED = re.compile("[\ud800-\udfff]")  # Python's stand-ins for the bytes of an argument that it cannot decode
 
 
@@ -98,8 +101,10 @@ def _encoding_of(stream: IO[bytes], path: StrPath) -> str:
 def tidy(text: str) -> str:
     """Put text in NFC, with single plain spaces between words and none around them."""
     if text.isascii():
-        return " ".join(text.split())
-    return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
+        text = " ".join(text.split())
+    else:
+        text = unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
+    return "" if _BLANK.fullmatch(text) else text
 
 
 def clean_term(text: str, where: str = "") -> str:

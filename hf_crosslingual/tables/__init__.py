@@ -1,4 +1,4 @@
-"""The one reader of users' tables: TSV, CSV, space-separated lists and xlsx, with or without a title and a header."""
+"""The one reader of users' tables: delimited text and workbooks, with or without a title and a header."""
 
 from .options import Column, TableOptions, add_table_arguments
 from .table import Row, Table, read_table

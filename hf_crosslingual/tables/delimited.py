@@ -78,6 +78,8 @@ def choose_delimiter(head: Sequence[str], needed: int, path: StrPath) -> str:
     if evenness["\t"] >= 0.5 or (evenness["\t"] and plain_suffix(path) == ".tsv"):
         return "\t"
     if best < 0.5:
+        if needed > 1 and (marks := [mark for mark in ":=" if _evenness(lines, mark) >= 0.8]):  # dog: Hund
+            return marks[0]
         if best and (plain_suffix(path) == ".csv" or best >= _evenness(lines, " ")):
             return max(evenness, key=evenness.__getitem__)
         return " " if needed > 1 and _evenness(lines, " ") else "\t"

@@ -4,15 +4,15 @@ import functools
 import re
 from collections.abc import Sequence
 
-_SOURCES, _TARGETS = frozenset({"source", "src"}), frozenset({"target", "tgt", "trg"})
+_SOURCES, _TARGETS = frozenset({"source", "src"}), frozenset({"target", "tgt", "trg", "translation"})
 _TERM_WORDS = (
     (_SOURCES | _TARGETS)
-    | {"term", "terms", "word", "words", "translation", "translations", "headword", "lemma", "gloss", "foreign"}
+    | {"term", "terms", "word", "words", "translations", "headword", "lemma", "gloss", "foreign", "equivalent"}
     | {"original", "language", "lang", "text", "left", "right", "first", "second", "column", "col", "w", "x", "y"}
 )
-_OTHER_HEADINGS = frozenset(
-    {"", "id", "no", "nr", "number", "index", "unnamed", "note", "notes", "comment", "comments", "pos", "date"}
-    | {"part of speech", "domain", "category", "status", "definition", "example", "context", "label", "relation"}
+_OTHER_WORDS = frozenset(
+    {"id", "no", "nr", "number", "index", "unnamed", "note", "notes", "comment", "comments", "pos", "speech", "date"}
+    | {"domain", "category", "status", "definition", "example", "context", "label", "relation", "gender"}
 )
 # What the commonest languages call themselves, and English. Babel knows more, but loads a file for each language.
 _NATIVE_NAMES = (
@@ -21,6 +21,9 @@ _NATIVE_NAMES = (
     "ไทย, tiếng việt, bahasa indonesia, kiswahili, 中文, 汉语, 日本語, 한국어, "
     "englisch, inglés, anglais, inglese, inglês, engels, английский, अंग्रेज़ी, 英文, 英语, 英語, 영어"
 )
+_REGIONAL_TAG = re.compile(r"\b([a-z]{2,3})(?:[-_](?:[A-Z][a-z]{3}|[A-Z]{2}|\d{3}))+\b")
+_IDENTIFIER = re.compile(r"[\W\d_]+|[!-~]*\d[A-Za-z]?|[\da-f-]{32,}|https?://\S+")  # such as 1276 or text-01.4a
+_PART_OF_SPEECH = re.compile(r"(n|v|[nv][mfti]|noun|verb|adj(ective)?|adv(erb)?|prep(osition)?|pron(oun)?)\.?", re.I)
 
 
 def heading_key(heading: str) -> str:
@@ -29,37 +32,61 @@ def heading_key(heading: str) -> str:
 
 
 def may_hold_terms(heading: str) -> bool:
-    """False for headings such as `ID` and `Notes`."""
-    return _words(heading) not in _OTHER_HEADINGS
+    """False for headings such as `ID` and `Notes (fr)`."""
+    return bool(_words(heading)) and (_names_terms(heading) or not _OTHER_WORDS.intersection(_words(heading)))
+
+
+def is_header(cells: Sequence[str], needed: int) -> bool:
+    """Whether a row has the heading `English`, or two that are known. Beside just two terms, `note` may be an entry."""
+    if needed == 1:  # in a list of languages, names and codes are the entries
+        return sum(map(_names_terms, list(filter(may_hold_terms, cells))[:2])) == 2
+    others = sum(bool(found) and _OTHER_WORDS.issuperset(found) for found in map(_words, cells))
+    known = sum(map(_names_terms, cells)) + others * (len(cells) > 2)
+    codes = [cell.lower() for cell in cells if re.fullmatch("[A-Za-z]{2,3}", cell)]
+    return known >= 2 or "English" in cells or (len(codes) > 1 and not {"en", "eng"}.isdisjoint(codes))
 
 
 def term_columns(cells: Sequence[str]) -> list[int]:
-    """The places of the cells that name a language or a side of an entry, with the likeliest two first."""
-    words = {at: set(_words(cell).split()) for at, cell in enumerate(cells) if may_hold_terms(cell)}
-    codes, names, native_names = _languages()
-    allowed = _TERM_WORDS | names
-    if any("en" in found for found in words.values()):  # many codes are also short words, so they need `en` beside them
-        allowed |= codes | {"us", "gb", "cn"}
-    places = [at for at, found in words.items() if found <= allowed or _words(cells[at]) in native_names]
-    if len(places) > 2 and not any(words[at] & _TARGETS for at in places):
-        places.sort(key=lambda at: words[at] == {"source"})  # then it says where an entry was found
+    """The places of the cells that name a language or a side of an entry, with the source before the target."""
+    words = {at: set(_words(cell)) for at, cell in enumerate(cells) if _names_terms(cell)}
+    # Each of these may as well describe a term: where it was found, what it means, or its language.
+    doubtful = [{"gloss"}, {"lemma"}, {"language"}, *({side, "language"} for side in ("source", "target"))]
+    if {"target"} not in words.values() and (len(words) > 2 or {"translation"} not in words.values()):
+        doubtful.append({"source"})
+    places = [at for at, found in words.items() if found not in doubtful]
     if len(places) > 1 and words[places[0]] & _TARGETS and words[places[1]] & _SOURCES:
         places[:2] = places[1], places[0]
     return places
 
 
+def holds_no_terms(cells: Sequence[str]) -> bool:
+    """Whether a column is plainly one of numbers, IDs, parts of speech, or one language's code."""
+    filled = [cell for cell in cells if cell]
+    if len(filled) > 1 and len(set(filled)) == 1 and filled[0].partition("-")[0].lower() in _languages()[0] | {"eng"}:
+        return True
+    identifiers, tags = (sum(map(bool, map(pattern.fullmatch, filled))) for pattern in (_IDENTIFIER, _PART_OF_SPEECH))
+    return identifiers >= max(1, 0.9 * len(filled)) or tags >= max(2, 0.7 * len(filled))
+
+
+def _names_terms(heading: str) -> bool:
+    codes, names, native_names = _languages()
+    words = _words(_REGIONAL_TAG.sub(lambda tag: "en" if tag[1] in codes else tag[0], heading))
+    languages = {word for word in words if word in names or (word in codes and word not in _OTHER_WORDS)}
+    allowed = _TERM_WORDS | (languages and languages | {"label", "name", "us", "gb", "cn"})
+    return bool(words) and (allowed.issuperset(words) or words in native_names)
+
+
 @functools.cache
-def _languages() -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
-    """Codes, the words of English names, and native names."""
+def _languages() -> tuple[frozenset[str], frozenset[str], frozenset[tuple[str, ...]]]:
+    """Two-letter codes, the words of English names, and native names."""
     from babel import Locale
 
     english_names = Locale("en").languages
-    words = {
-        word for code, name in english_names.items() if len(code.split("_")[0]) == 2 for word in _words(name).split()
-    }
+    words = {word for code, name in english_names.items() if len(code.split("_")[0]) == 2 for word in _words(name)}
     one_word_names = {name.casefold() for name in english_names.values()}
-    return frozenset(english_names), frozenset(words | one_word_names), frozenset(map(_words, _NATIVE_NAMES.split(",")))
+    codes = frozenset(code for code in english_names if len(code) == 2)
+    return codes, frozenset(words | one_word_names), frozenset(map(_words, _NATIVE_NAMES.split(",")))
 
 
-def _words(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", heading.casefold()))
+def _words(heading: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W\d_]+", heading.casefold()))

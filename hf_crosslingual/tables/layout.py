@@ -1,16 +1,18 @@
 """Find a table's title, header and columns from its first rows."""
 
 import dataclasses
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 
 from ..errors import InputError
 from ..files import StrPath
 from ..text import tidy
 from .delimited import Record
-from .headings import heading_key, may_hold_terms, term_columns
+from .headings import heading_key, holds_no_terms, is_header, may_hold_terms
 from .options import Column, TableOptions
 
 _MAX_TITLE_ROWS = 40
+TermFinder = Callable[[Sequence[str]], list[int]]  # from a header to the places of the terms
 
 
 @dataclasses.dataclass(frozen=True)
@@ -18,10 +20,12 @@ class Layout:
     title: Sequence[Record]
     header: Record | None
     positions: dict[str, int]
-    guessed: bool  # the header was recognised by its look, not by the names that were asked for
+    start: int  # the number of rows before the entries
 
 
-def find_layout(head: Sequence[Record], columns: Sequence[Column], options: TableOptions, path: StrPath) -> Layout:
+def find_layout(
+    head: Sequence[Record], columns: Sequence[Column], options: TableOptions, path: StrPath, find_terms: TermFinder
+) -> Layout:
     """`head` holds the first rows that are not empty."""
     if len(options.columns) > len(columns):
         raise InputError(f"--columns takes at most {len(columns)}: {', '.join(column.name for column in columns)}.")
@@ -34,7 +38,7 @@ def find_layout(head: Sequence[Record], columns: Sequence[Column], options: Tabl
             f"{path}, line {head[0][0]}: found {_filled(head[0][1])} filled column(s), but {names} need {needed}. "
             "If the columns have an unusual separator, name it with --delimiter."
         )
-    header, guessed = None, False
+    header = None
     if options.header is not False and (header := _header_by_names(head, columns, choices)) is None:
         if unknown := [choice for choice in choices.values() if not choice.isdecimal()]:
             raise InputError(
@@ -43,28 +47,63 @@ def find_layout(head: Sequence[Record], columns: Sequence[Column], options: Tabl
             )
         rows = (at for at in range(start, min(len(head), _MAX_TITLE_ROWS)) if at == start or _set_apart(head, at))
         header = next((at for at in rows if _looks_like_header(head, at, needed)), start if options.header else None)
-        guessed = options.header is None
     if header is None:
         first = _first_below_comments(head)
         lone = options.header is None and len(columns) == _filled(head[first][1]) == 1 and first + 1 < len(head)
         if lone and _named_positions(head[first][1], columns, {}):
             start = first + 1  # the heading of a list whose column was chosen by position is skipped as a title
         width = max(len(cells) for _, cells in head[start:])
-        free = [at for at in range(width) if any(at < len(cells) and cells[at] for _, cells in head[start:])]
-        if needed > 1 and len(free) > needed and _numbers(head[start:], free[0]):
-            free.pop(0)  # row numbers
-        return Layout(head[:start], None, _assign({}, free, width, columns, choices, path), guessed=False)
+        free = _first_columns(head[start:], [] if choices else columns, path)
+        return Layout(head[:start], None, _assign({}, free, width, columns, choices, path), start)
 
-    cells = head[header][1]
-    free = [at for at, cell in enumerate(cells) if may_hold_terms(cell)]
-    if len(places := term_columns(cells)) >= 2:
-        free = list(dict.fromkeys(places + free))
-    elif len(free) > 2 and _numbers(head[header + 1 :], free[0]):
-        free.pop(0)  # row numbers
+    line, cells = head[header]
+    body = header + 1
+    if body < len(head) and (joined := _two_row_header(cells, head[body][1])):
+        cells, body = joined, body + 1
     named = _named_positions(cells, columns, choices)
     # Under a header, an optional column is read only if it is named.
     wanted = [column for column in columns if column.required or column.name in named or column.name in choices]
-    return Layout(head[:header], head[header], _assign(named, free, len(cells), wanted, choices, path), guessed)
+    missing = [column for column in wanted if column.name not in named and column.name not in choices]
+    taken = {*named.values(), *(int(choice) - 1 for choice in choices.values() if choice.isdecimal())}
+    places = [at for at in find_terms(cells) if at not in taken]
+    free = [at for at, cell in enumerate(cells) if at not in taken and may_hold_terms(cell)]
+    if missing and len(_filled_columns(head[header:])) > max(needed, 2):
+        if all(column.holds_words for column in missing):
+            wordless = {at for at in _filled_columns(head[body:]) if holds_no_terms(_column(head[body:], at))}
+            places, free = ([at for at in found if at not in wordless] for found in (places, free))
+        if len(missing) not in (len(places), len(free)):
+            raise _unsettled(path, (line, cells), "the header does not settle which columns to read", columns)
+    if len(places) >= min(len(missing), 2):
+        free = list(dict.fromkeys(places + free))
+    return Layout(head[:header], (line, cells), _assign(named, free, len(cells), wanted, choices, path), body)
+
+
+def _first_columns(rows: Sequence[Record], columns: Sequence[Column], path: StrPath) -> list[int]:
+    """The columns in their order, less those that stand where terms are wanted and plainly hold none."""
+    free, needed = _filled_columns(rows), sum(column.required for column in columns)
+    for place, column in enumerate(columns if needed > 1 else ()):
+        while column.holds_words and len(free) > needed > place and holds_no_terms(_column(rows, free[place])):
+            del free[place]
+            if place and sum(not holds_no_terms(_column(rows, at)) for at in free) > needed:
+                raise _unsettled(path, rows[0], "the first columns do not hold the terms", columns)
+    return free
+
+
+def _unsettled(path: StrPath, row: Record, reason: str, columns: Sequence[Column]) -> InputError:
+    listed = ", ".join(f"{at} {cell[:40]!r}" for at, cell in enumerate(row[1][:30], 1) if cell)
+    names = " and ".join(column.name for column in columns if column.required)
+    return InputError(
+        f"{path}, line {row[0]}: {reason}. The columns are {listed}. Choose {names} with --columns, by name or number."
+    )
+
+
+def _two_row_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
+    """`Source` over `Language` and `Term` gives `Source Language` and `Source Term`."""
+    pairs = list(itertools.zip_longest(upper, lower, fillvalue=""))
+    if not any(below and not above for above, below in pairs[1:]) or not is_header(lower, 2):
+        return None
+    groups = itertools.accumulate((above for above, _ in pairs), lambda before, above: above or before)
+    return [" ".join(dict.fromkeys(filter(None, (group, pair[1])))) for group, pair in zip(groups, pairs, strict=True)]
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -143,20 +182,25 @@ def _set_apart(head: Sequence[Record], index: int) -> bool:
 
 
 def _looks_like_header(head: Sequence[Record], index: int, needed: int) -> bool:
-    """Whether two different cells are headings such as `English`, or a heading stands above row numbers."""
-    cells = head[index][1]
+    """Whether a row has known headings, or a word that stands above numbers, IDs or parts of speech."""
+    cells, below = head[index][1], head[index + 1 :]
     if len({heading_key(cell) for cell in cells if cell}) < 2:
         return False
-    places = term_columns(cells)
-    if needed == 1:  # in a list of languages, names and codes are the entries
-        first_two = [at for at, cell in enumerate(cells) if may_hold_terms(cell)][:2]
-        return len(set(first_two) & set(places)) == 2
-    numbered = len(cells) > needed and len(head) > index + 2 and _numbers(head[index + 1 :], 0)
-    return len(places) >= 2 or (numbered and not any(map(str.isdecimal, cells[0])))
+    may_head = 1 < needed < len(cells) and len(below) > 1
+    columns = [(cells[at], _column(below, at)) for at in range(2) if may_head]
+    return is_header(cells, needed) or any(_stands_out(cell, column) for cell, column in columns)
 
 
-def _numbers(rows: Sequence[Record], at: int) -> bool:
-    return bool(rows) and all(at < len(cells) and cells[at].isdecimal() for _, cells in rows)
+def _stands_out(cell: str, column: Sequence[str]) -> bool:
+    return holds_no_terms(column) and not holds_no_terms([cell, next(filter(None, column))])
+
+
+def _column(rows: Sequence[Record], at: int) -> list[str]:
+    return [cells[at] for _, cells in rows if at < len(cells)]
+
+
+def _filled_columns(rows: Sequence[Record]) -> list[int]:
+    return sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
 
 
 def _filled(cells: Sequence[str]) -> int:

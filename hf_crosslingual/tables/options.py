@@ -22,6 +22,7 @@ class Column:
     required: bool = True
     allow_empty: bool = False
     max_chars: int = MAX_TERM_CHARS
+    holds_words: bool = True  # so a column of numbers or IDs is not this one
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,4 +56,4 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether the table has a header row")
     group.add_argument("--delimiter", help=f"one character, or {', '.join(DELIMITERS)}")
     group.add_argument("--encoding", help="such as utf-8, utf-16 or cp1252")
-    group.add_argument("--sheet", help="the sheet of an xlsx file (default: the first with content)")
+    group.add_argument("--sheet", help="the sheet of a workbook (default: the first with content)")

@@ -2,7 +2,8 @@
 
 import itertools
 import logging
-from collections.abc import Callable, Iterator, Sequence
+import statistics
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,15 +11,16 @@ from ..errors import InputError
 from ..files import StrPath, plain_suffix
 from ..text import detect_encoding, read_lines, tidy
 from .delimited import Record, choose_delimiter, split_records
-from .layout import find_layout
+from .headings import term_columns
+from .layout import TermFinder, find_layout
 from .options import Column, TableOptions
 from .workbook import Sheet
 
 logger = logging.getLogger(__name__)
 
 _HEAD_ROWS = 200
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-UNREAD_SUFFIXES = (".xls", ".ods", ".numbers", ".docx", ".pdf", ".parquet", ".json", ".jsonl", ".tmx", ".xlf", ".xliff")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+UNREAD_SUFFIXES = (".numbers", ".docx", ".pdf", ".parquet", ".json", ".jsonl", ".tmx", ".xlf", ".xliff")
 NOT_TEXT_SUFFIXES = WORKBOOK_SUFFIXES + UNREAD_SUFFIXES
 EntryTest = Callable[[list[str]], bool]
 
@@ -30,36 +32,55 @@ class Row(NamedTuple):
 
 
 class Table:
-    """`header` is the header row, if there is one. `positions` maps each column found to its place, from 0."""
+    """`header` is the header row, if there is one. `positions` maps each column found to its place, from 0.
+
+    Unlike `read_table`, this does not report the columns, which suits files whose columns are fixed.
+    """
 
     def __init__(
-        self, path: StrPath, columns: Sequence[Column], options: TableOptions, is_entry: EntryTest | None = None
+        self,
+        path: StrPath,
+        columns: Sequence[Column],
+        options: TableOptions | None = None,
+        is_entry: EntryTest | None = None,
+        find_terms: TermFinder = term_columns,
     ) -> None:
         self.path = path
         self._options = options = with_encoding(path, options)
-        self._sheet = Sheet(path, options.sheet)
+        self._sheet = Sheet(path, options.sheet) if plain_suffix(path) in WORKBOOK_SUFFIXES else []
         self.delimiter = self._find_delimiter(needed=sum(column.required for column in columns))
         head = [(line, list(map(tidy, cells))) for line, cells in itertools.islice(self._records(), _HEAD_ROWS)]
         if not head:
             raise InputError(f"{path} is empty.")
         if is_entry and options.header is None and not options.columns and is_entry(head[0][1]):
             options = replace(options, header=False)
-        layout = find_layout(head, columns, options, path)
+        layout = find_layout(head, columns, options, path, find_terms)
+        self._layout = layout
         self.header = layout.header[1] if layout.header else None
         self.positions = layout.positions
         self._columns = [column for column in columns if column.name in self.positions]
-        self._skipped = len(layout.title) + (layout.header is not None)
+        self._skipped = layout.start
         if self._skipped == len(head):
             raise InputError(f"{path} has a header and no rows. If that line is an entry, pass --no-header.")
-        self._width = len(self.header) if self.header else min(len(cells) for _, cells in head[self._skipped :])
+        self._first_row = head[self._skipped][1]
+        widths = [len(cells) for _, cells in head[self._skipped :]]
+        usual = min(widths) if self.delimiter == " " else statistics.median_low(widths)  # a term may hold spaces
+        self._width = len(self.header) if self.header else max(usual, len(self._columns[:2]))
         if self.delimiter == " " and not (self.header or options.delimiter or options.columns):
             self._check_spaces(head[self._skipped][0])
         for line, cells in layout.title:
             logger.warning("%s, line %d: skipped as a title: %.60s", path, line, " ".join(cells).strip())
-        if layout.header and layout.guessed:
-            line, cells = layout.header
-            chosen = ", ".join(f"{name} = {cells[at]}" for name, at in sorted(self.positions.items()))
-            logger.warning("%s, line %d: read as a header (%s). See --columns and --no-header.", path, line, chosen)
+
+    def report_columns(self, positions: Iterable[tuple[str, int]]) -> None:
+        """Say what is read from which column, with its heading or its first cell."""
+        shown = dict(enumerate(self.header or self._first_row))
+        read = ", ".join(f"{name} = column {at + 1} ({shown.get(at, '')[:40]})" for name, at in positions)
+        if header := self._layout.header:
+            logger.warning(
+                "%s, line %d: read as a header; %s. See --columns and --no-header.", self.path, header[0], read
+            )
+        elif len(shown) > 1:
+            logger.warning("%s: found no header; %s. See --columns and --header.", self.path, read)
 
     def __iter__(self) -> Iterator[Row]:
         for line, cells in itertools.islice(self._records(), self._skipped, None):
@@ -82,7 +103,7 @@ class Table:
         return value
 
     def _check_spaces(self, line: int) -> None:
-        """In `dog - perro` or `ice cream helado`, the first two words are not the entry."""
+        """In `ice cream helado`, the first two words are not the entry."""
         if self._width > max(self.positions.values()) + 1:
             raise InputError(
                 f"{self.path}, line {line}: only spaces part these {self._width} words, so the columns are unclear. "
@@ -129,8 +150,10 @@ def with_encoding(path: StrPath, options: TableOptions | None) -> TableOptions:
 def read_table(
     path: StrPath, columns: Sequence[Column], options: TableOptions | None = None, is_entry: EntryTest | None = None
 ) -> Table:
-    """Open a table and find `columns` in it. Iterating over the result streams its rows, and can be repeated.
+    """Open a table, find `columns` in it, and say so. Iterating over the result streams its rows, and can be repeated.
 
     Where the options leave it open, a first row whose cells pass `is_entry` means that there is no header.
     """
-    return Table(path, columns, options or TableOptions(), is_entry)
+    table = Table(path, columns, options, is_entry)
+    table.report_columns(sorted(table.positions.items(), key=lambda item: item[1]))
+    return table

@@ -1,4 +1,4 @@
-"""Stream the rows of one sheet of an xlsx file. openpyxl parses its XML with defusedxml, so no entity is expanded."""
+"""The rows of one sheet of an xlsx, xls or ods file, read by calamine."""
 
 import datetime
 import logging
@@ -6,109 +6,111 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import IO, Any
 
 from ..errors import InputError
-from ..files import MAX_UNPACKED_BYTES, MIB, StrPath, open_binary
+from ..files import MAX_UNPACKED_BYTES, MIB, StrPath, open_binary, plain_suffix
 from .delimited import Record
 
 logger = logging.getLogger(__name__)
 
-_MAX_ROWS = 1_048_576  # Excel's own limit
-_CONTROL_CHARACTER = re.compile("_x(00[01][0-9A-F])_")  # as the format spells one
-# openpyxl has no error of its own for a damaged file. RuntimeError is zipfile's, for an encrypted one.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError)
+# Scripts store a word such as `=1` as a formula with no result, which calamine reads as an empty cell.
+_UNCOMPUTED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<>]*</f>(?:<v ?/>|<v></v>|</c>)')
 
 
 class Sheet:
-    """The sheet `name`, or else the first visible one with content. Iterating can be repeated, and warns only once."""
+    """The sheet `name`, or else the first visible one with content. A cell merged downwards counts in each row."""
 
     def __init__(self, path: StrPath, name: str | None) -> None:
-        self.path, self._name = path, name
-        self._warned_of_formulas = False
+        from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
+
+        self.path = path
+        with open_binary(path) as stream:
+            try:
+                has_uncomputed = zipfile.is_zipfile(stream) and self._scan(zipfile.ZipFile(stream))
+                stream.seek(0)
+                workbook = CalamineWorkbook.from_filelike(stream)
+                name = self._choose(workbook, name)
+                try:
+                    self._sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+                    self._merged = self._sheet.merged_cell_ranges
+                except MergedCellsNotSupported:
+                    self._sheet, self._merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
+                self._formulas = _formulas(stream, name) if has_uncomputed else {}
+            except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+                kind = plain_suffix(path)[1:]
+                raise InputError(f"{path} cannot be read as an {kind} file: {error}. Save it again.") from error
+        if self._formulas:
+            message = "%s, line %d: a formula has no saved result, so its text is read. Save the file in a spreadsheet."
+            logger.warning(message, path, min(self._formulas) + 1)
 
     def __iter__(self) -> Iterator[Record]:
-        with open_binary(self.path) as stream:
-            try:
-                yield from self._records(stream)
-            except InputError:
-                raise
-            except _DAMAGE as error:
-                reason = str(error.__cause__ or error).partition("\n")[0]
-                raise InputError(f"{self.path} cannot be read as an xlsx file: {reason}. Save it again.") from error
+        sheet, merged_from = self._sheet, defaultdict(list)
+        for (top, left), (bottom, _) in self._merged:
+            merged_from[top].append((left, bottom))
+        margin = [""] * sheet.start[1] if sheet.start else []
+        rows = sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
+        repeated: dict[int, tuple[int, str]] = {}  # for a column: the last row of a merged cell, and its text
+        for number in range(max([sheet.end[0] if sheet.end else -1, *self._formulas]) + 1):
+            cells = dict(enumerate([*margin, *map(_text, next(rows, ()))]))
+            cells |= {at: text for at, text in self._formulas.get(number, {}).items() if not cells.get(at)}
+            repeated |= {left: (bottom, cells.get(left, "")) for left, bottom in merged_from.get(number, ())}
+            cells |= {at: text for at, (bottom, text) in repeated.items() if number <= bottom}
+            yield number + 1, [cells.get(at, "") for at in range(max(cells, default=-1) + 1)]
 
-    def _records(self, stream: IO[bytes]) -> Iterator[Record]:
-        from openpyxl.cell.read_only import EMPTY_CELL
-
-        if sum(entry.file_size for entry in zipfile.ZipFile(stream).infolist()) > MAX_UNPACKED_BYTES:
+    def _scan(self, archive: zipfile.ZipFile) -> bool:
+        """Check the unpacked size, and tell whether a formula lacks its result."""
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(
                 f"{self.path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // MIB} MiB. Save it as CSV."
             )
-        formula_rows = self._formula_rows()
-        for number, row in enumerate(_quietly(self._open(stream, results=True).rows), 1):
-            if number > _MAX_ROWS:
-                raise InputError(f"{self.path} has more than the limit of {_MAX_ROWS:,} rows.")
-            values = [cell.value for cell in row]
-            # Scripts store a word such as `=1` as a formula with no result, which looks like a formatted empty cell.
-            if any(cell.value is None and cell is not EMPTY_CELL and cell.data_type == "n" for cell in row):
-                written = next(cells for line, cells in formula_rows if line == number)
-                for at, cell in enumerate(row):
-                    if cell.value is None and cell.data_type == "n" and isinstance(written[at], str):
-                        values[at] = written[at]
-                        self._warn_of_formula(number)
-            yield number, list(map(_text, values))
+        has_uncomputed = False
+        for content in (archive.read(name) for name in archive.namelist() if name.endswith(".xml")):
+            if b"<!ENTITY" in content:  # calamine would read their cells as empty
+                raise InputError(f"{self.path} declares XML entities, which are not read. Save it again.")
+            has_uncomputed |= bool(_UNCOMPUTED.search(content))
+        return has_uncomputed
 
-    def _formula_rows(self) -> Iterator[tuple[int, Any]]:
-        with open_binary(self.path) as stream:
-            yield from enumerate(_quietly(self._open(stream, results=False).values), 1)
+    def _choose(self, workbook: Any, name: str | None) -> str:
+        from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-    def _warn_of_formula(self, number: int) -> None:
-        if not self._warned_of_formulas:
-            logger.warning(
-                "%s, line %d: a formula has no saved result, so its text is read. For results, save the file in a "
-                "spreadsheet.",
-                *(self.path, number),
-            )
-        self._warned_of_formulas = True
-
-    def _open(self, stream: IO[bytes], results: bool) -> Any:
-        import openpyxl
-
-        with warnings.catch_warnings(action="ignore"):
-            sheets = openpyxl.load_workbook(stream, read_only=True, data_only=results).worksheets
+        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if not sheets:
             raise InputError(f"{self.path} has no sheet of cells.")
-        for sheet in sheets:
-            sheet.reset_dimensions()  # some programs store a wrong size, which would cut rows off
-        titles = ", ".join(sheet.title for sheet in sheets)
-        if self._name is None:
-            filled = [sheet for sheet in sheets if next(_quietly(sheet.values), None) is not None] or sheets
-            self._name = min(filled, key=lambda sheet: sheet.sheet_state != "visible").title
-            if len(filled) > 1:
-                logger.warning(
-                    "%s has the sheets %s. Reading %s; choose another with --sheet.", self.path, titles, self._name
-                )
-        for sheet in sheets:
-            if sheet.title.casefold() == self._name.casefold():
-                return sheet
-        raise InputError(f"{self.path} has no sheet {self._name!r}. Its sheets are: {titles}.")
+        titles = ", ".join(sheet.name for sheet in sheets)
+        if name is not None:
+            if found := [sheet.name for sheet in sheets if sheet.name.casefold() == name.casefold()]:
+                return str(found[0])
+            raise InputError(f"{self.path} has no sheet {name!r}. Its sheets are: {titles}.")
+        if len(sheets) > 1:
+            filled = [item for item in sheets if workbook.get_sheet_by_name(item.name, load_merged_cells=False).start]
+            sheets = sorted(filled or sheets[:1], key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        if len(sheets) > 1:
+            message = "%s has the sheets %s. Reading %s; choose another with --sheet."
+            logger.warning(message, self.path, titles, sheets[0].name)
+        return str(sheets[0].name)
 
 
-def _quietly(rows: Iterable[Any]) -> Iterator[Any]:
-    """openpyxl warns of styles and drop-down lists that it would lose on saving. Nothing is saved here."""
-    remaining = iter(rows)
-    while True:
-        with warnings.catch_warnings(action="ignore"):
-            row = next(remaining, None)
-        if row is None:
-            return
-        yield row
+def _formulas(stream: IO[bytes], name: str) -> dict[int, dict[int, str]]:
+    """The text of each formula, by its row and its column from 0."""
+    import openpyxl
+
+    found: dict[int, dict[int, str]] = defaultdict(dict)
+    with warnings.catch_warnings(action="ignore"):  # of styles that it would lose on saving
+        sheet = openpyxl.load_workbook(stream, read_only=True)[name]
+        sheet.reset_dimensions()  # some programs store a wrong size, which would cut rows off
+        for cell in (cell for row in sheet.rows for cell in row if cell.data_type == "f"):
+            found[cell.row - 1][cell.column - 1] = str(getattr(cell.value, "text", cell.value))
+    return found
 
 
 def _text(value: Any) -> str:
     if isinstance(value, str):
-        return re.sub("\r\n?", "\n", _CONTROL_CHARACTER.sub(lambda match: chr(int(match[1], 16)), value))
+        return re.sub("\r\n?", "\n", value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return str(value.date())
-    return "" if value is None else str(value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(getattr(value, "value", value))  # an error such as #N/A has its text there

@@ -17,7 +17,10 @@ from hf_langvec.typology.resolve import NamedLanguage, Query, find_code, name_la
 logger = logging.getLogger(__name__)
 
 _SIZE_HEADINGS = ("size", "corpus size", "sentences", "training sentences", "examples", "count", "tokens", "words")
-_COLUMNS = [Column("code or name", aliases=LANGUAGE_HEADINGS), Column("size", aliases=_SIZE_HEADINGS, allow_empty=True)]
+_COLUMNS = [
+    Column("code or name", aliases=LANGUAGE_HEADINGS),
+    Column("size", aliases=_SIZE_HEADINGS, allow_empty=True, holds_words=False),
+]
 _MAX_NUMBER_CHARS = 30
 # A size is whole, so a mark before three digits can only part thousands.
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’ ])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d{2})+,\d{3}")

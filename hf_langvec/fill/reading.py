@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath, plain_suffix
-from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.tables import Column, Table, TableOptions
 from hf_crosslingual.tables.headings import heading_key
 from hf_crosslingual.tables.layout import is_comment
 from hf_crosslingual.text import tidy
@@ -72,7 +72,7 @@ def _read_one_table(path: Path, options: TableOptions) -> Dataset:
 
 def _header_and_records(path: Path, options: TableOptions) -> tuple[list[str], Records]:
     """The header is the first row that is nearly as full as any, since titles are short."""
-    table = read_table(path, _ANY_TWO_COLUMNS, replace(options, header=False, columns=()))
+    table = Table(path, _ANY_TWO_COLUMNS, replace(options, header=False, columns=()))
     records = ((row.line, list(map(tidy, row.cells))) for row in table)
     head = list(itertools.islice(records, _HEAD_ROWS))
     filled = [sum(map(bool, cells)) for _, cells in head]

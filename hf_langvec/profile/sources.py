@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
-from hf_crosslingual.tables.table import NOT_TEXT_SUFFIXES, with_encoding
+from hf_crosslingual.tables.table import NOT_TEXT_SUFFIXES, WORKBOOK_SUFFIXES, with_encoding
 from hf_crosslingual.text import plain_suffix, read_lines, tidy
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.linking.linked_text import (
@@ -160,7 +160,7 @@ def link_path(
         return link_annotated(annotation if english is None else _with_translations(annotation, english, name), name)
     if english is not None:
         return link_pairs(read_aligned_lines(english, path, options.encoding), name)
-    if format not in ("pairs", "text") and plain_suffix(path) != ".xlsx":
+    if format not in ("pairs", "text") and plain_suffix(path) not in WORKBOOK_SUFFIXES:
         try:
             return link_bible(read_bible(path, options.encoding, format), name)
         except UnknownFormatError as error:

@@ -8,6 +8,7 @@ import regex
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
+from hf_crosslingual.tables.table import WORKBOOK_SUFFIXES
 from hf_crosslingual.text import plain_suffix, read_lines
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.reading import UnknownFormatError
@@ -29,7 +30,7 @@ def split_sentences(lines: Iterable[str]) -> Iterator[str]:
 def read_sample(path: Path, format: str | None = None, options: TableOptions | None = None) -> Bible | list[str]:
     """A Bible, or else sentences. `format` is a Bible's, "pairs" or "text", where the content does not tell."""
     options = options or TableOptions()
-    if format not in ("pairs", "text") and plain_suffix(path) != ".xlsx":
+    if format not in ("pairs", "text") and plain_suffix(path) not in WORKBOOK_SUFFIXES:
         try:
             return read_bible(path, options.encoding, format)
         except UnknownFormatError:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.tables import Column, read_table
+from hf_crosslingual.tables import Column, Table
 from hf_crosslingual.text import MAX_LINE_CHARS, MAX_TERM_CHARS, clean_term, tidy
 from hf_lexrel.audit.findings import MEANING_PROBLEMS
 from hf_lexrel.data.glossaries import Glossary, GlossaryEntry
@@ -65,7 +65,7 @@ def read_decisions(path: str | Path) -> list[Decision]:
         Column(name, required=name in ("x", "y", "decision"), allow_empty=True, max_chars=MAX_LINE_CHARS)
         for name in Decision._fields
     ]
-    table = read_table(path, columns)
+    table = Table(path, columns)
     if not table.header or "decision" not in map(str.lower, table.header):
         raise InputError(f"{path}: expected the columns x, y and decision, as the page of --report downloads them.")
     decisions = []

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.tables import Column, Table, TableOptions
 from hf_crosslingual.tables.table import NOT_TEXT_SUFFIXES, with_encoding
 from hf_crosslingual.text import plain_suffix, read_lines
+from hf_lexrel.data.termbases.headings import read_heading
+from hf_lexrel.data.termbases.language_tags import base_language
 
 COLUMNS = (Column("x", aliases=("term", "headword")), Column("y", aliases=("translation",)))
 SCRIPTS = ("simplified", "traditional", "both")
@@ -72,19 +74,29 @@ def gloss_terms(gloss: str) -> list[str]:
     return [_INFINITIVE.sub("", part) for part in parts if part and not _REMARK.search(part)]
 
 
+def _english_is_second(table: Table) -> bool:
+    if not table.header:
+        return False
+    first, second = (base_language(read_heading(table.header[table.positions[name]]).language) for name in "xy")
+    return second == "en" != first
+
+
 def read_dictionary(
     path: str | Path, options: TableOptions | None = None, script: str = "simplified", max_words: int = 4
 ) -> Iterator[Entry]:
     """Stream the translations in a dictionary, whose format is recognised from its content.
 
+    A table's source is its first column of terms, unless the header calls the second one English.
     `script` and `max_words` concern CC-CEDICT, whose longer glosses are definitions rather than translations.
     """
     options = with_encoding(path, options)
     if script not in SCRIPTS:
         raise InputError(f"Unknown script {script!r}. Choose one of: {', '.join(SCRIPTS)}.")
     if not is_cedict(path, options.encoding):
-        for row in read_table(path, COLUMNS, options):
-            yield Entry(row.values["x"], row.values["y"], row.line)
+        table = Table(path, COLUMNS, options)
+        source, target = "xy" if options.columns or not _english_is_second(table) else "yx"
+        table.report_columns([("source", table.positions[source]), ("translation", table.positions[target])])
+        yield from (Entry(row.values[source], row.values[target], row.line) for row in table)
         return
     for entry in read_cedict(path, options.encoding):
         words = {"simplified": [entry.simplified], "traditional": [entry.traditional]}

@@ -13,7 +13,7 @@ from hf_lexrel.lexicon.languages import language_code
 
 SENSE_KEYS = ("x_language", "y_language", "x_context", "y_context")
 _WORD_COLUMNS = [Column("x"), Column("y")]
-_LABEL_COLUMN = Column("label", aliases=("relation",))
+_LABEL_COLUMN = Column("label", aliases=("relation",), holds_words=False)
 
 
 class Pair(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.tables import Column, Table, TableOptions
 from hf_crosslingual.text import MAX_TERM_CHARS
 from hf_lexrel.data.spreadsheets import open_rows
 from hf_lexrel.testset.questions import Question
@@ -29,9 +29,9 @@ Save the sheet as xlsx or CSV, under the same name.
 _HEADER = ("ID", "Question", "Answer (yes or no)", "Comment")
 _WIDTHS = {"A": 12, "B": 110, "C": 20, "D": 40}
 _COLUMNS = (
-    Column("id", allow_empty=True),
+    Column("id", allow_empty=True, holds_words=False),
     Column("question", allow_empty=True, max_chars=3 * MAX_TERM_CHARS),
-    Column("answer", aliases=(_HEADER[2], "answers"), allow_empty=True),
+    Column("answer", aliases=(_HEADER[2], "answers"), allow_empty=True, holds_words=False),
 )
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "1", "1.0"), True),
@@ -58,7 +58,7 @@ def write_sheet(path: Path, questions: Sequence[Question], language_name: str) -
 def read_sheet(path: Path, questions: Mapping[str, Question], options: TableOptions | None = None) -> dict[str, bool]:
     """The yes and no answers, by question ID."""
     answers: dict[str, bool] = {}
-    for line, values, _ in read_table(path, _COLUMNS, options, is_entry=lambda cells: cells[0].casefold() in questions):
+    for line, values, _ in Table(path, _COLUMNS, options, is_entry=lambda cells: cells[0].casefold() in questions):
         where, question = f"{path}, line {line}", questions.get(values["id"].casefold())
         if question is None and not values["answer"]:
             logger.warning("%s: skipped, as it has no answer and no ID of this survey.", where)

@@ -68,7 +68,7 @@ def test_entities_in_a_workbook_are_not_expanded(tmp_path):
             if name.endswith("sheet1.xml"):
                 content = b'<!DOCTYPE w [<!ENTITY e "333">]>' + content.replace(b"111", b"&e;")
             changed.writestr(name, content)
-    with pytest.raises(InputError, match="EntitiesForbidden"):
+    with pytest.raises(InputError, match="declares XML entities"):
         read_table(tmp_path / "entity.xlsx", [Column("x"), Column("y")])
 
 

@@ -4,6 +4,7 @@ import io
 import lzma
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -56,6 +57,20 @@ FORMS = {
     "a column of citations": "Source,English,French\n" + "".join(f"Larousse,{x},{y}\n" for x, y in PAIRS),
     "the target first": "Target,Source\n" + "".join(f"{y},{x}\n" for x, y in PAIRS),
     "unknown headings": "Lfd.,Wort,Begriff\n" + "".join(f"{n},{x},{y}\n" for n, (x, y) in enumerate(PAIRS)),
+    "codes without English": "ID,de,fr\n" + "".join(f"T-{n},{x},{y}\n" for n, (x, y) in enumerate(PAIRS)),
+    "two codes": "de,pt-BR\n" + COMMAS,
+    "three-letter codes": "eng,luo\n" + COMMAS,
+    "a language that has no known name": "English,POS,Dholuo\n" + COMMAS.replace(",", ",noun,"),
+    "unknown headings over parts of speech": "Wort,Art,Begriff\n" + COMMAS.replace(",", ",noun,"),
+    "an export's headings": "term,pos,comment,translation_it,comment_it\n" + COMMAS.replace(",", ",n,a remark,"),
+    "labels in two languages": "item id,label_en,label_fr\n" + "".join(f"a,{x},{y}\n" for x, y in PAIRS),
+    "columns of languages": "Source term,Source language,Target term,Target language\n"
+    + "".join(f"{x},en,{y},fr\n" for x, y in PAIRS),
+    "two rows of headings": "ID,Source,,Target,\n,Language,Term,Language,Term\n"
+    + "".join(f"{n},English,{x},French,{y}\n" for n, (x, y) in enumerate(PAIRS)),
+    "ids and no header": "".join(f"T-{n},{x},{n + 90},{y}\n" for n, (x, y) in enumerate(PAIRS)),
+    "parts of speech and no header": COMMAS.replace(",", ",noun,"),
+    "colons": CLEAN.replace("\t", ": "),
     "title": "My word list\n\nx,y\n" + COMMAS,
     "title from a spreadsheet": "My word list,\n,\nEnglish,French\n" + COMMAS,
     "title with a comma": "Word list, March\nx,y\n" + COMMAS,
@@ -119,8 +134,8 @@ def test_a_workbook_keeps_formulas_without_results_and_warns_once(tmp_path, capl
 
 @pytest.mark.parametrize(
     ("part", "old", "new"),
-    [("workbook.xml", b'sheetId="1"', b'sheetId="a"'), ("sheet2.xml", b't="n"', b't="s"')],
-    ids=["attribute", "missing text"],
+    [("sheet2.xml", b"</row>", b"</r"), ("sheet2.xml", b't="n"', b't="s"')],
+    ids=["broken XML", "missing text"],
 )
 def test_a_damaged_workbook_is_refused(tmp_path, part, old, new):
     path = workbook_of(tmp_path, [[700, 800]])
@@ -180,6 +195,10 @@ def test_skipped_lines_are_reported(tmp_path, caplog):
         ('x,y\n"dog,perro\nANIMALS\ncat,gato\ninch",pulgada\n', "line 2: a quote"),
         ('x,y,note\ndog,perro,"\ncat,gato,"\n', "line 2: a quote"),
         ("ice cream cone cucurucho\nhot dog bun bollo\n", "line 1: only spaces.*--columns"),
+        ("English,German,French\ndog,Hund,chien\n", "not settle.*1 'English', 2 'German', 3 'French'.*--columns"),
+        ("Term,Source,Dholuo\ndog,a book,guok\n", "not settle"),
+        ("Key,English,Dholuo\npet,dog,guok\n", "not settle"),
+        ("dog,noun,a pet,Hund\ncat,noun,a pet,Katze\n", "first columns do not hold the terms.*--columns"),
         ("dog\t" + "a" * 1001, "line 1.*limit is 1,000"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
     ],
@@ -217,3 +236,35 @@ def test_a_first_row_that_the_caller_knows_as_an_entry_is_no_header_unless_the_u
     assert read_table(path, COLUMNS).header == ["English", "Hindi"]
     assert read_table(path, COLUMNS, is_entry=lambda cells: "Hindi" in cells).header is None
     assert read_table(path, COLUMNS, TableOptions(header=True), lambda cells: True).header == ["English", "Hindi"]
+
+
+@pytest.mark.parametrize(
+    ("content", "report"),
+    [("ID,de,fr\n1,Hund,chien\n", "x = column 2 (de), y = column 3 (fr)"), (COMMAS, "y = column 2 (très)")],
+)
+def test_the_columns_that_were_read_are_named(tmp_path, caplog, content, report):
+    pairs_of(saved(tmp_path, content))
+    assert report in caplog.text
+
+
+def test_formatted_empty_rows_and_a_margin_change_nothing(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row, pair in enumerate(PAIRS, 3):
+        workbook.active[f"C{row}"], workbook.active[f"D{row}"] = pair
+    workbook.active["C1000000"].number_format = "@"
+    workbook.save(tmp_path / "pairs.xlsx")
+    assert pairs_of(tmp_path / "pairs.xlsx", columns=(3, 4)) == PAIRS
+    assert [row.line for row in read_table(tmp_path / "pairs.xlsx", COLUMNS)] == [3, 4, 5, 6, 7]
+
+
+def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"] = workbook.active["XFD1048576"] = "far"
+    workbook.save(tmp_path / "pairs.xlsx")
+    with pytest.raises(InputError, match="limit"):
+        pairs_of(tmp_path / "pairs.xlsx")
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_other_workbooks_read_like_xlsx(suffix):
+    assert pairs_of(Path(__file__).parent / "cases" / f"pairs.{suffix}") == PAIRS

@@ -51,6 +51,8 @@ def test_a_column_of_citations_is_not_the_source_word(write, header):
 
 def test_a_dash_between_the_words_is_not_the_translation(write):
     path = write("en-fr.txt", "dog - chien\ncat - chat\n")
-    with pytest.raises(InputError, match="only spaces"):
+    assert (
         load_dictionary(path)
-    assert load_dictionary(path, TableOptions(delimiter="-")) == {"dog": ["chien"], "cat": ["chat"]}
+        == load_dictionary(path, TableOptions(delimiter="-"))
+        == {"dog": ["chien"], "cat": ["chat"]}
+    )

@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 
 from hf_crosslingual.downloads import download, locate
 from hf_crosslingual.errors import HubError, InputError
-from hf_crosslingual.tables import Column, TableOptions, read_table
+from hf_crosslingual.tables import Column, Table, TableOptions
 from hf_crosslingual.text import read_lines
 from hf_langvec.typology.resolve import resolve_language
 
@@ -68,7 +68,7 @@ def _read_licences(folder: Path) -> dict[str, tuple[str, str]]:
                 Column("licence", aliases=("license",)),
                 Column("copyright_holder", required=False, allow_empty=True),
             ]
-            rows = [row.values for row in read_table(path, columns, TableOptions())]
+            rows = [row.values for row in Table(path, columns, TableOptions())]
             return {row["file"]: (row["licence"], row.get("copyright_holder", "")) for row in rows}
     return {}
 

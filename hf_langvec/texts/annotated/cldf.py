@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.tables import Column, Row, Table, TableOptions, read_table
+from hf_crosslingual.tables import Column, Row, Table, TableOptions
 from hf_crosslingual.tables.table import WORKBOOK_SUFFIXES, with_encoding
 from hf_crosslingual.text import plain_suffix, read_lines, read_text, tidy
 from hf_langvec.texts.annotated.interlinear import as_written, glossed_words
@@ -69,7 +69,7 @@ def _open(component: _Component, options: TableOptions) -> Table:
         Column(name, required=not position, allow_empty=True, max_chars=2 * MAX_VERSE_LENGTH)
         for position, name in enumerate(component.columns.values())
     ]
-    return read_table(component.path, columns, options)
+    return Table(component.path, columns, options)
 
 
 def _language_names(component: _Component | None) -> dict[str, set[str]]:

@@ -1,14 +1,13 @@
 """Read a glossary that is a table: a column of sources, one for each target language, and what describes them."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
-from hf_crosslingual.tables import Row, Table, TableOptions, read_table
-from hf_crosslingual.tables.headings import heading_key
+from hf_crosslingual.tables import Row, Table, TableOptions
+from hf_crosslingual.tables.headings import heading_key, term_columns
 from hf_crosslingual.text import clean_term, tidy
 from hf_lexrel.data.dictionaries import COLUMNS
 from hf_lexrel.data.termbases.entries import Glossary, GlossaryEntry, check_synonym_count
@@ -16,8 +15,6 @@ from hf_lexrel.data.termbases.headings import Heading, Role, read_heading
 from hf_lexrel.data.termbases.language_tags import standard_tag, tag_of_name, tags_match
 from hf_lexrel.data.termbases.statuses import status_of
 from hf_lexrel.data.termbases.synonyms import split_synonyms
-
-logger = logging.getLogger(__name__)
 
 _NOT_TERMS = (Role.LANGUAGE, Role.DEFINITION, Role.EXAMPLE, Role.STATUS, Role.REMARK)
 
@@ -47,16 +44,27 @@ class _Side:
         return status_of((label, _cell(row, at)) for at, label in self.status_columns.items())
 
 
+def _first_two_terms(header: Sequence[str]) -> list[int]:
+    """Several languages leave nothing to settle, since all are checked."""
+    headings, places = [read_heading(cell) for cell in header], term_columns(header)
+    named = [at for at, heading in enumerate(headings) if heading.role is Role.TERM and heading.language]
+    if len(named) > 1:
+        return (places if len(places) > 1 else named)[:2]
+    if len(places) == 2:
+        return places
+    return [at for at, heading in enumerate(headings) if header[at] and heading.role not in _NOT_TERMS]
+
+
 def _open_table(path: str | Path, options: TableOptions) -> Table:
     columns = [replace(column, allow_empty=True) for column in COLUMNS]
     options = replace(options, columns=options.columns[:2])
-    table = read_table(path, columns, options)
+    table = Table(path, columns, options, find_terms=_first_two_terms)
     if table.header is None and options.header is None:
         first = [read_heading(tidy(cell)) for cell in next(iter(table)).cells if tidy(cell)]
         terms = [heading for heading in first if heading.role is Role.TERM]
         # Many codes are short words too, so a row of them is a header only if it has a third heading.
         if len(first) > 2 and len(set(terms)) > 1 and all(heading.role is not Role.UNKNOWN for heading in first):
-            return read_table(path, columns, replace(options, header=True))
+            return Table(path, columns, replace(options, header=True), find_terms=_first_two_terms)
     return table
 
 
@@ -93,8 +101,6 @@ def _term_columns(table: Table, headings: list[Heading], options: TableOptions, 
             )
         source = x if x in terms else named[0]
         return list(dict.fromkeys([source, *([y] if y in terms else []), *named]))
-    if headings[y].role in _NOT_TERMS:
-        y = next((at for at in terms if at != x), y)
     return [x, y]
 
 
@@ -159,8 +165,7 @@ def table_glossary(path: str | Path, options: TableOptions, languages: Sequence[
         )
     x, y = columns[:2]
     header = table.header or [{x: "x", y: "y"}.get(at, "") for at in range(max(columns) + 1)]
-    if not options.columns and columns != [table.positions["x"], table.positions["y"]]:
-        logger.warning("%s: checking %s against %s.", path, ", ".join(header[at] for at in columns[1:]), header[x])
+    table.report_columns([("source", x), *(("target", at) for at in columns[1:])])
     sides = _sides(columns, headings, header, languages)
 
     def entries() -> Iterator[GlossaryEntry]:
