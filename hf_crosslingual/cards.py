@@ -50,6 +50,8 @@ class Card:
     results: Sequence[Result] = ()
     usage: str = ""
     metadata: dict[str, Any] = dataclasses.field(default_factory=dict)
+    library: str = "transformers"
+    notice: str = ""  # a licence text that must go with every copy
 
     def write(self, folder: StrPath) -> Path:
         path = Path(folder) / "README.md"
@@ -64,13 +66,17 @@ class Card:
             "Limits": self.limits,
             "Results": self._results_table(),
             "Sources and licences": self._sources_table(),
+            "Notice": self.notice,
         }
         header = yaml.safe_dump(self._header(), sort_keys=False, allow_unicode=True, default_flow_style=None)
         body = "".join(f"\n## {title}\n\n{text.strip()}\n" for title, text in sections.items() if text)
         return f"---\n{header}---\n\n# {self.title}\n\n{self.summary.strip()}\n{body}"
 
     def _header(self) -> dict[str, Any]:
-        header = {"license": self.licence, "language": list(map(str, self.languages)), "tags": ["hf-crosslingual"]}
+        header: dict[str, Any] = {"license": "-".join(self.licence.lower().split())}
+        if codes := list(dict.fromkeys(filter(None, map(_iso_code, self.languages)))):
+            header["language"] = codes
+        header |= {"tags": ["hf-crosslingual"], "library_name": self.library}
         if not self.results:
             return header | self.metadata
         results = [
@@ -99,6 +105,16 @@ class Card:
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = (header, ["---"] * len(header), *rows)
     return "\n".join("| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |" for line in lines)
+
+
+def _iso_code(language: str) -> str | None:
+    """The Hub takes no region, Glottocode or private code, and users' vectors may be named by anything."""
+    import langcodes
+
+    code = re.fullmatch(r"(?!q[a-t][a-z])([a-z]{2,3})(?:[-_][a-z]{2}|[-_][a-z]{4})*", str(language).lower())
+    if code and langcodes.tag_is_valid(code[1]):
+        return code[1]
+    return language if language == "multilingual" else None
 
 
 def _identifier(name: str) -> str:

@@ -10,9 +10,15 @@ from .errors import HubError, InputError
 from .files import StrPath
 
 MIRROR_VARIABLE = "HF_CROSSLINGUAL_DATA_MIRROR"
-_PUBLIC_DATA_HOST = "https://raw.githubusercontent.com"
+PUBLIC_DATA_HOST = "https://raw.githubusercontent.com"
 _MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.parquet", "*.npz", "*.tsv", "*.xz", "*.gz", "*.md"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "checkpoint-*"]
+# GitHub limits anonymous requests, and does not always say for how long. These waits add up to seven minutes.
+_PATIENCE = {"max_retries": 9, "base_wait_time": 1, "max_wait_time": 150}
+
+
+class NotFoundError(HubError):
+    """The server has no file at this address."""
 
 
 def locate(data_dir: StrPath, name: str) -> Path:
@@ -33,19 +39,27 @@ def content_hash(paths: Iterable[StrPath]) -> str:
 
 
 def download(url: str) -> Path:
-    """Fetch a file once into the Hugging Face assets cache. The address must be pinned, as it is never rechecked."""
-    from huggingface_hub import cached_assets_path, constants, get_session
+    """Fetch a file once into the Hugging Face assets cache. The address must be pinned, as it is never rechecked.
 
-    url = url.replace(_PUBLIC_DATA_HOST, os.environ.get(MIRROR_VARIABLE, _PUBLIC_DATA_HOST))
+    A busy server is asked again, after the wait that it names or else a growing one.
+    """
+    import httpx2
+    from huggingface_hub import cached_assets_path, constants
+    from huggingface_hub.utils import http_stream_backoff
+
+    url = url.replace(PUBLIC_DATA_HOST, os.environ.get(MIRROR_VARIABLE, PUBLIC_DATA_HOST))
     folder = cached_assets_path("hf-crosslingual", "downloads", hashlib.sha256(url.encode()).hexdigest()[:16])
     target = folder / url.rsplit("/", 1)[-1]
     if target.exists():
         return target
     if constants.HF_HUB_OFFLINE:
         raise HubError(f"{url} is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or pass --data-dir.")
+    broken_off = (httpx2.ReadTimeout, httpx2.ReadError, httpx2.RemoteProtocolError)  # with no network, fail at once
     try:
         with (
-            get_session().stream("GET", url, follow_redirects=True, timeout=60) as response,
+            http_stream_backoff(
+                "GET", url, retry_on_exceptions=broken_off, follow_redirects=True, timeout=60, **_PATIENCE
+            ) as response,
             atomic_file(target) as partial,
             partial.open("wb") as stream,
         ):
@@ -53,7 +67,10 @@ def download(url: str) -> Path:
             stream.writelines(response.iter_bytes())
     except Exception as error:
         reason = str(error).partition("\n")[0]
-        raise HubError(f"Could not download {url}: {reason}. Try again, or pass --data-dir.") from error
+        is_missing = getattr(getattr(error, "response", None), "status_code", None) == 404
+        raise (NotFoundError if is_missing else HubError)(
+            f"Could not download {url}: {reason}. Try again, as finished files are kept, or pass --data-dir."
+        ) from error
     return target
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .errors import HubError, InputError
 from .files import StrPath
+from .text import read_text
 
 # A training run's folder also holds what it needs to resume. That is large, partly pickled, and of no use to others.
 _NEVER_UPLOADED = ["checkpoint-*", "snapshots/*", ".*", "*__pycache__*", "*.bin", "*.pt", "*.pth", "*.pkl", "*.arrow"]
@@ -53,6 +54,25 @@ def check_upload(repo_id: str, token: str | None = None) -> None:
         raise HubError("Uploading needs a Hugging Face token. Run `hf auth login`, or set HF_TOKEN.")
 
 
+def _check_card(card: Path, repo_type: str, token: str | None) -> None:
+    """Ask the Hub before anything is created: the upload would check the card too, but leave an empty repository."""
+    from huggingface_hub import constants, get_session
+    from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
+
+    if not card.is_file():
+        return
+    request = {"content": read_text(card, "utf-8"), "repoType": repo_type}
+    address = f"{constants.ENDPOINT}/api/validate-yaml"
+    response = get_session().post(address, json=request, headers=build_hf_headers(token=token))
+    if response.status_code == 400:
+        faults = " ".join(f"{error['message'][:500].rstrip('.')}." for error in response.json().get("errors", []))
+        raise InputError(
+            f"The Hub rejects the card, so nothing was uploaded: {faults} "
+            "Correct the top of the folder's README.md, or --licence if you gave one."
+        )
+    hf_raise_for_status(response)
+
+
 def push_folder(
     folder: StrPath, repo_id: str, *, repo_type: str = "model", private: bool = False, token: str | None = None
 ) -> str:
@@ -64,6 +84,7 @@ def push_folder(
     check_upload(repo_id, token)
     api = HfApi(token=token)
     with explained_hub_errors(repo_id):
+        _check_card(Path(folder) / "README.md", repo_type, token)
         repository = api.create_repo(repo_id, repo_type=repo_type, private=private, exist_ok=True)
         api.upload_folder(
             repo_id=repository.repo_id,

@@ -23,5 +23,7 @@ def write_dataset(configs: Mapping[str, Mapping[str, Any]], card: Card, output: 
             data_files = [{"split": split, "path": file} for split, file in files.items()]
             entries.append({"config_name": name, "data_files": data_files})
         entries[0]["default"] = True
-        dataclasses.replace(card, metadata=card.metadata | {"configs": entries}).write(folder)
+        if card.notice:
+            (folder / "LICENSE").write_text(card.notice, encoding="utf-8")
+        dataclasses.replace(card, library="datasets", metadata=card.metadata | {"configs": entries}).write(folder)
     return Path(output)

@@ -19,6 +19,7 @@ _URIEL = Source("URIEL", "CC BY-SA 4.0", "https://github.com/antonisa/lang2vec",
 _GLOTTOLOG = Source("Glottolog", "CC BY 4.0", "https://glottolog.org", "Hammarström, Forkel, Haspelmath and Bank")
 _RELEASED = Source("The vectors of 2017", "CC BY-SA 4.0", _URIEL.url, "Malaviya, Neubig and Littell (2017)")
 _EBIBLE = Source("eBible translations", "mostly CC BY-NC-ND 4.0", "https://ebible.org", "their translators")
+_COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 _OPEN_LICENCE = re.compile(r"public domain|cc0( [\d.]+)?|cc[ -]by([ -]nc)?([ -]sa)?([ -][\d.]+)?", re.IGNORECASE)
 
 
@@ -80,9 +81,16 @@ def export_typology(output: StrPath) -> Path:
     return write_dataset(tables, card, output)
 
 
+def _terms(translation: Translation) -> str:
+    licence = translation.licence.strip()
+    if re.match("public domain|cc0", licence, re.IGNORECASE) and _COPYRIGHT.search(translation.copyright_holder):
+        return f"{licence}, but also marked {translation.copyright_holder}"
+    return licence
+
+
 def may_be_shared(translation: Translation) -> bool:
     """Whether the licence allows sharing an altered text, which a normalised and re-aligned one is."""
-    return bool(_OPEN_LICENCE.fullmatch(translation.licence.strip()))
+    return bool(_OPEN_LICENCE.fullmatch(_terms(translation)))
 
 
 def export_bibles(output: StrPath, data_dir: StrPath | None = None, languages: Collection[str] | None = None) -> Path:
@@ -96,7 +104,7 @@ def export_bibles(output: StrPath, data_dir: StrPath | None = None, languages: C
     if not shared or not may_be_shared(english):
         refused = english if shared else left_out[0]
         raise InputError(
-            f"Nothing may be shared: the licence of {refused.name} is {refused.licence}. A licence must allow "
+            f"Nothing may be shared: the licence of {refused.name} is {_terms(refused)}. A licence must allow "
             "redistribution and changes, and stand in licences.tsv (columns file and licence) beside the Bibles."
         )
     if left_out:
@@ -110,8 +118,10 @@ def export_bibles(output: StrPath, data_dir: StrPath | None = None, languages: C
 def _bible_card(shared: Sequence[Translation], left_out: Sequence[Translation]) -> Card:
     limits = "The text is put in NFC, and verses that either side lacks are dropped."
     if left_out:
-        limits += "\n\nLeft out, because their licences are unknown or forbid redistribution or changes:\n"
-        limits += "".join(f"\n- {item.name} ({item.language}): {item.licence}" for item in left_out)
+        limits += (
+            "\n\nLeft out, because their licences are unknown, contradictory, or forbid redistribution or changes:\n"
+        )
+        limits += "".join(f"\n- {item.name} ({item.language}): {_terms(item)}" for item in left_out)
     return Card(
         title="Bibles aligned with English",
         summary="One configuration a language, and one row a verse. A verse is in the same split in every language.",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from huggingface_hub import upload_file
+from huggingface_hub import ModelCard, upload_file
 from torch import nn
 from torch.nn import functional as F
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationMixin, PreTrainedModel
@@ -78,9 +78,11 @@ class LangVecPreTrainedModel(PreTrainedModel):
 
     def push_to_hub(self, repo_id: str, *args: Any, **kwargs: Any) -> Any:
         """Upload the model, then the card that it was loaded with, which names its sources and their licences."""
-        commit = super().push_to_hub(repo_id, *args, **kwargs)
         source, token = self.name_or_path, kwargs.get("token")
         card = source and cached_file(source, "README.md", token=token, _raise_exceptions_for_missing_entries=False)
+        if card:
+            ModelCard.load(card).validate()  # before a repository is made
+        commit = super().push_to_hub(repo_id, *args, **kwargs)
         if card:
             upload_file(
                 path_or_fileobj=card,

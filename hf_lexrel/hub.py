@@ -47,7 +47,7 @@ def _card_of_unknown_training(repo_id: str, labels: list[str]) -> Card:
 
 def export_multilexrel(output: StrPath, data_dir: StrPath | None = None) -> Path:
     """Write both configurations of MultiLexRel as Parquet, with a card. Without `data_dir`, they are downloaded."""
-    from hf_lexrel.data.multilexrel import CANDIDATE_SOURCES, CONFIGS, SOURCE, load_multilexrel
+    from hf_lexrel.data.multilexrel import CANDIDATE_SOURCES, CONFIGS, MIT_NOTICE, SOURCE, load_multilexrel
 
     card = Card(
         title="MultiLexRel",
@@ -62,6 +62,7 @@ def export_multilexrel(output: StrPath, data_dir: StrPath | None = None) -> Path
         limits="The validation split is machine-translated and noisy. `exclusion` is 2% of the training rows, and "
         "12 to 15% of the test rows. A few test pairs occur with two labels.",
         metadata={"task_categories": ["text-classification"]},
+        notice=MIT_NOTICE,
     )
     folder = None if data_dir is None else Path(data_dir)
     return write_dataset({name: load_multilexrel(name, folder) for name in CONFIGS}, card, output)

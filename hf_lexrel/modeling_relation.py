@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import upload_file
+from huggingface_hub import ModelCard, upload_file
 from transformers import AutoConfig, AutoModel, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.pipelines import PIPELINE_REGISTRY
 from transformers.utils import cached_file
@@ -64,8 +64,11 @@ class RelationPreTrainedModel(PreTrainedModel):
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         """Upload the model, and in place of a blank card the one it was loaded with, which names its licences."""
+        card = self.name_or_path and optional_file(self.name_or_path, "README.md", token=kwargs.get("token"))
+        if card:
+            ModelCard.load(card).validate()  # before a repository is made
         commit = super().push_to_hub(repo_id, **kwargs)
-        if self.name_or_path and (card := optional_file(self.name_or_path, "README.md", token=kwargs.get("token"))):
+        if card:
             upload_file(
                 path_or_fileobj=card,
                 path_in_repo="README.md",

@@ -77,7 +77,7 @@ def baseline_accuracy(filler: Filler, cells: list[tuple[str, str]], gold: dict) 
 
 def measure_grambank(folder: Path) -> dict:
     """All that `langvec fill --output` does, so that its time counts too."""
-    filler = Filler(folder / "values-wide.csv.xz")
+    filler = Filler(next(folder.glob("values-wide.csv*"), folder))
     scores, filled = filler.test(seed=SEED), filler.fill()
     with TemporaryDirectory() as scratch:
         write_answers(filled.answers, scratch)

@@ -72,7 +72,8 @@ def _score(args: argparse.Namespace) -> None:
     from hf_langvec.nmt.translation_scores import score_translations
 
     translator = Translator(args.model, args.revision)
-    english, sources = split_english(find_translations(args.data_dir, args.language), args.english, args.language)
+    translations = find_translations(args.data_dir, args.language, args.english)
+    english, sources = split_english(translations, args.english, args.language)
     for score in score_translations(translator, sources, english, args.split, args.verses, args.beams):
         if args.json:
             print_json(dataclasses.asdict(score))

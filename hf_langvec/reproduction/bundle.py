@@ -82,6 +82,7 @@ def write_bundle(folder: Path, model: str, language_model: str | None, data_dir:
         title=f"Language vectors for {len(codes)} languages",
         summary=SUMMARY.format(version=FORMAT_VERSION, verses=verses, training=training),
         licence="other",
+        library="hf-crosslingual",
         languages=codes,
         sources=bible_sources(in_languages(find_translations(data_dir, codes), codes)),
         intended_use="Predicting typological features and comparing languages. `langvec reproduce` scores them.",

@@ -30,7 +30,7 @@ def data_file(data_dir: str | Path, name: str) -> Path:
     for suffix in ("", ".xz", ".gz"):
         if (path := Path(data_dir) / f"{name}{suffix}").is_file():
             return path
-    raise InputError(f"{Path(data_dir) / name}: no such file. docs/training-cross-encoders.md lists what is needed.")
+    raise InputError(f"{Path(data_dir) / name}: no such file. `lexrel data {data_dir}` fetches it.")
 
 
 class Lexicon:

@@ -174,6 +174,7 @@ def lexicon_card(languages: list[str], senses: int, credits: list[Source]) -> Ca
         summary=f"{senses:,} senses of words in {len(languages)} languages, with WordNet's glosses, links and sense "
         f"counts (format version {FORMAT_VERSION}). Each source's own notice is in `NOTICES.txt`.",
         licence="other",
+        library="hf-crosslingual",
         languages=languages,
         sources=[princeton, *credits, wordfreq, CANDIDATE_SOURCES["en-zh"]],
         usage='`hf_lexrel.load_lexicon().senses("pain", "fr")`\n\n'

@@ -8,9 +8,15 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
+import iso639
+import yaml
+
 TOKEN = "hf_loopback"
 REPO = r"(?P<repo>[\w.-]+/[\w.-]+)"
 API = rf"/api/(?P<kind>models|datasets)/{REPO}"
+LICENCES = {"mit", "apache-2.0", "cc0-1.0", "other", "unknown"}
+LICENCES |= {f"cc-by{terms}-4.0" for terms in ("", "-sa", "-nc", "-nd", "-nc-sa", "-nc-nd")}
+ISO_CODES = {code for item in iso639.ALL_LANGUAGES for code in (item.part1, item.part2b, item.part3) if code}
 WEB = rf"/(?:(?P<kind>datasets)/)?{REPO}"
 
 
@@ -22,6 +28,8 @@ class LoopbackHub(ThreadingHTTPServer):
         self.large_files = {}  # SHA-256 -> bytes
         self.raw_files = {}  # the path under /raw/ -> bytes
         self.cut_short = set()  # names of files whose download breaks off half way
+        self.refusals = []  # the Retry-After values, or None, with which the next downloads are turned away
+        self.requested = []  # the paths under /raw/
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def environment(self, home):
@@ -37,6 +45,20 @@ class LoopbackHub(ThreadingHTTPServer):
         }
 
 
+def card_errors(card):
+    header = (yaml.safe_load(card.split("---\n")[1]) if card.startswith("---\n") else None) or {}
+    errors = []
+    if header.get("license", "other") not in LICENCES:
+        errors.append(f'"license" must be one of {sorted(LICENCES)}')
+    if not re.fullmatch("[a-z0-9.-]+", header.get("license_name", "any")):
+        errors.append('"license_name" must only contain lowercase characters')
+    languages = header.get("language", [])
+    for code in languages if isinstance(languages, list) else [languages]:
+        if code not in ISO_CODES and code not in ("multilingual", "code"):
+            errors.append(f'"language" with value "{code}" is not valid. It must be an ISO 639-1, 639-2 or 639-3 code')
+    return errors
+
+
 def digest(content):
     return hashlib.sha1(content).hexdigest()
 
@@ -44,13 +66,14 @@ def digest(content):
 class Handler(BaseHTTPRequestHandler):
     def route(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.command == "POST" and self.headers.get("Authorization") != f"Bearer {TOKEN}":
+        is_open = self.command != "POST" or self.path == "/api/validate-yaml"
+        if not is_open and self.headers.get("Authorization") != f"Bearer {TOKEN}":
             return self.reply({"error": "Invalid credentials in Authorization header"}, 401)
         routes = {
             r"/raw/(?P<path>.+)": self.raw,
             r"/lfs/(?P<oid>\w+)": self.store_large_file,
             r"/api/repos/create": self.create,
-            r"/api/validate-yaml": lambda: self.reply({}),
+            r"/api/validate-yaml": self.validate,
             rf"{API}(?:/revision/[^/]+)?": self.info,
             rf"{API}/tree/[^/]+(?:/(?P<folder>.+))?": self.tree,
             rf"{API}/preupload/[^/]+": self.preupload,
@@ -71,6 +94,10 @@ class Handler(BaseHTTPRequestHandler):
         return self.not_found("EntryNotFound")
 
     do_GET = do_HEAD = do_POST = do_PUT = route
+
+    def validate(self):
+        errors = card_errors(json.loads(self.body)["content"])
+        self.reply({"errors": [{"message": error} for error in errors], "warnings": []}, 400 if errors else 200)
 
     def create(self):
         request = json.loads(self.body)
@@ -129,6 +156,10 @@ class Handler(BaseHTTPRequestHandler):
         self.reply(self.files[path], headers={"ETag": f'"{digest(self.files[path])}"', "X-Repo-Commit": self.sha})
 
     def raw(self, path):
+        self.server.requested.append(path)
+        if self.server.refusals:
+            wait = self.server.refusals.pop(0)
+            return self.reply(b"Too many requests", 429, {} if wait is None else {"Retry-After": str(wait)})
         if path not in self.server.raw_files:
             return self.not_found("EntryNotFound")
         self.reply(self.server.raw_files[path])

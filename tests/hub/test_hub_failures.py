@@ -4,6 +4,10 @@ import socket
 from pathlib import Path
 
 import pytest
+from huggingface_hub import ModelCard
+from loopback_hub import card_errors
+
+from hf_crosslingual.cards import Card
 
 FILES = {"config.json": b"{}", "model.safetensors": b"weights" * 1000, "pytorch_model.bin": b"a pickle"}
 URL = "https://raw.githubusercontent.com/owner/repo/abc/words.tsv"
@@ -12,7 +16,7 @@ import sys, time
 from hf_crosslingual.cli import run_guarded
 from hf_crosslingual.downloads import download, resolve_model
 from hf_crosslingual.hub import push_folder
-time.sleep = lambda seconds: None  # the client waits between its retries
+time.sleep = lambda seconds: print("waited", seconds, file=sys.stderr)  # the client waits between its retries
 sys.exit(run_guarded("test", lambda: print({call})))
 """
 
@@ -81,3 +85,39 @@ def test_a_data_download_cut_short_can_be_repeated_and_then_works_offline(call, 
     assert call(f"download({URL!r})").returncode == 0
     hub.raw_files.clear()
     assert Path(call(f"download({URL!r})", HF_HUB_OFFLINE="1").stdout.strip()).read_bytes() == b"dog\tperro\n" * 100
+
+
+def test_a_busy_server_is_asked_again_after_the_wait_that_it_names(call, hub):
+    hub.refusals += [None, None, 40]
+    done = call(f"download({URL!r})")
+    assert Path(done.stdout.strip()).read_bytes() == b"dog\tperro\n" * 100
+    first, second, named = (float(line.split()[1]) for line in done.stderr.splitlines() if line.startswith("waited"))
+    assert first < second < 40 <= named <= 45
+
+
+def test_a_server_that_stays_busy_ends_in_one_message(call, hub):
+    hub.refusals += [None] * 50
+    assert "429" in message(call(f"download({URL!r})"))
+
+
+@pytest.mark.parametrize("header", ["license: MIT", "language: [/home/me/texts]"])
+def test_a_rejected_card_is_explained_and_leaves_no_repository(call, hub, tmp_path, header):
+    (tmp_path / "README.md").write_text(f"---\n{header}\n---\n")
+    assert f'nothing was uploaded: "{header.partition(":")[0]}"' in message(call("push_folder('.', 'me/new')"))
+    assert ("models", "me/new") not in hub.repos
+
+
+def test_cards_are_written_as_the_hub_wants_them():
+    card = Card("A", "B", "CC BY 4.0", ["/home/me/texts", "stan1295", "qaa", "pt-BR", "no", "DEU"], [], "", "").render()
+    assert card_errors(card) == []
+    assert ModelCard(card).data.to_dict() == {
+        "license": "cc-by-4.0", "language": ["pt", "no", "deu"],
+        "tags": ["hf-crosslingual"], "library_name": "transformers",
+    }
+
+
+@pytest.mark.parametrize(
+    "card", sorted(Path(__file__).parents[2].glob("hf_*/shipped/*/README.md")), ids=lambda path: path.parent.name
+)
+def test_the_hub_would_take_the_shipped_cards(card):
+    assert card_errors(card.read_text("utf-8")) == []

@@ -220,6 +220,8 @@ assert main(["push", "me/shipped", "--vectors", "default"]) == 0
 """
     done = run_python("-c", upload)
     assert done.returncode == 0, done.stderr
+    for file in ("LICENSE", "README.md"):
+        assert b"Copyright (c) 2019 Yogarshi Vyas\n\nPermission is" in hub.repos["datasets", "me/multilexrel"][file]
     assert {path.split("/")[0] for path in hub.repos["datasets", "me/bibles"]} == {"README.md", "deu"}
     card = DatasetCard(hub.repos["datasets", "me/bibles"]["README.md"].decode())
     assert [config["config_name"] for config in card.data.configs] == ["deu"]
@@ -258,6 +260,11 @@ print(json.dumps(dict(
 )
 def test_only_a_licence_that_allows_changes_lets_a_bible_be_shared(licence, allowed):
     assert may_be_shared(Translation("deu", "toy", Path("deu-toy.txt"), licence)) is allowed
+
+
+def test_a_bible_marked_both_public_domain_and_copyrighted_is_not_shared():
+    assert not may_be_shared(Translation("deu", "toy", Path("deu-toy.txt"), "Public Domain", "Copyright © 2020 A Team"))
+    assert may_be_shared(Translation("deu", "toy", Path("deu-toy.txt"), "CC BY 4.0", "Copyright © 2020 A Team"))
 
 
 def test_nothing_is_exported_when_no_bible_may_be_shared(bibles, tmp_path):

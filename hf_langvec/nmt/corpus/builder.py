@@ -76,9 +76,9 @@ def load_bible_dataset(
         english, languages = DEFAULT_ENGLISH, english
     languages = [languages] if isinstance(languages, str) else languages
     if translations is None or isinstance(translations, (str, PathLike)):  # `datasets` replaces Path here
-        translations = find_translations(translations, languages)
+        translations = find_translations(translations, languages, getattr(english, "name", english))
     if isinstance(english, str):
-        english, translations = split_english(translations, english)
+        english, translations = split_english(translations, english, languages)
     chosen = in_languages(translations, languages)
     builder = BibleBuilder(chosen, english, cache_dir=None if cache_dir is None else str(cache_dir))
     builder.download_and_prepare()

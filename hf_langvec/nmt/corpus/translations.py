@@ -9,16 +9,20 @@ from pathlib import Path
 
 from tqdm.auto import tqdm
 
-from hf_crosslingual.downloads import download, locate
-from hf_crosslingual.errors import HubError, InputError
+from hf_crosslingual.data.fetching import store
+from hf_crosslingual.downloads import NotFoundError, download, locate
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import read_bytes
 from hf_crosslingual.tables import Column, Table, TableOptions
 from hf_crosslingual.text import read_lines
+from hf_langvec.nmt.corpus.screening import screen
 from hf_langvec.typology.resolve import resolve_language
 
 logger = logging.getLogger(__name__)
 
 EBIBLE_URL = "https://raw.githubusercontent.com/davidbaines/ebible_data/7ebecfb4649edc87bb489c491bc2945b7ee34dbe"
 DEFAULT_ENGLISH = "engwebp"
+_KNOWN_COPIES = {"mhl"}  # at that revision it holds the Mape text, mlh.txt
 _FILE_NAME = re.compile(r"([a-z]{3})(?:-(.+?))?\.txt(?:\.(?:xz|gz|bz2))?", re.IGNORECASE)
 
 
@@ -39,13 +43,18 @@ def language_of_file(path: Path) -> str | None:
     return match[1].lower() if match else None
 
 
-def find_translations(data_dir: str | Path | None, languages: Collection[str] | None = None) -> list[Translation]:
+def find_translations(
+    data_dir: str | Path | None, languages: Collection[str] | None = None, english: str = DEFAULT_ENGLISH
+) -> list[Translation]:
     """List the files `<iso>-<name>.txt` of `data_dir`, `data_dir/corpus` or `data_dir/bible/corpus`.
 
-    Without a folder, download the eBible corpus; `languages` then limits the download to them and English.
+    Without a folder, download the eBible corpus, or its Bibles in `languages`. Unless English is one of those, the only
+    English Bible is the one named `english`.
     """
     if data_dir is None:
-        return _download_translations(None if languages is None else [language_code(item) for item in languages])
+        return _download_translations(
+            None if languages is None else [language_code(item) for item in languages], english
+        )
     root = locate(data_dir, "bible")
     for folder in (root / "corpus", root):
         matches = [(path, _FILE_NAME.fullmatch(path.name)) for path in sorted(folder.glob("*"))]
@@ -80,26 +89,59 @@ def _public_licence(row: dict[str, str]) -> str | None:
     return "public domain" if "public" in kind or row["Copyright"].strip().lower() == "public domain" else None
 
 
-def _download_translations(languages: Collection[str] | None) -> list[Translation]:
+def _download_translations(languages: Collection[str] | None, english: str) -> list[Translation]:
     """Fetch the translations that are marked redistributable, state a licence and were extracted without error."""
+
+    def is_wanted(language: str) -> bool:
+        return language != "eng" if languages is None else language in languages
+
     found = []
     rows = [
         row
         for row in csv.DictReader(read_lines(download(f"{EBIBLE_URL}/metadata/ebible_status.csv")))
         if row["Redistributable"] == "True" and row["status_extract_path"] and not row["status_last_error"]
-        if languages is None or row["languageCode"] in {*languages, "eng"}
+        if row["translationId"] == english or is_wanted(row["languageCode"])
     ]
-    for row in tqdm(rows, desc="Downloading", unit="Bible"):
-        if licence := _public_licence(row):
+    for row in tqdm(rows, desc="Downloading", unit="Bible", disable=None):
+        name, licence = row["translationId"], _public_licence(row)
+        if name in _KNOWN_COPIES:
+            logger.warning("Left out %s, whose file holds the text of another language.", name)
+        elif licence:
             try:
-                path = download(f"{EBIBLE_URL}/corpus/{row['translationId']}.txt")
-            except HubError as error:
-                if getattr(getattr(error.__cause__, "response", None), "status_code", None) != 404:
-                    raise
-                logger.warning("Left out %s, which the catalogue lists but the corpus lacks.", row["translationId"])
+                path = download(f"{EBIBLE_URL}/corpus/{name}.txt")
+            except NotFoundError:
+                logger.warning("Left out %s, which the catalogue lists but the corpus lacks.", name)
             else:
-                found.append(Translation(row["languageCode"], row["translationId"], path, licence, row["Copyright"]))
+                found.append(Translation(row["languageCode"], name, path, licence, row["Copyright"]))
     return sorted(found, key=lambda translation: (translation.language, translation.name))
+
+
+def fetch_bibles(folder: Path, languages: Collection[str] | None = None) -> None:
+    """Lay out the downloaded Bibles as `find_translations` reads them, and add them to the folder's licences.tsv."""
+    licences = _read_licences(folder)
+    for item in usable(find_translations(None, languages)):
+        path = folder / "corpus" / f"{item.language}-{item.name}.txt.xz"
+        if not path.exists():
+            store(read_bytes(item.path), path)
+        licences.setdefault(path.name, (item.licence, " ".join(item.copyright_holder.split())))
+    rows = [("file", "licence", "copyright_holder"), *((name, *terms) for name, terms in licences.items())]
+    store("".join("\t".join(row) + "\n" for row in rows).encode(), folder / "licences.tsv")
+
+
+def usable(translations: Sequence[Translation], english: Translation | None = None) -> list[Translation]:
+    """Leave out, and report, files that are empty or copies. If two languages have one text, neither can be trusted."""
+    by_path = {item.path: item for item in ([english] if english else []) + list(translations)}
+    empty, copies = screen([item.path for item in translations], english.path if english else None)
+    faults = dict.fromkeys(empty, "it has no verse" + " that the English Bible has" * bool(english))
+    for first, second in ((by_path[one], by_path[other]) for one, other in copies):
+        if first.name in _KNOWN_COPIES:
+            first, second = second, first
+        faults[second.path] = f"it holds the same text as {first.path.name}"
+        if first.language != second.language and first is not english and second.name not in _KNOWN_COPIES:
+            faults[first.path] = f"it holds the same text as {second.path.name}"
+    for path in sorted(faults.keys() & {item.path for item in translations}):
+        logger.warning("Left out %s: %s.", path.name, faults[path])
+    return [item for item in translations if item.path not in faults]
 
 
 def in_languages(translations: Sequence[Translation], languages: Collection[str] | None) -> list[Translation]:
@@ -122,7 +164,7 @@ def language_code(language: str, known: Collection[str] = ()) -> str:
 def split_english(
     translations: Sequence[Translation], english: str = DEFAULT_ENGLISH, languages: Collection[str] | None = None
 ) -> tuple[Translation, list[Translation]]:
-    """Return the English target, and the other translations into `languages` (by default, all)."""
+    """Return the English target, and the other usable translations into `languages` (by default, all)."""
     candidates = [translation for translation in translations if translation.language == "eng"]
     named = [translation for translation in candidates if translation.name == english]
     if not named and not (len(candidates) == 1 and english == DEFAULT_ENGLISH):
@@ -133,6 +175,7 @@ def split_english(
         )
     target = (named or candidates)[0]
     sources = in_languages([translation for translation in translations if translation is not target], languages)
+    sources = in_languages(usable(sources, target), languages)
     if not sources:
         raise InputError(f"Found no Bible besides {target.path}. Add at least one translation.")
     return target, sources

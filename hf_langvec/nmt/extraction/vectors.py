@@ -14,7 +14,7 @@ from hf_crosslingual.errors import InputError
 from hf_langvec.configuration_langvec import LangVecConfig
 from hf_langvec.modeling_langvec import LangVecEncoder
 from hf_langvec.nmt.corpus.tokenization import ANY_LANGUAGE, language_token
-from hf_langvec.nmt.corpus.translations import find_translations, in_languages, language_code, language_of_file
+from hf_langvec.nmt.corpus.translations import find_translations, in_languages, language_code, language_of_file, usable
 from hf_langvec.nmt.extraction.cells import CellReader
 from hf_langvec.nmt.extraction.samples import VerseSampler
 
@@ -45,7 +45,8 @@ def bibles_of_paths(
 def bibles_of_corpus(data_dir: str | Path | None, languages: Sequence[str] | None = None) -> dict[str, list[Path]]:
     """Group the Bibles of a corpus by language."""
     bibles: dict[str, list[Path]] = {}
-    for translation in in_languages(find_translations(data_dir, languages), languages):
+    found = in_languages(find_translations(data_dir, languages), languages)
+    for translation in in_languages(usable(found), languages):
         bibles.setdefault(translation.language, []).append(translation.path)
     return bibles
 

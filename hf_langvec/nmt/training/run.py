@@ -86,7 +86,7 @@ def train(recipe: Recipe, output: str | Path, data_dir: str | Path | None = None
     run = Run(recipe, output, resume=True, keep_checkpoints=True)
     arguments = run.arguments
     with arguments.main_process_first(desc="corpus preparation"):
-        translations = find_translations(data_dir, recipe.corpus.languages)
+        translations = find_translations(data_dir, recipe.corpus.languages, recipe.corpus.english)
         english, sources = split_english(translations, recipe.corpus.english, recipe.corpus.languages)
         used = [english, *sources]
         hashes = {"the Bibles": digest((bible.language, content_hash([bible.path])) for bible in used)}

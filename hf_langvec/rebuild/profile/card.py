@@ -38,6 +38,7 @@ def profile_card(languages: int, tested: int, folds: int, seed: int, scores: dic
             "translation, the limits of a close match, and the cross-validated accuracies. All are plain NumPy arrays."
         ),
         licence="cc-by-sa-4.0",
+        library="hf-crosslingual",
         languages=["multilingual"],
         sources=SOURCES,
         intended_use="A first sketch of a language's word order, marking and sounds, from a text aligned with English.",

@@ -51,7 +51,7 @@ def _codes(languages: Iterable[str]) -> list[str]:
 def _read(folder: Path, name: str, separator: str) -> pd.DataFrame:
     found = sorted(folder.glob(f"{name}*"))
     if not found:
-        raise InputError(f"{folder}: found no {name}. The card of the transfer model says where to get it.")
+        raise InputError(f"{folder}: found no {name}. `langvec data` fetches it.")
     return pd.read_csv(found[0], sep=separator)
 
 

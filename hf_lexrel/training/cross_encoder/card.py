@@ -89,5 +89,4 @@ def model_card(
         limits=LIMITS + (CALIBRATED if "development" in scores else "Its probabilities are not calibrated."),
         results=results,
         usage=USAGE + (REBUILD.format(name=recipe.name) if recipe.name else ""),
-        metadata={"library_name": "transformers"},
     )

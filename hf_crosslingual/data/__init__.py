@@ -1,0 +1,1 @@
+"""Lay out the public data that `--data-dir` reads, for training, measuring and rebuilding the shipped files."""
