@@ -1,12 +1,34 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from huggingface_hub import try_to_load_from_cache
+from loopback_hub import LoopbackHub
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the tests that would skip")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"No test may skip here. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared_data" in item.fixturenames:
+            item.add_marker("shared")
 
 
 def pytest_runtest_setup(item):
@@ -16,9 +38,42 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def shared_data():
-    if not SHARED_DATA.is_dir():
-        pytest.skip("needs the real data in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def need_encoder():
+    """Skip unless the encoder of this shipped model is in the cache. Tests download nothing."""
+
+    def need(name):
+        config = json.loads((Path(__file__).parents[1] / "hf_lexrel/shipped" / name / "config.json").read_text())
+        encoder, revision = config["encoder_name"], config["encoder_revision"]
+        if not isinstance(try_to_load_from_cache(encoder, "model.safetensors", revision=revision), str):
+            pytest.skip("needs the encoders that `make encoders` downloads")
+
+    return need
+
+
+@pytest.fixture
+def hub():
+    with LoopbackHub() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def run_python(hub, tmp_path):
+    """Run Python against the loopback Hub. The client reads its address on import, so this needs a new process."""
+
+    def run(*arguments, **variables):
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        environment = inherited | hub.environment(tmp_path / "hf-home") | variables
+        command = [sys.executable, *map(str, arguments)]
+        return subprocess.run(
+            command, env=environment, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
+
+    return run
 
 
 @pytest.fixture(scope="module")

@@ -69,5 +69,6 @@ def _titles(profiles: Sequence[Profile]) -> list[str]:
 
 
 def write_report(profiles: Sequence[Profile | DatabaseProfile], path: str | Path) -> None:
+    """Write one HTML page, with the profiles side by side."""
     with atomic_file(path) as temporary:
         temporary.write_text(render_report(profiles), encoding="utf-8", errors="replace")

@@ -17,6 +17,7 @@ from hf_lexrel.lexicon.readings import Term
 
 MOST_SUGGESTIONS, MOST_SENSES = 3, 4
 LEAST_SHARE_OF_THE_BEST = 0.35
+RARE_SENSE = 0.15  # of the likeliest sense's probability
 PASSES_UNDER = 0.3  # a suspicion
 LEAST_EQUIVALENCE = 0.5
 
@@ -36,7 +37,8 @@ def _from_lexicon(pair: TermPair, tag: str, judge: Any) -> list[str]:
         return []
     ((reading,),) = judge.reader.read([[Term(pair.x, source, pair.x_context)]])
     words: Counter[str] = Counter()
-    for sense in reading.senses[:MOST_SENSES]:
+    senses = reading.senses[:MOST_SENSES]
+    for sense in (sense for sense in senses if sense.probability >= RARE_SENSE * senses[0].probability):
         for word, share in judge.lexicon.words(sense.synset, target):
             words[word] += sense.probability * share
     simplified = set(judge.lexicon.table.simplified.values()) if _is_traditional(tag) else set()

@@ -89,6 +89,7 @@ def open_path_file(file: str | Path) -> Iterator[PathWriter]:
 
 
 def write_paths(file: str | Path, records: Iterable[PathRecord]) -> None:
+    """Write a path file, compressed if its name ends in `.xz`, `.gz` or `.bz2`."""
     with open_path_file(file) as writer:
         writer.write(records)
 

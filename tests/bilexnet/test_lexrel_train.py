@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from manual_pages import as_script
 
 from hf_crosslingual.errors import InputError
+from hf_lexrel import RELATIONS
 from hf_lexrel.cli import main
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.loading import load_pipeline
@@ -159,3 +161,11 @@ def test_the_example_trains_in_two_synchronised_processes(toy, tmp_path):
     (summary,) = (json.loads(line) for line in finished.stdout.splitlines() if line.startswith("{"))
     assert summary["processes"] == 2 and summary["validation"]["f1"] > 0.7
     assert load_pipeline(tmp_path / "model")("e7", "f3")["relation"] == "exclusion"
+
+
+def test_the_guide_trains_and_publishes_a_model(toy, quick, hub, run_python, tmp_path):
+    (tmp_path / "en-fr.txt").write_text((toy / "dictionary.tsv").read_text().replace("\t", " "))
+    done = run_python("-c", as_script("docs/guides/train-bilexnet.md", quick))
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[-1] in RELATIONS
+    assert {"model.safetensors", "README.md"} <= hub.repos["models", "me/bilexnet-fr"].keys()

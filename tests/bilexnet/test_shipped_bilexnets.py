@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from huggingface_hub import ModelCard, try_to_load_from_cache
-from transformers import AutoConfig, AutoModel, pipeline
+from huggingface_hub import ModelCard
+from transformers import AutoModel, pipeline
 
 from hf_lexrel import shipped_model
 from hf_lexrel.evaluation.evaluate_pairs import evaluate_pairs, named_sets
@@ -21,12 +21,9 @@ def language(request):
 
 
 @pytest.fixture(scope="module")
-def classify(language):
+def classify(language, need_encoder):
+    need_encoder("default")  # they share it
     folder = shipped_model(f"bilexnet-{language}")
-    config = AutoConfig.from_pretrained(folder)
-    weights = try_to_load_from_cache(config.word_encoder, "model.safetensors", revision=config.word_encoder_revision)
-    if not isinstance(weights, str):
-        pytest.skip("needs the encoder that `lexrel classify dog perro` downloads")
     return pipeline("lexical-relation", folder)
 
 

@@ -111,8 +111,10 @@ def test_cards_are_written_as_the_hub_wants_them():
     card = Card("A", "B", "CC BY 4.0", ["/home/me/texts", "stan1295", "qaa", "pt-BR", "no", "DEU"], [], "", "").render()
     assert card_errors(card) == []
     assert ModelCard(card).data.to_dict() == {
-        "license": "cc-by-4.0", "language": ["pt", "no", "deu"],
-        "tags": ["hf-crosslingual"], "library_name": "transformers",
+        "license": "cc-by-4.0",
+        "language": ["pt", "no", "deu"],
+        "tags": ["hf-crosslingual"],
+        "library_name": "transformers",
     }
 
 

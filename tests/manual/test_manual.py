@@ -1,11 +1,11 @@
 """The code in the README, the manual and examples/ runs, with a tiny model in place of the shipped ones."""
 
+import ast
 import re
 import runpy
-import shlex
-from pathlib import Path
 
 import pytest
+from manual_pages import ROOT, code_blocks, commands
 from transformers.pipelines import PIPELINE_REGISTRY
 
 import hf_langvec.cli
@@ -13,22 +13,11 @@ import hf_lexrel.cli
 from hf_crosslingual.cli import build_parser
 from hf_lexrel import loading
 
-ROOT = Path(__file__).parents[2]
 TINY_MODEL = ROOT / "tests" / "fixtures" / "format_1" / "cross_encoder" / "whole"
 COMMANDS = {"lexrel": hf_lexrel.cli, "langvec": hf_langvec.cli}
 PAGES = sorted(str(path.relative_to(ROOT)) for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 # These take a recipe and data, and the tests of training launch them.
 TRAINING_EXAMPLES = {"train_relations.py", "train_language_vectors.py"}
-
-
-def code_blocks(page, language=r"\w*"):
-    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
-    return [code for name, code in blocks if re.fullmatch(language, name)]
-
-
-def commands(page):
-    lines = "".join(code_blocks(page)).replace("\\\n", " ").splitlines()
-    return [shlex.split(line, comments=True) for line in lines if line.startswith(("lexrel ", "langvec "))]
 
 
 @pytest.fixture
@@ -93,6 +82,19 @@ def test_every_command_in_the_manual_has_flags_that_exist():
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_links_lead_to_files_that_exist(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", (ROOT / page).read_text(encoding="utf-8"))
-    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+def test_links_lead_to_files_and_headings_that_exist(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text(encoding="utf-8")):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-").lower() for heading in headings], target
+
+
+def test_the_api_reference_is_current_and_describes_every_export():
+    script = runpy.run_path(str(ROOT / "docs" / "make_api_reference.py"))
+    assert script["reference"]() == (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    for package in (hf_lexrel, hf_langvec):
+        found = dict(script["exports"](package.__name__))
+        assert found.keys() >= set(package.__all__) - {"__version__"}
+        assert [name for name, node in found.items() if hasattr(node, "body") and not ast.get_docstring(node)] == []

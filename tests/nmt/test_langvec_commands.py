@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+from manual_pages import as_script
 from safetensors.numpy import load_file
 
 from hf_crosslingual.errors import InputError
@@ -150,3 +151,13 @@ def test_plot_draws_the_chosen_languages(run, tmp_path):
     assert "no vector for fra" in run(*options, "fra", status=2)
     assert "takes 3 to" in run(*options, "deu", status=2)
     assert "S_SVO" in run(*options, "--color", "S_SVOO", status=2)
+
+
+def test_the_guide_trains_and_publishes_a_model(toy_corpus, hub, run_python, tmp_path):
+    (tmp_path / "DATA").symlink_to(toy_corpus)
+    short = ["--set=training.max_steps=3", "--set=batches.tokens=200", "--set=batches.length_bins=4"]
+    done = run_python("-c", as_script("docs/guides/train-language-vectors.md", short))
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[-1] == "256"
+    assert {"model.safetensors", "README.md"} <= hub.repos["models", "me/bible-mt"].keys()
+    assert np.load(tmp_path / "mine.npz")["vectors"].shape == (5, 128 + 256)

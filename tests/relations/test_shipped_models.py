@@ -1,10 +1,9 @@
 """The shipped models' own answers. Tests download nothing, so these need the encoders in the cache."""
 
-import json
 from pathlib import Path
 
 import pytest
-from huggingface_hub import ModelCard, try_to_load_from_cache
+from huggingface_hub import ModelCard
 from transformers import AutoTokenizer, pipeline
 
 import hf_langvec
@@ -35,11 +34,8 @@ default_only = pytest.mark.parametrize("shipped", ["default"], indirect=True)
 
 
 @pytest.fixture(scope="module", params=["default", "small"])
-def shipped(request):
-    config = json.loads((SHIPPED_MODELS[request.param] / "config.json").read_text())
-    weights = try_to_load_from_cache(config["encoder_name"], "model.safetensors", revision=config["encoder_revision"])
-    if not isinstance(weights, str):
-        pytest.skip(f"needs the encoder that `lexrel classify dog perro --model {request.param}` downloads")
+def shipped(request, need_encoder):
+    need_encoder(request.param)
     classify = pipeline("lexical-relation") if request.param == "default" else load_pipeline(request.param)
     return SHIPPED_MODELS[request.param], classify
 
@@ -146,6 +142,13 @@ def test_an_audit_finds_rows_that_have_slipped_and_offers_each_its_own_translati
     findings = audited(zip(xs, [*ys[:4], "Apfel", *ys[4:-1]], strict=True))
     assert not any(finding.flagged for finding in findings[:4])
     assert [(f.problems[0].kind, f.suggestions[0]) for f in findings[4:-1]] == [("slipped", y) for y in ys[4:-1]]
+
+
+@default_only
+def test_an_audit_suggests_no_word_for_a_rare_sense(audited):
+    (finding,) = audited([("long", "قصير")], header=("en", "ar"))
+    assert finding.flagged
+    assert "اشتاق" not in finding.suggestions  # to long for
 
 
 @default_only

@@ -1,0 +1,32 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  schedule:
+    - cron: "0 4 * * 1"
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    name: ${{ matrix.command }}
+    runs-on: ubuntu-latest
+    container: python:3.11-bookworm  # Debian, for its chromium package
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [bash .ci/run, make test-oldest]
+    env:
+      # Set this variable to PyTorch's index of CPU builds. The default build is several GB.
+      PIP_EXTRA_INDEX_URL: ${{ vars.TORCH_CPU_INDEX }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/huggingface/hub
+          key: encoders-${{ hashFiles('hf_lexrel/shipped/*/config.json') }}
+      - run: ${{ matrix.command }}
