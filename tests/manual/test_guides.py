@@ -10,6 +10,7 @@ from manual_pages import ROOT, transcripts
 import hf_langvec.cli
 import hf_lexrel.cli
 
+GUIDES = [page for page in sorted(ROOT.glob("docs/guides/*.md")) if not page.name.startswith("train-")]
 DECIMAL = r"(\d+\.\d+)"
 
 
@@ -30,20 +31,11 @@ def test_the_comparison_notices_other_words_and_numbers(printed, same):
     assert shows("a 0.90\n...\nc", printed) == same
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "audit-a-termbase",
-        "find-and-compare-words",
-        "sketch-a-language",
-        "fill-a-database",
-        "choose-a-transfer-language",
-    ],
-)
-def test_a_guide_shows_the_real_output(name, tmp_path, monkeypatch, need_encoder):
+@pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.stem)
+def test_a_guide_shows_the_real_output(guide, tmp_path, monkeypatch, need_encoder):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
-    steps = list(transcripts(f"docs/guides/{name}.md"))
+    steps = list(transcripts(guide))
     assert steps
     for (program, *arguments), shown in steps:
         if program == "lexrel":
