@@ -12,14 +12,9 @@ permissions:
 
 jobs:
   check:
-    name: ${{ matrix.command }}
     runs-on: ubuntu-latest
     container: python:3.11-bookworm  # Debian, for its chromium package
-    timeout-minutes: 90
-    strategy:
-      fail-fast: false
-      matrix:
-        command: [bash .ci/run, make test-oldest]
+    timeout-minutes: 120
     env:
       # Set this variable to PyTorch's index of CPU builds. The default build is several GB.
       PIP_EXTRA_INDEX_URL: ${{ vars.TORCH_CPU_INDEX }}
@@ -29,4 +24,5 @@ jobs:
         with:
           path: ~/.cache/huggingface/hub
           key: encoders-${{ hashFiles('hf_lexrel/shipped/*/config.json') }}
-      - run: ${{ matrix.command }}
+      - run: bash .ci/run
+      - run: make test-oldest PYTEST_OPTIONS="--no-skips -m 'not shared'"

@@ -21,6 +21,7 @@ class Layout:
     header: Record | None
     positions: dict[str, int]
     start: int  # the number of rows before the entries
+    headings: Sequence[str] = ()  # the header as it is meant
 
 
 def find_layout(
@@ -60,13 +61,14 @@ def find_layout(
     body = header + 1
     if body < len(head) and (joined := _two_row_header(cells, head[body][1])):
         cells, body = joined, body + 1
+    headings = [_as_meant(cell, at, head[body:]) for at, cell in enumerate(cells)]
     named = _named_positions(cells, columns, choices)
     # Under a header, an optional column is read only if it is named.
     wanted = [column for column in columns if column.required or column.name in named or column.name in choices]
     missing = [column for column in wanted if column.name not in named and column.name not in choices]
     taken = {*named.values(), *(int(choice) - 1 for choice in choices.values() if choice.isdecimal())}
-    places = [at for at in find_terms(cells) if at not in taken]
-    free = [at for at, cell in enumerate(cells) if at not in taken and may_hold_terms(cell)]
+    places = [at for at in find_terms(headings) if at not in taken]
+    free = [at for at, cell in enumerate(headings) if at not in taken and may_hold_terms(cell)]
     if missing and len(_filled_columns(head[header:])) > max(needed, 2):
         if all(column.holds_words for column in missing):
             wordless = {at for at in _filled_columns(head[body:]) if holds_no_terms(_column(head[body:], at))}
@@ -75,17 +77,34 @@ def find_layout(
             raise _unsettled(path, (line, cells), "the header does not settle which columns to read", columns)
     if len(places) >= min(len(missing), 2):
         free = list(dict.fromkeys(places + free))
-    return Layout(head[:header], (line, cells), _assign(named, free, len(cells), wanted, choices, path), body)
+    positions = _assign(named, free, len(cells), wanted, choices, path)
+    return Layout(head[:header], (line, cells), positions, body, headings)
+
+
+def _as_meant(heading: str, at: int, rows: Sequence[Record]) -> str:
+    """`id` and `no` head row numbers, but after the first column and above words they are Indonesian and Norwegian."""
+    is_language = at and heading in ("id", "no") and not holds_no_terms(_column(rows, at))
+    return f"{heading}-{heading.upper()}" if is_language else heading
 
 
 def _first_columns(rows: Sequence[Record], columns: Sequence[Column], path: StrPath) -> list[int]:
     """The columns in their order, less those that stand where terms are wanted and plainly hold none."""
     free, needed = _filled_columns(rows), sum(column.required for column in columns)
-    for place, column in enumerate(columns if needed > 1 else ()):
+    if needed < 2 or len(free) <= needed:
+        return free
+    codes = [at for at in free if len(set(cells := _column(rows, at))) == 1 < len(cells) and len(cells[0]) == 3]
+    if len(codes) == 2 <= len(free) - needed:  # the languages of both sides, as in Tatoeba's exports
+        free = [at for at in free if at not in codes]
+    is_numbered = holds_no_terms(_column(rows, free[0]))
+    for place, column in enumerate(columns):
         while column.holds_words and len(free) > needed > place and holds_no_terms(_column(rows, free[place])):
             del free[place]
-            if place and sum(not holds_no_terms(_column(rows, at)) for at in free) > needed:
+            if place and not is_numbered and sum(not holds_no_terms(_column(rows, at)) for at in free) > needed:
                 raise _unsettled(path, rows[0], "the first columns do not hold the terms", columns)
+    # A second column of a few values, before one of many, holds parts of speech or topics in some language.
+    variety = [len(set(_column(rows, at))) / len(rows) for at in free if not holds_no_terms(_column(rows, at))]
+    if columns[1].holds_words and len(rows) > 5 and len(variety) > needed and variety[1] <= 0.4 < 0.8 < variety[2]:
+        raise _unsettled(path, rows[0], "the second column has too few different values for terms", columns)
     return free
 
 
@@ -101,6 +120,8 @@ def _two_row_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | N
     """`Source` over `Language` and `Term` gives `Source Language` and `Source Term`."""
     pairs = list(itertools.zip_longest(upper, lower, fillvalue=""))
     if not any(below and not above for above, below in pairs[1:]) or not is_header(lower, 2):
+        return None
+    if all(lower) and all(upper[: _filled(upper)]):  # a last column with no heading, above an entry such as `source`
         return None
     groups = itertools.accumulate((above for above, _ in pairs), lambda before, above: above or before)
     return [" ".join(dict.fromkeys(filter(None, (group, pair[1])))) for group, pair in zip(groups, pairs, strict=True)]
@@ -188,7 +209,10 @@ def _looks_like_header(head: Sequence[Record], index: int, needed: int) -> bool:
         return False
     may_head = 1 < needed < len(cells) and len(below) > 1
     columns = [(cells[at], _column(below, at)) for at in range(2) if may_head]
-    return is_header(cells, needed) or any(_stands_out(cell, column) for cell, column in columns)
+    own = [
+        cell for at, cell in enumerate(cells) if not below or set(_column(below, at)) != {cell}
+    ]  # not `eng` above `eng`
+    return is_header(own, needed) or any(_stands_out(cell, column) for cell, column in columns)
 
 
 def _stands_out(cell: str, column: Sequence[str]) -> bool:

@@ -57,7 +57,7 @@ class Table:
         layout = find_layout(head, columns, options, path, find_terms)
         self._layout = layout
         self.header = layout.header[1] if layout.header else None
-        self.positions = layout.positions
+        self.headings, self.positions = layout.headings, layout.positions
         self._columns = [column for column in columns if column.name in self.positions]
         self._skipped = layout.start
         if self._skipped == len(head):

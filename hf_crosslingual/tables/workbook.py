@@ -54,7 +54,10 @@ class Sheet:
         rows = sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
         repeated: dict[int, tuple[int, str]] = {}  # for a column: the last row of a merged cell, and its text
         for number in range(max([sheet.end[0] if sheet.end else -1, *self._formulas]) + 1):
-            cells = dict(enumerate([*margin, *map(_text, next(rows, ()))]))
+            row = next(rows, [])
+            if row.count("") == len(row) and number not in self._formulas:  # even if a merged cell reaches into it
+                continue
+            cells = dict(enumerate([*margin, *map(_text, row)]))
             cells |= {at: text for at, text in self._formulas.get(number, {}).items() if not cells.get(at)}
             repeated |= {left: (bottom, cells.get(left, "")) for left, bottom in merged_from.get(number, ())}
             cells |= {at: text for at, (bottom, text) in repeated.items() if number <= bottom}

@@ -5,8 +5,10 @@ import os
 import threading
 from pathlib import Path
 
+import openpyxl
 import pytest
 
+from hf_crosslingual.errors import InputError
 from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.text import tidy
 from hf_langvec.texts.sentence_pairs import read_pair_table
@@ -88,3 +90,69 @@ def test_a_pipe_reads_like_its_file(tmp_path, name, compress):
     os.mkfifo(tmp_path / "pipe")
     threading.Thread(target=(tmp_path / "pipe").write_bytes, args=[compress((CASES / name).read_bytes())]).start()
     assert entries(tmp_path / "pipe") == entries(CASES / name)
+
+
+def saved(tmp_path, text):
+    (tmp_path / "terms.csv").write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
+    return tmp_path / "terms.csv"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Term,Word class,Meaning / dog,Substantiv,Hund / run,Verb,laufen",
+        "Word,Type,Meaning / dog,animals,Hund / run,sport,laufen",
+        "dog,NOUN,Hund / the,DET,der / Rome,PROPN,Rom / in,ADP,in",
+        "en,de,fr / dog,Hund,chien / cat,Katze,chat",
+        "en,id,pos / dog,Hund,noun / cat,Katze,noun",
+        "yue,cmn,pos / dog,Hund,noun / cat,Katze,noun",
+        "English,German, / dog,Hund, / source,Quelle,note",
+        "1,eng,dog,5,deu,Hund / 2,eng,cat,6,deu,Katze",
+        "eng,deu,dog,Hund / eng,deu,cat,Katze",
+        "1,dog,5,Hund,by Ann / 2,cat,6,Katze,by Bo",
+    ],
+)
+def test_other_columns_are_passed_over(tmp_path, text):
+    assert entries(saved(tmp_path, text))[0] == next(iter(read_pairs(saved(tmp_path, text))))[:2] == ("dog", "Hund")
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("English,German, / source,Quelle,note / dog,Hund,", ("source", "Quelle")),
+        ("CO2,Kohlendioxid,chem / H2O,Wasser,chem / O2,Sauerstoff,chem", ("CO2", "Kohlendioxid")),
+    ],
+)
+def test_terms_that_look_like_headings_or_ids_are_kept(tmp_path, text, first):
+    assert entries(saved(tmp_path, text))[0] == first
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Begriff,Wortart,Übersetzung / Hund,Substantiv,dog / laufen,Verb,run",
+        "UID,Vernacular,National,Category,Audio / a1b1cd,guok,mbwa,animals,a.wav / zz9q,paka,paka,animals,b.wav",
+        "English,Plural,Comment / dog,dogs,a pet / cat,cats,",
+        "English,Standard,Dholuo / dog,ISO x,guok / cat,ISO y,paka",
+        "Sana,Luokka,Käännös / " + " / ".join(f"sana {letter},nomini,word {letter}" for letter in "abcdefg"),
+    ],
+)
+def test_columns_that_may_not_be_the_terms_are_refused(tmp_path, text):
+    for read in (entries, read_pairs):
+        with pytest.raises(InputError, match="--columns"):
+            list(read(saved(tmp_path, text)))
+
+
+def test_no_above_words_is_norwegian(tmp_path):
+    glossary = read_glossary(saved(tmp_path, "en,de,no / dog,Hund,bikkje"))
+    assert ([entry.y for entry in glossary], glossary.header) == (["Hund", "bikkje"], ["en", "de", "no"])
+
+
+def test_a_row_that_only_merged_cells_reach_is_empty(tmp_path):
+    sheet = openpyxl.Workbook().active
+    for row in (["English", "German", "Notes"], [], ["dog", "Hund", "a pet"], [], ["cat", "Katze"]):
+        sheet.append(row)
+    for cells in ("A1:A2", "B1:B2", "C3:C4"):
+        sheet.merge_cells(cells)
+    sheet.parent.save(tmp_path / "terms.xlsx")
+    assert entries(tmp_path / "terms.xlsx") == [("dog", "Hund"), ("cat", "Katze")]

@@ -195,7 +195,7 @@ def test_skipped_lines_are_reported(tmp_path, caplog):
         ('x,y\n"dog,perro\nANIMALS\ncat,gato\ninch",pulgada\n', "line 2: a quote"),
         ('x,y,note\ndog,perro,"\ncat,gato,"\n', "line 2: a quote"),
         ("ice cream cone cucurucho\nhot dog bun bollo\n", "line 1: only spaces.*--columns"),
-        ("English,German,French\ndog,Hund,chien\n", "not settle.*1 'English', 2 'German', 3 'French'.*--columns"),
+        ("Term,Word,Text\ndog,Hund,chien\n", "not settle.*1 'Term', 2 'Word', 3 'Text'.*--columns"),
         ("Term,Source,Dholuo\ndog,a book,guok\n", "not settle"),
         ("Key,English,Dholuo\npet,dog,guok\n", "not settle"),
         ("dog,noun,a pet,Hund\ncat,noun,a pet,Katze\n", "first columns do not hold the terms.*--columns"),

@@ -133,3 +133,14 @@ def test_the_real_corpus_has_730_source_languages(shared_data):
     assert all(item.licence != "unknown" for item in sources)
     pairs = align_verses(read_bible(sources[0].path), read_bible(english.path))
     assert 0.01 < len(rows_of_split(pairs, "test")) / len(pairs) < 0.03
+
+
+def test_of_a_bible_and_its_excerpt_the_bible_is_kept_and_a_known_copy_is_found_among_other_languages(toy, tmp_path):
+    whole = toy.verses("deu")
+    for name, verses in {"eng": toy.verses("eng"), "deu-a": dict(list(whole.items())[:99]), "deu-b": whole}.items():
+        toy.write(tmp_path / f"{name}.txt", verses)
+    for name in ("mhl", "mlh"):
+        toy.write(tmp_path / f"{name}.txt", toy.verses("kor"))
+    assert [item.name for item in split_english(find_translations(tmp_path), languages=["deu"])[1]] == ["b"]
+    with pytest.raises(InputError, match="no Bible in mhl"):
+        split_english(find_translations(tmp_path), languages=["mhl"])

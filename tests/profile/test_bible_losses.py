@@ -60,6 +60,9 @@ def test_a_books_digit_before_its_chapters_is_taken_off(read):
     assert verses_of(CASES / "ces-prefixed-chapter.xml") == expected
     excerpt = '<cesDoc><seg id="b.1CO.11.1">Eleven.</seg><seg id="b.1CO.13.1">Thirteen.</seg></cesDoc>'
     assert list(read(excerpt)) == ["1CO 11:1", "1CO 13:1"]
+    assert list(read('<cesDoc><div id="b.1CO.2" type="chapter"><seg id="b.1CO.12.1">A</seg></div></cesDoc>')) == [
+        "1CO 2:1"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +81,15 @@ def test_a_books_digit_before_its_chapters_is_taken_off(read):
         (r"One\f + \ft a \x - \xt b\x* c\f* two", "One two"),
         ("\\tr \\tc1 One\\tc2 two", "One two"),
         ("12 baskets", "12 baskets"),
+        ("- 12 men came", "- 12 men came"),
+        ("\\tr \\tc1-2 Judah", "Judah"),
+        ("\\d A psalm of David", "A psalm of David"),
+        (r"\k यह वचन है| और यह भी\k*", "यह वचन है| और यह भी"),
+        (
+            r"He said \it (about 3.5 miles away)\it* \wj (see Dan 9:27)\wj*",
+            "He said (about 3.5 miles away) (see Dan 9:27)",
+        ),
+        (r"One. \bdit (Mt 11:10, Mal. 3:1) \bdit*", "One."),
     ],
 )
 def test_markup_leaves_the_words(read, caplog, written, text):
@@ -96,6 +108,8 @@ def test_a_verse_marker_is_known_however_it_was_typed(read, marker):
         (START + "Lost words.\n\\v 2 Two.", r"line 4 \('Lost words.'\): left out"),
         (START + "\\v 1 One.\n\\id JUD\n\\p\nNo numbers.", r"line 7 \('No numbers.'\): left out"),
         (START + "\\v 1 One\n\\s Heading\nand more.", r"line 6 \('and more.'\): read as part of a heading"),
+        (START + "\\s Heading\nv 1 One.\n\\v 2 Two.", r"line 5 \('v 1 One.'\): read as part of a heading"),
+        ('<osis><verse sID="Mark.1.1"/>One<chapter sID="Mark.2"/>Lost</osis>', r"'Lost'\): left out"),
         (START + "\\v 1 One \\word two.", r"line 4 .*word.*unknown marker"),
         (START + "\\v 1 One.\n\\v 2 Two.\n\\v 2 Three.", r"line 6 \('MRK 1:2'\): the verse number repeats"),
         (START + "\\v 1 One.\n\\v 3 Three.\n\\v 2 Two.", r"line 6 \('MRK 1:2'\): the verse numbers go back"),
@@ -120,6 +134,7 @@ def test_a_run_of_verses_that_stands_twice_is_kept_once(read):
     [
         ("\\v 1 A\n\\v 2 B\n\\v 1 C\n\\v 2 D\n\\c 2\n\\v 1 E", "line 6: the verse numbers restart"),
         ("\\v 1 A \\f + note B \\f + note\\f* C", "line 4: this note is never closed"),
+        ("\\v 1 A \\f + note B \\x* C", "line 4: this note is never closed"),
         ("\\v 1 A\n\\v B", "line 5: .v has no number"),
     ],
 )

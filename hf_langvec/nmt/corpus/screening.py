@@ -21,7 +21,10 @@ def _verses(path: Path) -> tuple[dict[int, bytes], bool]:
 
 
 def screen(paths: Sequence[Path], english: Path | None = None) -> tuple[set[Path], list[tuple[Path, Path]]]:
-    """The files with no verse, or none that `english` has, and the pairs of files that hold the same text."""
+    """The files with no verse, or none that `english` has, and the pairs of files that hold the same text.
+
+    In a pair, the English or else the longer file stands first.
+    """
     target, target_has_layout = _verses(english) if english else ({}, False)
     empty, sizes = set(), {}
     holders: dict[int, list[Path]] = defaultdict(list)
@@ -35,4 +38,7 @@ def screen(paths: Sequence[Path], english: Path | None = None) -> tuple[set[Path
             holders[verse].append(path)
     shared = Counter((first, other) for first, *others in holders.values() for other in others)
     needed = {path: max(_MIN_SAMPLE, COPY_SHARE * size) for path, size in sizes.items()}
-    return empty, [(one, other) for (one, other), count in shared.items() if count >= min(needed[one], needed[other])]
+    copies = [(one, other) for (one, other), count in shared.items() if count >= min(needed[one], needed[other])]
+    return empty, [
+        (one, other) if one == english or sizes[one] >= sizes[other] else (other, one) for one, other in copies
+    ]

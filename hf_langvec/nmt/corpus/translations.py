@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 EBIBLE_URL = "https://raw.githubusercontent.com/davidbaines/ebible_data/7ebecfb4649edc87bb489c491bc2945b7ee34dbe"
 DEFAULT_ENGLISH = "engwebp"
-_KNOWN_COPIES = {"mhl"}  # at that revision it holds the Mape text, mlh.txt
+_KNOWN_COPIES = {"mhl": "mlh"}  # at that revision, and the file whose text it holds
 _FILE_NAME = re.compile(r"([a-z]{3})(?:-(.+?))?\.txt(?:\.(?:xz|gz|bz2))?", re.IGNORECASE)
 
 
@@ -175,7 +175,10 @@ def split_english(
         )
     target = (named or candidates)[0]
     sources = in_languages([translation for translation in translations if translation is not target], languages)
-    sources = in_languages(usable(sources, target), languages)
+    originals = {_KNOWN_COPIES.get(source.name) for source in sources} - {source.name for source in sources}
+    sources = in_languages(
+        usable(sources + [item for item in translations if item.name in originals], target), languages
+    )
     if not sources:
         raise InputError(f"Found no Bible besides {target.path}. Add at least one translation.")
     return target, sources

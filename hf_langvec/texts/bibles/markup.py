@@ -28,6 +28,7 @@ class _Reader:
         self.parser = ElementTree.XMLParser(target=self)
         self.verses: list[tuple[str, int, list[str]]] = []  # identifiers, line, text
         self._in_verse = False
+        self._chapter = ""  # the id of the enclosing chapter
         self._ends_verse: list[bool] = []  # for each open element
         self._aside_depth: int | None = None
 
@@ -42,7 +43,9 @@ class _Reader:
             is_verse, identifiers = name == "verse", attributes.get("osisID") or attributes.get("sID", "")
         else:
             is_verse = name == "seg" and attributes.get("type", "verse").lower() == "verse"
-            identifiers = attributes.get("id", "")
+            identifiers = self._without_book_digit(attributes.get("id", ""))
+        if name == "chapter" or attributes.get("type") == "chapter":
+            self._in_verse, self._chapter = False, attributes.get("id", "")
         if is_verse:
             self._in_verse = "eID" not in attributes
             if self._in_verse:
@@ -67,6 +70,12 @@ class _Reader:
             self.verses[-1][2].append(text)
         else:
             self.doubts.add_outside([(self.line, text)])
+
+    def _without_book_digit(self, verse: str) -> str:
+        """In the chapter `b.1CO.2`, the verse `b.1CO.12.5` is `b.1CO.2.5`."""
+        book, _, chapter = self._chapter.rpartition(".")
+        prefixed = f"{book}.{book.rpartition('.')[2][:1]}{chapter}."
+        return verse.replace(prefixed, f"{self._chapter}.", 1) if book else verse
 
     def _space(self, name: str) -> None:
         if name in _BLOCKS:

@@ -15,17 +15,20 @@ from hf_langvec.texts.bibles.references import book_code, chapter_lines
 MAX_USFM_VERSE = 200_000  # characters with notes and word attributes, which may take 200 a word
 MAX_USFM_VERSES = 100_000
 
-# People also type `\v1`, `\V 1` and `\ v 1`. A range may have spaces, and in right-to-left text a direction mark.
-_NUMBER = r"\d+(?:[a-f](?=[\s,-]))?(?:(?:\u200f?[-\u2013,]| - )\d+(?:[a-f](?=\s))?)*+(?:\.(?=\s))?"
+# People also type `\v1`, `\V 1` and `\ v 1`. In right-to-left text, a range has a direction mark.
+_NUMBER = r"\d+(?:[a-f](?=[\s,-]))?(?:\u200f?[-\u2013,]\d+(?:[a-f](?=\s))?)*+(?:\.(?=\s))?"
 _TOKEN = re.compile(
     rf"\\ ?(?P<numbered>[vcVC])\s*(?P<number>{_NUMBER})"
-    r"|\\\+?(?P<name>[a-zA-Z][a-zA-Z0-9]*(?:-[se]\b)?)?(?P<closes>\*)?"
+    r"|\\\+?(?P<name>[a-zA-Z][a-zA-Z0-9]*(?:-[se]\b)?)?(?:(?<=\d)-\d\b)?(?P<closes>\*)?"
 )
 _VERSE = re.compile(r"\\ ?[vV][\s\d]")
+_SPACED_RANGE = re.compile(r"(?<=\\v )(\d{1,3}) - (\d{1,3})\b")
+_VERSE_NUMBER = re.compile(r"\\v (\d{1,3})")
 _NAMED_ATTRIBUTES = re.compile(r'\|(?:\s*+[\w-]++\s*+=\s*+"[^"]*+")++(?: +$)?')
-_BARE_ATTRIBUTE = re.compile(r"(?<=\S) ?\|[^|]++$")
+_BARE_ATTRIBUTE = re.compile(r"(?<=\S) ?\|(?!\s)[^|]++$")
 _SPACES = re.compile(r"~|//(?!\w)")  # before a letter, // spells a click
-_CROSS_REFERENCE = re.compile(r"\s*\(.{0,500}\d\s*[:.]\s*\d.{0,500}\)\W*", re.DOTALL)
+_CROSS_REFERENCE = re.compile(r"\s*\([^:]{0,30}\d\s*[:.]\s*\d(?:.{0,500}\d)?[a-c]?\W{0,3}\)\W*", re.DOTALL)
+_TYPEFACES = {"it", "bd", "bdit", "em", "bk", "sc"}
 _KIND_OF_CATEGORY = {
     **dict.fromkeys(("header", "introduction", "title", "sectionpara", "otherpara"), "heading"),
     **dict.fromkeys(("versepara", "list", "cell"), "paragraph"),
@@ -55,7 +58,7 @@ class _Book:
 
     def __init__(self, code: str, doubts: Doubts, line: int) -> None:
         self.code, self.doubts, self.line = code, doubts, line
-        self.chapter = "1"
+        self.chapter, self.has_begun = "1", False
         self.verse: tuple[str, int] | None = None  # its number and its line
         self.passages: list[Passage] = []
         self.parts: list[tuple[int, str]] = []  # the text since the last number, with its lines
@@ -64,7 +67,7 @@ class _Book:
         self.heading_line = 0  # where the open heading began, if there is one
 
     def read(self, text: str) -> list[Passage]:
-        end, before = 0, ""
+        text, end, before = _SPACED_RANGE.sub(_closed_up, text), 0, ""
         for token in _TOKEN.finditer(text):
             self._text(text[end : token.start()], before, token)
             self._marker(token)
@@ -81,7 +84,7 @@ class _Book:
             return
         if self.heading_line:
             for number, piece in enumerate(text.split("\n"), line):
-                if self.verse and number > self.heading_line and has_words(piece):
+                if self.has_begun and number > self.heading_line and has_words(piece):
                     self.doubts.add(number, "read as part of a heading", piece)
             return
         if _kinds().get(opened) == "line":
@@ -104,8 +107,9 @@ class _Book:
         elif name in ("v", "c"):
             raise InputError(f"{self.doubts.where}, line {self.line}: \\{name} has no number after it. Add one.")
         elif name == "esbe" or (kind == "note" and token["closes"]):
-            if self.notes:
-                self.notes.popitem()
+            if self.notes and list(self.notes)[-1] != name.replace("esbe", "esb"):
+                self._refuse_open_note()
+            self.notes.pop(name.replace("esbe", "esb"), None)
         elif kind == "note":
             if name in self.notes:
                 self._refuse_open_note()
@@ -113,7 +117,8 @@ class _Book:
         elif self.notes:
             return
         elif kind in ("heading", "paragraph"):
-            self.heading_line = self.line if kind == "heading" else 0
+            is_verse = name == "d" and self.verse and not has_words(_joined(self.parts))  # a psalm's numbered title
+            self.heading_line = self.line if kind == "heading" and not is_verse else 0
             self.parts.append((self.line, " "))
         elif token["closes"]:
             self._close_style(name)
@@ -127,7 +132,8 @@ class _Book:
         elif name in self.styles:
             start = self.styles.pop(name)[1]
             # Some translations set their cross-references in italics, with no marker of their own.
-            if _kinds().get(name) == "aside" or _CROSS_REFERENCE.fullmatch(_joined(self.parts[start:])):
+            is_reference = name in _TYPEFACES and _CROSS_REFERENCE.fullmatch(_joined(self.parts[start:]))
+            if is_reference or _kinds().get(name) == "aside":
                 del self.parts[start:]
 
     def _report_unclosed(self, name: str) -> None:
@@ -146,6 +152,7 @@ class _Book:
 
     def _number(self, marker: str, number: str) -> None:
         self._end_verse()
+        self.has_begun = True
         if marker == "c":
             self.chapter = number
         self.verse = (number, self.line) if marker == "v" else None
@@ -162,6 +169,13 @@ class _Book:
         else:
             self.doubts.add_outside(self.parts)
         self.parts, self.heading_line = [], 0
+
+
+def _closed_up(match: re.Match[str]) -> str:
+    """`\\v 1 - 3` is a range, unless verse 2 or 3 comes next: then the verse begins with a dash and a number."""
+    following = _VERSE_NUMBER.search(match.string, match.end())
+    is_text = following and int(match[1]) < int(following[1]) <= int(match[2])
+    return match[0] if is_text else f"{match[1]}-{match[2]}"
 
 
 def _joined(parts: list[tuple[int, str]]) -> str:

@@ -25,7 +25,8 @@ class Heading(NamedTuple):
 
 
 _ROLE_WORDS = {
-    Role.REMARK: "id|no|nr|key|notes?|comments?|remarks?|pos|part of speech|gender|domain|category|topic|date|type",
+    Role.REMARK: "id|no|nr|key|notes?|comments?|remarks?|pos|part of speech|gender|domain|category|topic|date|type"
+    "|class|field|subject|plural|abbreviation|length|uid",
     Role.DEFINITION: "def|definitions?|définition|definición|definizione|descriptions?|meaning|sense|explanation",
     Role.EXAMPLE: "context|contexte|contexto|kontext|msgctxt|examples?|sentence|beispiel|exemple|ejemplo",
     Role.LANGUAGE: "language|lang|locale|sprache|langue|idioma",

@@ -156,7 +156,7 @@ def _entries(row: Row, sides: list[_Side], path: str | Path) -> Iterator[Glossar
 
 def table_glossary(path: str | Path, options: TableOptions, languages: Sequence[str]) -> Glossary:
     table = _open_table(path, options)
-    headings = [read_heading(cell) for cell in table.header or ()]
+    headings = [read_heading(cell) for cell in table.headings]
     columns = _term_columns(table, headings, options, languages)
     if languages and len(languages) != len(columns):
         raise InputError(
