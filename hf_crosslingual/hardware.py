@@ -35,7 +35,7 @@ class Int8Linear(torch.nn.Module):
 
     def __init__(self, linear: torch.nn.Linear) -> None:
         super().__init__()
-        weight, self._bias = linear.weight.detach(), linear.bias.detach()
+        weight, self._bias = linear.weight.detach(), linear.bias.detach().clone()
         has_vnni = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_vnni", "avx_vnni"))
         # Without VNNI, pairs of products are summed in 16 bits, where full-range weights would overflow.
         self._scales = weight.abs().amax(1).clamp_min(1e-12) / (127 if has_vnni else 63)

@@ -18,6 +18,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.hardware import supports_bf16, supports_int8, to_int8
 from hf_crosslingual.hub import explained_hub_errors
+from hf_crosslingual.mapped_embedding import MappedEmbedding
 from hf_lexrel.auto import MODEL_CLASSES
 from hf_lexrel.configuration_relation import TASK
 from hf_lexrel.modeling_relation import DEFAULT_MODEL
@@ -82,6 +83,19 @@ def _read_config(folder: Path, name: object) -> dict[str, Any]:
     return config
 
 
+def _shrink(network: Any) -> None:
+    """Compute in int8. A shipped model also lets go of its encoder's file, of which it now needs only single rows."""
+    config = network.config
+    if network.is_shipped and config.encoder_name:
+        file = try_to_load_from_cache(config.encoder_name, "model.safetensors", revision=config.encoder_revision)
+        if isinstance(file, str):
+            network.encoder.set_input_embeddings(MappedEmbedding(file, "word_embeddings.weight"))
+    to_int8(network.encoder.encoder)
+    if isinstance(network.encoder.get_input_embeddings(), MappedEmbedding):
+        for parameter in network.parameters():
+            parameter.data = parameter.data.clone()
+
+
 def load_pipeline(
     model: str | Path | None = None,
     *,
@@ -127,7 +141,7 @@ def load_pipeline(
     if precision == "int8":
         if not (hasattr(network, "term_states") and _runs_on_cpu(device) and supports_int8()):
             raise InputError("int8 is for a cross-encoder on an x86 processor with AVX2. Use the precision float32.")
-        to_int8(network.encoder.encoder)
+        _shrink(network)
     elif precision == "bfloat16" or (precision == "auto" and supports_bf16()):
         if hasattr(network, "word_vectors"):
             network.word_vectors.encoder_dtype = torch.bfloat16

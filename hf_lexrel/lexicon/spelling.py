@@ -40,4 +40,5 @@ def foreign_lemmas(word: str, language: str) -> list[str]:
     language = "hbs" if language in ("hr", "sr") else language
     if language not in SUPPORTED_LANGUAGES:
         return []
-    return [" ".join(simplemma.lemmatize(part, lang=language) for part in word.split())]
+    # Otherwise a language such as Polish takes 500 MB, and eight are kept.
+    return [" ".join(simplemma.lemmatize(part, lang=language, low_memory=True) for part in word.split())]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+import torch
 from huggingface_hub import ModelCard
 from transformers import AutoTokenizer, pipeline
 
@@ -175,6 +176,15 @@ def test_an_audit_passes_plural_forms(shipped, tmp_path, language, forms):
     (tmp_path / "a.po").write_text(f'msgid "One file"\nmsgid_plural "%d files"\n{translations}', encoding="utf-8")
     findings = list(Audit(read_glossary(tmp_path / "a.po", languages=("en", language)), shipped[1]))
     assert [finding.flagged for finding in findings] == [False] * len(forms)
+
+
+def test_in_int8_the_embeddings_are_read_from_their_file_and_are_the_same(shipped):
+    folder, in_float32 = shipped
+    in_int8, ids = load_pipeline(folder.name, precision="int8"), torch.tensor([[5, 70_000, 200_000]])
+    mapped, loaded = (each.model.encoder.get_input_embeddings() for each in (in_int8, in_float32))
+    assert not list(mapped.parameters())
+    assert torch.equal(mapped(ids), loaded(ids))
+    assert in_int8("dog", "perro")["relation"] == "equivalence"
 
 
 def test_all_that_ships_is_under_85_mb_and_has_a_card():
