@@ -5,11 +5,18 @@ from collections.abc import Callable
 import torch
 
 
+def _cpu_has(*instructions: str) -> bool:
+    """Whether it has any of these sets."""
+    if hasattr(torch.cpu, "get_capabilities"):
+        return any(torch.cpu.get_capabilities().get(name) for name in instructions)
+    return any(getattr(torch._C._cpu, f"_is_{name}_supported", bool)() for name in instructions)  # torch 2.9
+
+
 def supports_bf16(device: torch.device | None = None) -> bool:
     """Whether the GPU, or else the processor, has bfloat16 instructions. Emulated, bf16 is slower than float32."""
     if torch.cuda.is_available() and (device is None or device.type == "cuda"):
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return _cpu_has("avx512_bf16", "amx_bf16")
 
 
 def fixed_linear(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Callable[[torch.Tensor], torch.Tensor]:
@@ -22,7 +29,7 @@ def fixed_linear(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Call
 
 def supports_int8() -> bool:
     """Whether `Int8Linear` runs here: on x86 processors since 2013."""
-    return torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get("avx2"))
+    return torch.backends.mkldnn.is_available() and _cpu_has("avx2")
 
 
 class Int8Linear(torch.nn.Module):
@@ -36,7 +43,7 @@ class Int8Linear(torch.nn.Module):
     def __init__(self, linear: torch.nn.Linear) -> None:
         super().__init__()
         weight, self._bias = linear.weight.detach(), linear.bias.detach().clone()
-        has_vnni = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_vnni", "avx_vnni"))
+        has_vnni = _cpu_has("avx512_vnni", "avx_vnni")
         # Without VNNI, pairs of products are summed in 16 bits, where full-range weights would overflow.
         self._scales = weight.abs().amax(1).clamp_min(1e-12) / (127 if has_vnni else 63)
         self._zero_points = torch.zeros(len(weight), dtype=torch.int64)
