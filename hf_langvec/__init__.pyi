@@ -33,6 +33,7 @@ from .nmt.extraction.samples import VerseSampler as VerseSampler
 from .nmt.extraction.vectors import bibles_of_corpus as bibles_of_corpus
 from .nmt.extraction.vectors import extract_vectors as extract_vectors
 from .nmt.loading import open_encoder as open_encoder
+from .nmt.loading import shipped_model as shipped_model
 from .nmt.pipeline import LanguageVectorPipeline as LanguageVectorPipeline
 from .nmt.training.recipe import load_recipe as load_recipe
 from .nmt.training.run import train as train

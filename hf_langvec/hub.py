@@ -2,6 +2,8 @@
 
 import logging
 import re
+import shutil
+import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -27,11 +29,17 @@ def push_to_hub(model: StrPath, repo_id: str, *, private: bool = False, token: s
     """Upload a trained model with its tokenizers, code and card, but no checkpoint, and return its address."""
     check_upload(repo_id, token)
 
-    from hf_langvec.nmt.loading import open_encoder
+    from hf_langvec.nmt.loading import SHIPPED_MODEL, open_encoder
 
     folder = resolve_model(model)
     open_encoder(folder)  # nobody could use an upload that does not load here
-    return push_folder(folder, repo_id, private=private, token=token)
+    if folder.resolve() != SHIPPED_MODEL.resolve():
+        return push_folder(folder, repo_id, private=private, token=token)
+    with tempfile.TemporaryDirectory() as copy:  # its own code files only point to this package
+        shutil.copytree(folder, copy, dirs_exist_ok=True)
+        for source in Path(__file__).parent.glob("*_langvec*.py"):
+            shutil.copy(source, copy)
+        return push_folder(copy, repo_id, private=private, token=token)
 
 
 def export_vectors(output: StrPath, vectors: StrPath | None = None, licence: str = "unknown") -> Path:

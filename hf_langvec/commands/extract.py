@@ -19,7 +19,7 @@ def _verse_count(text: str) -> int | None:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="TEXT", help="a Bible, sentence pairs or plain text")
-    parser.add_argument("--model", required=True, help="a folder from `langvec train`, or a Hub name")
+    parser.add_argument("--model", help="a folder from `langvec train`, or a Hub name (default: the shipped model)")
     parser.add_argument("--revision", help="of a model on the Hub")
     parser.add_argument("--output", type=Path, help="an .npz file with the arrays codes, vectors and language_tokens")
     parser.add_argument("--kind", choices=KINDS, help="default: mtcell, or lmvec for a language model")
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     kind = args.kind or ("mtcell" if encoder.config.is_encoder_decoder else "lmvec")
     if (kind == "lmvec") == encoder.config.is_encoder_decoder:
         needed = "language model, such as from --recipe cpu-lm" if kind == "lmvec" else "translation model"
-        raise InputError(f"--kind {kind} needs a {needed}, which {args.model} is not.")
+        raise InputError(f"--kind {kind} needs a {needed}, which {args.model or 'the shipped model'} is not.")
     forced = args.language_token and language_code(args.language_token.strip("<>"), known)
 
     if kind in ("mtvec", "lmvec") and not args.paths:

@@ -11,7 +11,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", required=True, type=Path, help="folder for dendrogram.png and projection.png")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--vectors", help="an .npz file with the arrays codes and vectors (default: the shipped ones)")
-    source.add_argument("--kind", default="mtboth", help="of the shipped vectors: lmvec, mtvec, mtcell or mtboth")
+    source.add_argument(
+        "--kind", default="mtboth", help="of the shipped vectors: lmvec, mtvec, mtcell, mtboth or mtboth-v1"
+    )
     parser.add_argument("--color", default="family", help="family (default), or a feature such as S_OBJECT_BEFORE_VERB")
     parser.add_argument("--format", choices=("png", "svg", "pdf"), default="png", help="default: png")
     parser.add_argument("--seed", type=int, default=0, help="of the projection's layout")

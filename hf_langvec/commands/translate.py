@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="sentences to translate")
     parser.add_argument("--input", help="a text file with one sentence a line")
     parser.add_argument("--encoding", help="of --input, if it is not detected")
-    parser.add_argument("--model", required=True, help="a folder from `langvec train`, or a Hub name")
+    parser.add_argument("--model", help="a folder from `langvec train`, or a Hub name (default: the shipped model)")
     parser.add_argument("--revision", help="of a model on the Hub")
     parser.add_argument(
         "--language", action="append", help="of the source (default: any); with --score it may be repeated"

@@ -6,24 +6,23 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.errors import InputError
 from hf_langvec.modeling_langvec import LangVecForTranslation
 from hf_langvec.nmt.batches import make_batch
 from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.corpus.tokenization import ENGLISH_SUBFOLDER, BulkEncoder
 from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_token_id
-from hf_langvec.nmt.loading import load_model, load_tokenizer
+from hf_langvec.nmt.loading import find_model, load_model, load_tokenizer
 
 BATCH_SIZE = 64
 MAX_SENTENCE_LENGTH = 20_000  # characters, as for a verse
 
 
 class Translator:
-    """A translation model with its two tokenizers, from a folder or a Hub name."""
+    """A translation model with its two tokenizers, from a folder or a Hub name, or else the shipped one."""
 
-    def __init__(self, model: str | Path, revision: str | None = None) -> None:
-        folder = resolve_model(model, revision)
+    def __init__(self, model: str | Path | None = None, revision: str | None = None) -> None:
+        folder = find_model(model, revision)
         self.model = load_model(LangVecForTranslation, folder)
         self.encode = BulkEncoder(load_tokenizer(folder))
         self.english_tokenizer = load_tokenizer(folder / ENGLISH_SUBFOLDER)

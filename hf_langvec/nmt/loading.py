@@ -14,9 +14,22 @@ from hf_langvec.configuration_langvec import AUTO_CLASSES, FORMAT_VERSION, LangV
 from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling, LangVecPreTrainedModel
 from hf_langvec.nmt.corpus.tokenization import load_tokenizer
 
+SHIPPED_MODEL = Path(__file__).parents[1] / "shipped" / "translation"
 SNAPSHOT_FOLDER = "snapshots"
 TOTALS_NAME = "training.json"
 Model = TypeVar("Model", bound=LangVecPreTrainedModel)
+
+
+def shipped_model() -> str:
+    """The folder of the translation model that comes with the package, for `from_pretrained`."""
+    return str(SHIPPED_MODEL)
+
+
+def find_model(model: str | Path | None, revision: str | None = None) -> Path:
+    """The folder of a saved model or of a Hub repository. Without a name, that of the shipped model."""
+    if model is None and revision:
+        raise InputError("Found a revision, but no model. Name the Hub repository that has it.")
+    return SHIPPED_MODEL if model is None else resolve_model(model, revision)
 
 
 def _model_type(folder: Path) -> str:
@@ -52,7 +65,9 @@ def load_encoder(folder: Path) -> LangVecEncoder:
     return load_model(LangVecEncoder, folder)
 
 
-def open_encoder(model: str | Path, revision: str | None = None) -> tuple[LangVecEncoder, PreTrainedTokenizerFast]:
-    """Return the encoder and the source tokenizer of a folder or a Hub name."""
-    folder = resolve_model(model, revision)
+def open_encoder(
+    model: str | Path | None = None, revision: str | None = None
+) -> tuple[LangVecEncoder, PreTrainedTokenizerFast]:
+    """Return the encoder and the source tokenizer of a folder or a Hub name, or else of the shipped model."""
+    folder = find_model(model, revision)
     return load_encoder(folder), load_tokenizer(folder)

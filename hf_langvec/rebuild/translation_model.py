@@ -1,7 +1,7 @@
 """Shrink a trained translation model to the size that ships: `python -m hf_langvec.rebuild.translation_model`.
 
 The source embeddings, nearly all of the weights, are rounded to 8-bit floats and the rest to 16 bits. `from_pretrained`
-widens both to float32, so the folder is an ordinary model.
+widens both to float32, so the folder is an ordinary model. Its code files only point to the installed package.
 """
 
 import argparse
@@ -27,9 +27,15 @@ NOTE = """
 
 Its source embeddings are stored as 8-bit floats, and its other weights in float16. Rebuild it with:
 
-    langvec train --recipe cpu --data-dir DATA --output MODEL
+    ACCELERATE_USE_CPU=true accelerate launch --multi_gpu --num_processes 2 --no_python \\
+        langvec train --recipe cpu-long --data-dir DATA --output MODEL
     python -m hf_langvec.rebuild.translation_model MODEL --output FOLDER
 """
+POINTER = '''"""`trust_remote_code` imports this, and so the package that the folder came with."""
+
+from hf_langvec.{module} import *  # noqa: F403
+'''
+MODULES = ("configuration_langvec", "modeling_langvec", "tokenization_langvec")
 
 
 def shrink(model: Path, output: Path) -> None:
@@ -40,6 +46,10 @@ def shrink(model: Path, output: Path) -> None:
         for name in (TOTALS_NAME, "sources.tsv"):
             shutil.copy(model / name, folder)
         (folder / "README.md").write_text((model / "README.md").read_text(encoding="utf-8") + NOTE, encoding="utf-8")
+        for file in folder.glob("*.py"):
+            file.unlink()
+        for module in MODULES:
+            (folder / f"{module}.py").write_text(POINTER.format(module=module), encoding="utf-8")
 
         weights = load_file(folder / "model.safetensors")
         rounded = {name: weight.half() for name, weight in weights.items()}

@@ -1,4 +1,4 @@
-# A small model for all languages in two hours on a CPU. The shipped MTVec and MTCell come from this recipe.
+# A small model for all languages in two hours on a CPU. The `-v1` vectors come from this recipe.
 task: translation
 initialize_from_counts: true
 zero_language_vectors: true

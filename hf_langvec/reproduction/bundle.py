@@ -34,7 +34,7 @@ holds `codes` (ISO 639-3) and `vectors` (float16). MTBoth is `mtvec` and `mtcell
 
 {training}"""
 USAGE = """\
-Rebuild from the models of `langvec train --recipe cpu` and `--recipe cpu-lm`:
+Rebuild from the models of `langvec train`, such as those of the recipes `cpu-long` and `cpu-lm`:
 
     langvec reproduce --model MT --language-model LM --data-dir DATA --vectors THIS_FOLDER --output REPORT"""
 
@@ -43,8 +43,9 @@ def _training_note(name: str, folder: Path) -> str:
     if not (folder / TOTALS_NAME).is_file():
         return ""
     totals = json.loads((folder / TOTALS_NAME).read_text())
-    note = "The {} trained on {verses:,} verses in {wall_minutes:.0f} minutes ({cpu_minutes:.0f} of CPU time). "
-    return note.format(name, **totals)
+    note = "The {} trained on {verses:,} verses in {wall_minutes:.0f} minutes ({cpu_minutes:.0f} of CPU time)"
+    each = f", in each of {totals['processes']} processes" if totals.get("processes", 1) > 1 else ""
+    return f"{note.format(name, **totals)}{each}. "
 
 
 def _save_trajectories(
@@ -87,7 +88,7 @@ def write_bundle(folder: Path, model: str, language_model: str | None, data_dir:
         sources=bible_sources(in_languages(find_translations(data_dir, codes), codes)),
         intended_use="Predicting typological features and comparing languages. `langvec reproduce` scores them.",
         limits="They come from Bibles, mostly one a language, and reflect its spelling and its translators' style. "
-        "They hold none of the text.",
+        "They hold none of the text. Vectors of two models cannot be compared.",
         usage=USAGE,
     )
     with atomic_directory(folder) as partial:

@@ -189,5 +189,5 @@ def test_in_int8_the_embeddings_are_read_from_their_file_and_are_the_same(shippe
 
 def test_all_that_ships_is_under_85_mb_and_has_a_card():
     folders = [folder for package in (hf_lexrel, hf_langvec) for folder in Path(package.__path__[0]).glob("shipped/*")]
-    assert sum(file.stat().st_size for folder in folders for file in folder.iterdir()) < 85e6
+    assert sum(file.stat().st_size for folder in folders for file in folder.rglob("*")) < 85e6
     assert all((folder / "README.md").is_file() for folder in folders)

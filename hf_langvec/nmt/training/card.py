@@ -36,7 +36,8 @@ def model_card(
         languages=languages,
         sources=bible_sources(translations),
         intended_use="Extracting language vectors for typology prediction and for comparing languages.",
-        limits="It has seen only Bible verses. Its output shows whether it learned, and is not fit for readers.",
+        limits="It has seen only Bible verses. Its output shows whether it learned, and is not fit for readers. "
+        "Its language vectors cannot be compared with those of another model.",
         results=[] if loss is None else [Result("Held-out Bible verses", "loss", loss, task)],
         usage=f"```\n{usage}\n```",
     )
