@@ -6,7 +6,9 @@ from hf_crosslingual.cli import print_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--recipe", default="cpu", help="cpu (default), cpu-lm, paper, paper-lm, or a YAML file")
+    parser.add_argument(
+        "--recipe", default="cpu", help="cpu (default), cpu-long, cpu-lm, paper, paper-lm, or a YAML file"
+    )
     parser.add_argument("--output", required=True, help="folder for the model; checkpoints in it are resumed")
     parser.add_argument("--data-dir", help="folder of Bibles in the eBible layout (default: download the corpus)")
     parser.add_argument(

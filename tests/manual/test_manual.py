@@ -46,6 +46,7 @@ def test_the_readmes_commands_run(checkout):
         ),
         "docs/databases.md",
         "docs/filling.md",
+        "docs/language-vectors.md",
     ],
 )
 def test_python_that_needs_no_data_of_the_readers_runs(checkout, page):

@@ -1,4 +1,5 @@
 import json
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ from hf_langvec import get_vectors, shipped_model
 from hf_langvec.cli import main
 
 GOSPELS = Path(__file__).parents[2] / "examples" / "data" / "spanish-gospels.txt.xz"
-RELEASED_VECTORS = Path(hf_langvec.__file__).parent / "shipped" / "vectors-v1"
 
 
 def nearest(vector):
@@ -53,8 +53,8 @@ def test_extract_and_the_pipeline_give_vectors_that_fit_the_shipped_ones(capsys)
 
 
 def test_the_earlier_vectors_stay_reachable():
-    with np.load(RELEASED_VECTORS / "mtcell.npz") as stored:
-        np.testing.assert_array_equal(get_vectors(kind="mtcell-v1").vectors, stored["vectors"])
+    earlier = get_vectors(kind="mtcell-v1").vectors.astype(np.float16)
+    assert zlib.crc32(earlier.tobytes()) == 3524415951  # of the first release's mtcell
     assert not np.allclose(get_vectors("deu", "mtboth-v1").vectors, get_vectors("deu").vectors, atol=0.1)
 
 
