@@ -70,7 +70,7 @@ def find_layout(
     places = [at for at in find_terms(headings) if at not in taken]
     free = [at for at, cell in enumerate(headings) if at not in taken and may_hold_terms(cell)]
     if missing and len(_filled_columns(head[header:])) > max(needed, 2):
-        if all(column.holds_words for column in missing):
+        if len(places) != len(missing) and all(column.holds_words for column in missing):
             wordless = {at for at in _filled_columns(head[body:]) if holds_no_terms(_column(head[body:], at))}
             places, free = ([at for at in found if at not in wordless] for found in (places, free))
         if len(missing) not in (len(places), len(free)):
@@ -90,7 +90,7 @@ def _as_meant(heading: str, at: int, rows: Sequence[Record]) -> str:
 def _first_columns(rows: Sequence[Record], columns: Sequence[Column], path: StrPath) -> list[int]:
     """The columns in their order, less those that stand where terms are wanted and plainly hold none."""
     free, needed = _filled_columns(rows), sum(column.required for column in columns)
-    if needed < 2 or len(free) <= needed:
+    if needed < 2 or len(free) <= needed or sum(not holds_no_terms(_column(rows, at)) for at in free) < 2:
         return free
     codes = [at for at in free if len(set(cells := _column(rows, at))) == 1 < len(cells) and len(cells[0]) == 3]
     if len(codes) == 2 <= len(free) - needed:  # the languages of both sides, as in Tatoeba's exports

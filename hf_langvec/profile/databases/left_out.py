@@ -7,6 +7,7 @@ import numpy as np
 from hf_langvec.profile.predictor.experts import Kernels
 from hf_langvec.profile.predictor.kernels import compare, signal_names
 from hf_langvec.profile.predictor.model import load_model
+from hf_langvec.typology.matrices import positive_inverse
 from hf_langvec.typology.neighbours import same_coverage
 from hf_langvec.typology.uriel import feature_shares
 
@@ -23,12 +24,10 @@ def regress(
     kernel: np.ndarray, rows: np.ndarray, targets: np.ndarray, noise: np.ndarray | float = RIDGE
 ) -> tuple[np.ndarray, np.ndarray]:
     """Fit the `targets` of some `rows`. Gives duals (rows, targets) and left-out estimates (all texts, targets)."""
-    from scipy.linalg import inv
-
     across = kernel.take(rows, axis=0).astype(np.float32, copy=False)
     square = across.take(rows, axis=1)
     square[np.diag_indices_from(square)] += noise
-    inverse = inv(square.T, assume_a="pos", overwrite_a=True, check_finite=False)
+    inverse = positive_inverse(square)
     duals = inverse @ targets
     estimates = duals.T @ across
     estimates[:, rows] = (targets - duals / inverse.diagonal()[:, None]).T

@@ -79,6 +79,7 @@ def offsets_by_words(lines: np.ndarray, translation: Translation, matches: Match
     word_columns[matches.words[best]] = columns
 
     nearby, rows = np.unique(np.clip(lines + offsets[:, None], 0, bible.verse_count - 1), return_inverse=True)
+    rows = rows.reshape(len(offsets), len(lines))  # NumPy 1 flattens them
     english = bible.select(nearby)
     present = np.zeros((len(nearby), len(lemmas) + 1), dtype=bool)
     present[english.verses, lemma_columns[english.lemmas]] = True

@@ -7,7 +7,8 @@ Gaussian, so conditioning on whichever are known gives a mean and a variance for
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import inv
+
+from hf_langvec.typology.matrices import positive_inverse
 
 _WHOLE_BLOCK_HIDDEN = 0.75  # for this share of training languages only, since real gaps can lie inside a block
 
@@ -44,7 +45,7 @@ def condition(correlations: np.ndarray, residuals: np.ndarray, blocks: np.ndarra
     if not len(known):
         return result
     rows = correlations[known]
-    precision = inv(rows[:, known], assume_a="pos", check_finite=False)
+    precision = positive_inverse(rows[:, known])
     weighted = precision @ residuals[known]
     across = rows[:, missing]
     result[missing] = np.column_stack([weighted @ across, (precision @ across * across).sum(axis=0)])

@@ -5,9 +5,9 @@ regression would make without it, in closed form.
 """
 
 import numpy as np
-from scipy.linalg import inv
 
 from hf_langvec.typology.filling.surroundings import Surroundings
+from hf_langvec.typology.matrices import positive_inverse
 from hf_langvec.typology.uriel import feature_shares
 
 _KIN, _NEAR, _NEAR_KIN = 0.6, 0.3, 0.3  # the kernel's weights, where no other feature is known
@@ -54,7 +54,7 @@ def _left_out_regression(kernel: np.ndarray, own: np.ndarray, targets: np.ndarra
     """(rows, targets), from a kernel (voters, rows). The voters are the rows `own`, and each is left out of its own."""
     square = kernel[:, own]
     square[np.diag_indices_from(square)] += _RIDGE
-    inverse = inv(square, assume_a="pos", overwrite_a=True, check_finite=False)
+    inverse = positive_inverse(square)
     duals = inverse @ targets
     estimates = kernel.T @ duals
     estimates[own] = targets - duals / inverse.diagonal()[:, None]
