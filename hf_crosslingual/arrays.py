@@ -46,10 +46,8 @@ class ArrayFormat(NamedTuple):
     def write(self, path: str | PathLike[str], arrays: Mapping[str, Any]) -> None:
         from .atomic import atomic_file  # look-ups never write, and should not pay for this import
 
-        members: dict[str, Any] = {
-            name: np.asarray(value) for name, value in {_VERSION: self.version, **arrays}.items()
-        }
-        if objects := [name for name, array in members.items() if array.dtype.hasobject]:
+        members: dict[str, Any] = {_VERSION: self.version, **arrays}
+        if objects := [name for name, array in members.items() if np.asarray(array).dtype.hasobject]:
             raise ValueError(f"{objects[0]} holds Python objects, which cannot be read without allow_pickle.")
         with atomic_file(path) as temporary, temporary.open("wb") as file:
             np.savez_compressed(file, **members)

@@ -3,6 +3,9 @@
 Each language's reference is its Gospels. The other texts are Acts, the Epistles, other translations and the Universal
 Declaration of Human Rights. All are read with the token `<und>`, which does not give the language away. Nearness is the
 cosine of standardised MTCell. The baseline is the cosine of the texts' token counts, weighted by tf-idf.
+
+What a text says moves the vectors of all languages alike. The `centred` sets have that shift taken out, which needs the
+same text in many languages.
 """
 
 import argparse
@@ -80,6 +83,12 @@ def read_sets(model, data_dir):
     return {name: (np.array(a), np.stack(b), sparse.vstack(c)) for name, (a, b, c) in columns.items()}
 
 
+def centred(reference, other):
+    shared = np.isin(other[0], reference[0])
+    shift = other[1][shared].mean(0) - reference[1][np.isin(reference[0], other[0])].mean(0)
+    return other[0], other[1] - shift, other[2]
+
+
 def nearness(reference, other):
     known = np.isin(other[0], reference[0])
     mean, deviation, tfidf = reference[1].mean(0), reference[1].std(0), TfidfTransformer(sublinear_tf=True)
@@ -118,6 +127,7 @@ def main():
     args = parser.parse_args()
 
     sets, uriel = read_sets(args.model, args.data_dir), load_uriel()
+    sets |= {f"{name}, centred": centred(sets["Gospels"], sets[name]) for name in ("Acts", "Epistles", "Declaration")}
     predicted, majority = syntax_predictions(sets)
     for name, other in sets.items():
         result = {} if name == "Gospels" else nearness(sets["Gospels"], other)

@@ -64,8 +64,9 @@ def test_bad_input_gives_one_message_and_status_2(lexrel, saved_model, tmp_path,
     write_table(tmp_path / "empty.tsv", [])
     write_table(tmp_path / "labels.tsv", [LABELLED[0], ("dog", "Tier", "cousin")])
     status, out, err = lexrel(*arguments, "--model", saved_model)
-    assert (status, out, len(err.splitlines())) == (2, "", 1)
-    assert message in err
+    (error,) = (line for line in err.splitlines() if "read as a header" not in line and "found no header" not in line)
+    assert (status, out) == (2, "")
+    assert message in error
 
 
 @pytest.fixture

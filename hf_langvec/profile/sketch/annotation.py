@@ -13,9 +13,9 @@ _SUREST = 0.99  # a text is one sample of a language, and annotation has errors 
 
 def _chance_above(share: float, cases: int, limit: float) -> float:
     """That the language's own share is above `limit`."""
-    from scipy.special import betaincc
+    from scipy.special import betainc
 
-    chance = betaincc(share * cases + _PRIOR_CASES, (1 - share) * cases + _PRIOR_CASES, limit)
+    chance = 1 - betainc(share * cases + _PRIOR_CASES, (1 - share) * cases + _PRIOR_CASES, limit)
     return min(max(float(chance), 1 - _SUREST), _SUREST)
 
 
