@@ -1,6 +1,7 @@
 """`langvec extract`: language vectors from a trained model, also for languages that it never saw."""
 
 import argparse
+import logging
 from pathlib import Path
 
 from hf_crosslingual.cli import print_json
@@ -15,6 +16,9 @@ def _verse_count(text: str) -> int | None:
     if text != "all" and not (text.isdecimal() and int(text)):
         raise argparse.ArgumentTypeError(f"expected a number above 0 or 'all', found {text!r}")
     return None if text == "all" else int(text)
+
+
+logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,6 +90,11 @@ def run(args: argparse.Namespace) -> None:
     if not extraction.process_state().is_main_process:
         return
 
+    if args.paths and kind not in ("mtvec", "lmvec"):
+        logger.warning(
+            "These vectors also reflect what the text says, so compare them only with those of the same text. "
+            "The shipped ones are of the Gospels and Acts. For typology from any text, use `langvec profile`."
+        )
     if args.output:
         save_vectors(args.output, result.codes, result.vectors[kind], language_tokens=np.array(result.tokens))
     given = {language_code(language, known): language for language in args.language or []}

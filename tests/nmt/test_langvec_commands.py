@@ -160,4 +160,4 @@ def test_the_guide_trains_and_publishes_a_model(toy_corpus, hub, run_python, tmp
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines()[-1] == "256"
     assert {"model.safetensors", "README.md"} <= hub.repos["models", "me/bible-mt"].keys()
-    assert np.load(tmp_path / "mine.npz")["vectors"].shape == (5, 128 + 256)
+    assert np.load(tmp_path / "mine.npz")["vectors"].shape == (23, 128 + 256)

@@ -99,7 +99,7 @@ def test_batches_follow_the_temperature_and_hold_only_training_verses(tmp_path, 
     trained = [line for line in toy.lines if SPLITS[split_of(line)] == "train"][:256]
     held_out = {line: "held out" for line in toy.lines if SPLITS[split_of(line)] != "train"}
     for language, count in (("eng", 256), ("deu", 256), ("kor", 16)):
-        toy.write(tmp_path / f"{language}.txt", dict.fromkeys(trained[:count], "word") | held_out)
+        toy.write(tmp_path / f"{language}.txt", dict.fromkeys(trained[:count], language) | held_out)
     corpus = prepare_corpus(*split_english(find_translations(tmp_path)), CorpusSettings(50, 50))
     stream = TokenBatches(corpus, BatchSettings(tokens=100, temperature=temperature, length_bins=3), seed=0)
     batches = [stream[number] for number in range(45)]
@@ -113,8 +113,8 @@ def test_batches_follow_the_temperature_and_hold_only_training_verses(tmp_path, 
 @pytest.mark.parametrize(("temperature", "ratio"), [(1, 9), (2, 3), (1000, 1)])
 def test_the_verse_temperature_favours_verses_that_few_bibles_hold(tmp_path, toy, temperature, ratio):
     trained = [line for line in toy.lines if SPLITS[split_of(line)] == "train"]
-    common, rare = dict.fromkeys(trained[:20], "word"), dict.fromkeys(trained[20:40], "word word")
     for language in ("eng", "deu", "kor", "hin", "tam", "tur", "jpn", "por", "spa", "fin"):
+        common, rare = dict.fromkeys(trained[:20], language), dict.fromkeys(trained[20:40], f"{language} {language}")
         toy.write(tmp_path / f"{language}.txt", common | rare if language in ("eng", "deu") else common)
     corpus = prepare_corpus(*split_english(find_translations(tmp_path)), CorpusSettings(50, 50))
     stream = TokenBatches(corpus, BatchSettings(200, temperature=1, length_bins=3, verse_temperature=temperature), 0)
