@@ -97,7 +97,7 @@ def _languages() -> tuple[frozenset[str], frozenset[str], frozenset[str], frozen
     """Two-letter codes, English names, the words that qualify those, such as `simplified`, and native names."""
     from babel import Locale
 
-    english_names = Locale("en").languages
+    english_names = {str(code): name for code, name in Locale("en").languages.items()}
     major = [_words(name) for code, name in english_names.items() if len(code.split("_")[0]) == 2]
     names = {name.casefold() for name in english_names.values()} | {words[-1] for words in major}
     codes = frozenset(code for code in english_names if len(code) == 2)

@@ -123,7 +123,7 @@ def _two_row_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | N
         return None
     if all(lower) and all(upper[: _filled(upper)]):  # a last column with no heading, above an entry such as `source`
         return None
-    groups = itertools.accumulate((above for above, _ in pairs), lambda before, above: above or before)
+    groups = [next(filter(None, reversed(upper[: at + 1])), "") for at in range(len(pairs))]
     return [" ".join(dict.fromkeys(filter(None, (group, pair[1])))) for group, pair in zip(groups, pairs, strict=True)]
 
 

@@ -47,7 +47,7 @@ class Table:
     ) -> None:
         self.path = path
         self._options = options = with_encoding(path, options)
-        self._sheet = Sheet(path, options.sheet) if plain_suffix(path) in WORKBOOK_SUFFIXES else []
+        self._sheet: Iterable[Record] = Sheet(path, options.sheet) if plain_suffix(path) in WORKBOOK_SUFFIXES else []
         self.delimiter = self._find_delimiter(needed=sum(column.required for column in columns))
         head = [(line, list(map(tidy, cells))) for line, cells in itertools.islice(self._records(), _HEAD_ROWS)]
         if not head:

@@ -51,10 +51,10 @@ class Sheet:
         for (top, left), (bottom, _) in self._merged:
             merged_from[top].append((left, bottom))
         margin = [""] * sheet.start[1] if sheet.start else []
-        rows = sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
+        rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
         repeated: dict[int, tuple[int, str]] = {}  # for a column: the last row of a merged cell, and its text
         for number in range(max([sheet.end[0] if sheet.end else -1, *self._formulas]) + 1):
-            row = next(rows, [])
+            row: list[Any] = next(rows, [])
             if row.count("") == len(row) and number not in self._formulas:  # even if a merged cell reaches into it
                 continue
             cells = dict(enumerate([*margin, *map(_text, row)]))

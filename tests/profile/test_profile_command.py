@@ -91,7 +91,7 @@ def test_shuffled_verses_give_a_warning_and_less_confidence(spanish, spanish_pro
         ("just\nsome\nlines\n", [], "--english"),
         ("uno\ndos\n", ["--english", EXAMPLE], "after .* has ended"),
         ("".join(f"palabra {n}\tsana {n}\n" for n in range(40)), ["--format", "pairs"], "neither side looks like"),
-        ("".join(f"41001{n:03}\t...\n" for n in range(1, 40)), [], "holds no words"),
+        ("".join(f"41001{n:03}\t...\n" for n in range(1, 40)), [], "found no verse with text"),
         ("".join(f"41001{n:03}\tMRK 1:{n}\n" for n in range(1, 40)), [], "not a list of references"),
         ("", [], "is empty. Give a file that holds a translation.$"),
         ("", ["--family", "Bantu"], "Nearest names: Narrow Bantu"),
