@@ -1,6 +1,7 @@
 """Fetch the sets that sources.yaml lists. A file that is already there is left as it is."""
 
 import argparse
+import functools
 import logging
 import lzma
 import shutil
@@ -24,6 +25,7 @@ class DataFile(NamedTuple):
     conversion: str
 
 
+@functools.cache
 def _sources() -> dict[str, list[dict]]:
     return dict(yaml.safe_load(Path(__file__).with_name("sources.yaml").read_text(encoding="utf-8")))
 

@@ -90,19 +90,22 @@ def _as_meant(heading: str, at: int, rows: Sequence[Record]) -> str:
 def _first_columns(rows: Sequence[Record], columns: Sequence[Column], path: StrPath) -> list[int]:
     """The columns in their order, less those that stand where terms are wanted and plainly hold none."""
     free, needed = _filled_columns(rows), sum(column.required for column in columns)
-    if needed < 2 or len(free) <= needed or sum(not holds_no_terms(_column(rows, at)) for at in free) < 2:
+    if needed < 2 or len(free) <= needed:
+        return free
+    worded = {at for at in free if not holds_no_terms(_column(rows, at))}
+    if len(worded) < 2:
         return free
     codes = [at for at in free if len(set(cells := _column(rows, at))) == 1 < len(cells) and len(cells[0]) == 3]
     if len(codes) == 2 <= len(free) - needed:  # the languages of both sides, as in Tatoeba's exports
         free = [at for at in free if at not in codes]
-    is_numbered = holds_no_terms(_column(rows, free[0]))
+    is_numbered = free[0] not in worded
     for place, column in enumerate(columns):
-        while column.holds_words and len(free) > needed > place and holds_no_terms(_column(rows, free[place])):
+        while column.holds_words and len(free) > needed > place and free[place] not in worded:
             del free[place]
-            if place and not is_numbered and sum(not holds_no_terms(_column(rows, at)) for at in free) > needed:
+            if place and not is_numbered and len(worded.intersection(free)) > needed:
                 raise _unsettled(path, rows[0], "the first columns do not hold the terms", columns)
     # A second column of a few values, before one of many, holds parts of speech or topics in some language.
-    variety = [len(set(_column(rows, at))) / len(rows) for at in free if not holds_no_terms(_column(rows, at))]
+    variety = [len(set(_column(rows, at))) / len(rows) for at in free if at in worded]
     if columns[1].holds_words and len(rows) > 5 and len(variety) > needed and variety[1] <= 0.4 < 0.8 < variety[2]:
         raise _unsettled(path, rows[0], "the second column has too few different values for terms", columns)
     return free
