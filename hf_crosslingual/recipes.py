@@ -69,11 +69,24 @@ def find_recipe(name_or_path: StrPath, folder: Path) -> Path:
     return path
 
 
-def read_recipe(path: StrPath, overrides: Iterable[str] = ()) -> dict[str, Any]:
-    """Read a recipe and apply overrides of the form `section.key=value`."""
+def _read_extended(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's settings, over those of the file that it names under `extends`."""
     recipe = _parse("\n".join(read_lines(path)), path)
     if not isinstance(recipe, dict):
         raise InputError(f"{path} is not a recipe: expected lines of the form `key: value`.")
+    if (name := recipe.pop("extends", None)) is None:
+        return recipe
+    parent = (path.parent / str(name)).resolve()
+    if parent in extended_by:
+        raise InputError(f"{path}: it extends {name}, which leads back to it.")
+    base = _read_extended(parent, (*extended_by, parent))
+    shared = [key for key in recipe if isinstance(recipe[key], dict) and isinstance(base.get(key), dict)]
+    return base | recipe | {key: base[key] | recipe[key] for key in shared}
+
+
+def read_recipe(path: StrPath, overrides: Iterable[str] = ()) -> dict[str, Any]:
+    """Read a recipe and apply overrides of the form `section.key=value`."""
+    recipe = _read_extended(Path(path))
     for override in overrides:
         dotted_key, equals, value = override.partition("=")
         if not equals:

@@ -1,4 +1,4 @@
-# The shipped default: many kinds of pairs in many languages, with the finer labels. No source is non-commercial.
+# The first stage of the shipped default: many kinds of pairs in many languages, with the finer labels. No source is non-commercial.
 model_type: cross_encoder
 name: cross-encoder-long
 model:
@@ -15,7 +15,7 @@ model:
   adapter_bits: 8
   trains_adapter: true
 data:
-  size: 1600000
+  size: 806400
   word_lists: [gatitos, cldr-emoji-names, osm-presets, mozilla-terms, tico19-terms, iconclass, corrections]
   mix:
     paper_chinese: 2
@@ -59,7 +59,6 @@ data:
   score_tests: true
 training:
   per_device_train_batch_size: 192
-  max_steps: 4200  # half of what is drawn
   learning_rate: 2e-4
   warmup_steps: 0.03
   adam_beta2: 0.98

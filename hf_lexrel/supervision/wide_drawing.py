@@ -15,6 +15,7 @@ from hf_lexrel.supervision.examples import Example, shuffled_forever
 from hf_lexrel.supervision.installed import Installed
 from hf_lexrel.supervision.listed_pairs import ListedPairs
 from hf_lexrel.supervision.main_sense_pairs import CONCRETE_LEXFILES, MainSensePairs
+from hf_lexrel.supervision.near_pairs import NEAR_KINDS, NearPairs
 from hf_lexrel.supervision.phrases import SMALL_WORDS, Phrases
 from hf_lexrel.supervision.reserved import Reserved
 from hf_lexrel.supervision.splits import TRAIN, Splits
@@ -29,6 +30,7 @@ WIDE_KINDS = (
     *("listed_opposites", "listed_siblings", "listed_hypernyms", "listed_related", "listed_unrelated"),
     *("terms", "term_siblings", "term_hypernyms", "term_others"),
     *("rewordings", "changed_words", "unrelated_phrases"),
+    *NEAR_KINDS,
 )
 OTHER_LANGUAGES = "*"  # in `languages`, the weight of each language of the word lists that is not named
 MOST_REPEATS = 3
@@ -76,6 +78,7 @@ class WideSupervision(Supervision):
         if not self.languages:
             raise InputError("data.languages: name a language other than English that is not kept for the tests.")
         self._term_translations = _merged(lists.translations[name] for name in TERMBASES)
+        self._near = NearPairs(self.words.wordnet, self.rng)
         self._terms = TermPairs(lists, self.words.wordnet, self.rng)
         self._everyday = _merged([lists.translations["gatitos"], self._names_of_things()])
         self._everyday = {english.lower(): found for english, found in self._everyday.items()}
@@ -172,6 +175,8 @@ class WideSupervision(Supervision):
     def _english_words(self, kind: str) -> Iterator[Example]:
         if kind.startswith("listed_"):
             return getattr(self._listed, kind.removeprefix("listed_"))()
+        if kind in NEAR_KINDS:
+            return self._near.stream(kind)
         if kind == "translations_of_related":
             return self._words_of_related_pairs()
         if kind == "everyday_translations":

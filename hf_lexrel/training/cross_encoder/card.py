@@ -20,7 +20,7 @@ ADDED_SOURCES = (
     Source("Wordnets from Wiktionary", "CC BY-SA 3.0", OMW, "Bond and Foster (2013)"),
     Source("wordfreq", "CC BY-SA 4.0", "https://github.com/rspeer/wordfreq", "Speer (2022)"),
 )
-LISTED_PAIRS = Source("Lists of opposites, kinds and parts (model-labelled)", "Apache-2.0")
+LISTED_PAIRS = Source("Lists of opposites, kinds, parts and near words (model-labelled)", "Apache-2.0")
 DEVELOPMENT_SOURCES = (
     Source("EVALution (calibration only)", "not stated", credit="Santus et al. (2015)"),
     Source("BLESS (calibration only)", "not stated", credit="Baroni and Lenci (2011)"),
@@ -94,7 +94,7 @@ def model_card(
         title="Cross-encoder for lexical relations",
         summary=(
             f"Says whether two terms, each in any language that the encoder knows, {answers}. "
-            f"It was trained on {examples:,} pairs."
+            f"It was trained on {examples:,} pairs{', after those that its start had seen' * bool(recipe.model.start)}."
         ),
         licence="cc-by-nc-4.0" if any(source.non_commercial for source in sources) else "other",
         languages=config.encoder_languages or ["multilingual"],
