@@ -52,27 +52,22 @@ class Synset:
 class SynsetGraph:
     synsets: Mapping[str, Synset]
 
-    def steps_up(self, synset: Synset, depth: int = 20) -> dict[str, int]:
-        """Each hypernym up to `depth` steps away with its distance, nearest first."""
+    def steps_up(self, synset: Synset, depth: int = 20, skipped: Mapping[str, str] | None = None) -> dict[str, int]:
+        """Each hypernym up to `depth` steps away with its distance, nearest first, but not by the `skipped` parents."""
         found: dict[str, int] = {}
-        level = synset.hypernyms
+        level, skipped = [synset], skipped or {}
         for distance in range(1, depth + 1):
-            found |= dict.fromkeys(level, distance)
-            level = tuple(above for key in level for above in self.synsets[key].hypernyms if above not in found)
-            if not level:
+            keys = (key for each in level for key in each.hypernyms if key != skipped.get(each.id))
+            if not (new := {key: distance for key in keys if key not in found}):
                 break
+            found |= new
+            level = [self.synsets[key] for key in new]
         return found
 
-    def kinds_above(self, synset: Synset) -> dict[str, int]:
+    def kinds_above(self, synset: Synset, depth: int = 20) -> dict[str, int]:
         """`steps_up`, but only to what people would say that it is a kind of."""
-        found: dict[str, int] = {}
-        level, distance = [synset], 1
-        while level:
-            keys = (key for each in level for key in each.hypernyms if key != MISLEADING_PARENTS.get(each.id))
-            new = {key: distance for key in keys if key not in found}
-            found |= new
-            level, distance = [self.synsets[key] for key in new], distance + 1
-        return {key: steps for key, steps in found.items() if self.synsets[key].is_a_kind}
+        above = self.steps_up(synset, depth, MISLEADING_PARENTS)
+        return {key: steps for key, steps in above.items() if self.synsets[key].is_a_kind}
 
     def kinds_below(self, synset: Synset) -> list[Synset]:
         return [self.synsets[key] for key in synset.hyponyms if MISLEADING_PARENTS.get(key) != synset.id]

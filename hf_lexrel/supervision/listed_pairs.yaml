@@ -307,6 +307,9 @@ parts:
   website: web page
 # A word, and words that go with it but are neither its kind, its part nor its rival.
 associations:
+  # WordNet files every wheeled vehicle under `container`.
+  container: car, truck, van, bicycle, motorcycle, wagon, cart, locomotive, ambulance, taxi, scooter, bulldozer, jeep,
+    tram, carriage, forklift, ship, port, cargo
   teacher: school, lesson, blackboard
   student: university, exam, homework
   nurse: hospital, patient, bandage

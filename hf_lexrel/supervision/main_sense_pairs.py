@@ -66,8 +66,8 @@ class MainSensePairs(WordNetPairs):
     def hypernyms(self) -> Iterator[Example]:
         for word, synset in self._flatly():
             # Far above an abstract word stands nothing that people would call its kind.
-            above = self.wordnet.ancestors(synset, 6 if synset.lexfile in CONCRETE_LEXFILES else 1)
-            above = [kind for kind in above if self._is_a_plain_kind(kind, synset)]
+            keys = self.wordnet.kinds_above(synset, 6 if synset.lexfile in CONCRETE_LEXFILES else 1)
+            above = [kind for kind in self._synsets(tuple(keys)) if self._is_a_plain_kind(kind, synset)]
             # Or `device` and `person` would be the kind of every tenth word.
             above = [kind for kind in above if len(kind.hyponyms) * self.rng.random() < MOST_SISTERS]
             yield from self._pair((word, synset), above, "forward_entailment", decay=0.6)
