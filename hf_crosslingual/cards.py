@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -115,12 +116,20 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     return "\n".join("| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |" for line in lines)
 
 
+@cache
+def _language_groups() -> set[str]:
+    """Such as `ber`, the Berber languages."""
+    from langcodes.registry_parser import parse_registry
+
+    return {entry["Subtag"] for entry in parse_registry() if entry.get("Scope") == "collection"}
+
+
 def _iso_code(language: str) -> str | None:
-    """The Hub takes no region, Glottocode or private code, and users' vectors may be named by anything."""
+    """The Hub takes no region, group, Glottocode or private code, and users' vectors may be named by anything."""
     import langcodes
 
     code = re.fullmatch(r"(?!q[a-t][a-z])([a-z]{2,3})(?:[-_][a-z]{2}|[-_][a-z]{4})*", str(language).lower())
-    if code and langcodes.tag_is_valid(code[1]):
+    if code and langcodes.tag_is_valid(code[1]) and code[1] not in _language_groups():
         return code[1]
     return language if language == "multilingual" else None
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hf_crosslingual.languages import language_name
-from hf_lexrel.lexicon.senses import Lexicon, Sense
+from hf_lexrel.lexicon.senses import SOUND, Lexicon, Sense
 
 NEAR = 2  # steps up the hierarchy
 USUAL = 0.25  # the strength of a link between senses that are often meant
@@ -109,6 +109,9 @@ class Links:
                     strength = _strength(x, y)
                     if kind not in links or strength > links[kind].strength:
                         links[kind] = Link(strength, x, y)
+        # German `leihen` is to borrow and to lend. That makes it a translation of both, and the opposite of neither.
+        if (same := links.get("same")) and same.strength >= USUAL and min(same.x.trust, same.y.trust) >= SOUND:
+            links.pop("opposite", None)
         if all(link.strength < USUAL for link in links.values()) and (cousins := self._cousins(xs, ys)):
             links["sister"] = cousins
         return links

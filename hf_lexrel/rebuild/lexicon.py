@@ -55,7 +55,6 @@ _LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _CYRILLIC = regex.compile(r"\p{Cyrillic}")
 
 Words = dict[str, dict[tuple[str, str], int]]  # language: (word, synset): sources
-LANGUAGE_GROUPS = ("ber", "cpf")  # Berber and French creoles: a card lists single languages
 
 
 def simplified_characters(data_dir: Path) -> dict[int, str]:
@@ -196,7 +195,7 @@ def lexicon_card(lexicon: Lexicon, credits: list[Source]) -> Card:
         "one source, and keeps its licence: see `lists/NOTICES.txt`.",
         licence="other",
         library="hf-crosslingual",
-        languages=[code for code in lexicon.languages if code not in LANGUAGE_GROUPS],
+        languages=lexicon.languages,
         sources=[
             princeton,
             *credits,

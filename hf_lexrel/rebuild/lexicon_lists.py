@@ -22,7 +22,9 @@ from hf_lexrel.supervision.word_lists import (
     AUDIT_BENCHMARK,
     OVERLAP_THE_BENCHMARK,
     SOURCES,
+    alternatives,
     language_of,
+    list_file,
     plain_text,
     read_rows,
 )
@@ -52,8 +54,6 @@ GRAMMAR_ZIPF, GRAMMAR_USES = 5.5, 2e-5
 CAPITALISE_NOUNS = ("de", "lb", "hrx", "gsw", "nds")
 _OWN_CODES = {"ar-MA": "ary"}  # Moroccan, which is not the standard language
 _SECOND_SPELLINGS = ("yo-BJ", "ff-Adlm", "pa-Arab")
-_NOTES = re.compile(r"\s*[(（\[][^()（）\[\]]*[)）\]]")
-_ALTERNATIVES = re.compile(r"\s*[,;/|，、；،]\s*")
 
 Entries = dict[str, dict[str, list[str]]]  # language: English: translations
 
@@ -137,8 +137,7 @@ def _source_rows(name: str, data_dir: Path) -> Iterator[Row]:
             for row in read_rows(path):
                 yield from (Row(language, row["en"], cell) for language, cell in row.items())
     else:
-        file = "dictionaries/gatitos/all.tsv" if name == "gatitos" else f"terms/{name}.tsv"
-        for row in read_rows(data_file(data_dir, file, "docs/data.md says how to get it.")):
+        for row in read_rows(data_file(data_dir, list_file(name), "docs/data.md says how to get it.")):
             yield Row(row["language"], row["english"], row["translation"])
 
 
@@ -147,7 +146,7 @@ def _plain_rows(name: str, data_dir: Path) -> Iterator[Row]:
     for code, text, cell in _source_rows(name, data_dir):
         if not ((english := _english(name, text)) and (language := filed_language(code))):
             continue
-        for word in map(str.strip if name == WRITTEN else plain_text, _ALTERNATIVES.split(_NOTES.sub("", cell))):
+        for word in map(str.strip if name == WRITTEN else plain_text, alternatives(cell)):
             word = without_reading_aids(word).rstrip("!?")
             if english.islower() and language not in CAPITALISE_NOUNS and word[1:] == word[1:].lower():
                 word = word.replace("İ", "i").replace("I", "ı" if language in ("tr", "az") else "i").lower()

@@ -1,4 +1,4 @@
-# The shipped `small` model: the default's data, on an encoder with a quarter of the size and the work.
+# The `cross-encoder` recipe on an encoder with a quarter of the size and the work.
 model_type: cross_encoder
 name: cross-encoder-small
 model:

@@ -30,18 +30,22 @@ WEIGHTS = {
 }
 
 
+def _held_out(reserved: Reserved, lists: WordLists, split: str) -> WideSupervision:
+    supervision = WideSupervision(reserved, lists, WEIGHTS, seed=0)
+    supervision.hold_out(split)
+    return supervision
+
+
 def everyday_words(reserved: Reserved) -> list[Example]:
     """Development pairs of plain words, which need no data but what `lexrel data` fetches."""
-    supervision = WideSupervision(reserved, WordLists(reserved.data_dir, ["gatitos"]), WEIGHTS, seed=0)
-    supervision.hold_out(DEVELOPMENT)
+    supervision = _held_out(reserved, WordLists(reserved.data_dir, ["gatitos"]), DEVELOPMENT)
     parts = (counts for name, counts in PARTS.items() if name not in ("terms", "phrases"))
     return [example for counts in parts for example in supervision.draw(counts)]
 
 
 def everyday_sets(reserved: Reserved, lists: WordLists, split: str) -> dict[str, list[Example]]:
     """The parts of the split `development` or `test`. No mix or weight of a recipe changes them."""
-    supervision = WideSupervision(reserved, lists, WEIGHTS, seed=0)
-    supervision.hold_out(split)
+    supervision = _held_out(reserved, lists, split)
     parts = {name: supervision.draw(counts) for name, counts in PARTS.items()}
     supervision.hold_out(split, LANGUAGES[split])
     parts["unseen languages"] = supervision.draw(IN_UNSEEN_LANGUAGES)

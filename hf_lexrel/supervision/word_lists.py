@@ -72,6 +72,16 @@ def plain_text(text: str) -> str:
     return text if len(text) <= MOST_CHARACTERS and _PLAIN_TEXT.fullmatch(text) else ""
 
 
+def alternatives(text: str) -> list[str]:
+    """The translations that one cell lists, without their notes."""
+    return _ALTERNATIVES.split(_NOTES.sub("", text))
+
+
+def list_file(name: str) -> str:
+    """Where a list lies under the data folder."""
+    return "dictionaries/gatitos/all.tsv" if name == "gatitos" else f"terms/{name}.tsv"
+
+
 def read_rows(path: Path) -> Iterator[dict[str, str]]:
     """The rows of a file of tab-separated text with a header and no quoting."""
     lines = read_lines(path, "utf-8")
@@ -88,7 +98,7 @@ def _add(translations: Translations, english: str, language: str, text: str, has
     if not english or (language := language_of(language)) == "en":
         return
     is_a_list = has_alternatives and "," not in english and english.count(" ") < 2
-    for term in map(plain_text, _ALTERNATIVES.split(_NOTES.sub("", text))[:2] if is_a_list else [text]):
+    for term in map(plain_text, alternatives(text)[:2] if is_a_list else [text]):
         if term and term.lower() != english.lower():
             known = translations.setdefault(english, {}).setdefault(language, [])
             known += [] if term in known else [term]
@@ -119,7 +129,7 @@ class WordLists:
 
     def _read_terms(self, name: str) -> None:
         english_of = cache(lambda text: sys.intern(plain_text(text)))
-        for row in self._rows("dictionaries/gatitos/all.tsv" if name == "gatitos" else f"terms/{name}.tsv"):
+        for row in self._rows(list_file(name)):
             # In a thesaurus a note tells two concepts apart, and its translation may not be in brackets.
             english = "" if name != "gatitos" and "(" in row["english"] else english_of(row["english"])
             _add(self.translations[name], english, row["language"], row["translation"], has_alternatives=True)

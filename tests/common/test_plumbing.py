@@ -3,7 +3,7 @@ from huggingface_hub import ModelCard
 
 from hf_crosslingual.atomic import atomic_directory, atomic_file
 from hf_crosslingual.cards import Card, Result, Source
-from hf_crosslingual.errors import MissingExtraError, require
+from hf_crosslingual.errors import InputError, MissingExtraError, require
 from hf_crosslingual.recipes import read_recipe
 
 
@@ -41,9 +41,22 @@ def test_a_recipe_takes_overrides_and_exponents(tmp_path):
     assert recipe == {"training": {"rate": 0.001, "epochs": 5}, "model": {"size": 8}}
 
 
+def test_a_recipe_extends_another_key_by_key(tmp_path):
+    (tmp_path / "a.yaml").write_text("name: a\ndata: {size: 1, mix: {x: 1, y: 1}}\ntraining: {seed: 0}\n")
+    (tmp_path / "b.yaml").write_text("extends: a.yaml\nname: b\ndata: {mix: {z: 2}}\n")
+    expected = {"name": "b", "data": {"size": 1, "mix": {"z": 2}}, "training": {"seed": 3}}
+    assert read_recipe(tmp_path / "b.yaml", ["training.seed=3"]) == expected
+    (tmp_path / "a.yaml").write_text("extends: b.yaml\n")
+    with pytest.raises(InputError, match="leads back"):
+        read_recipe(tmp_path / "b.yaml")
+    (tmp_path / "a.yaml").unlink()
+    with pytest.raises(InputError, match=r"a\.yaml"):
+        read_recipe(tmp_path / "b.yaml")
+
+
 def test_the_hub_client_reads_a_card_and_its_results(tmp_path):
     sources = [Source("Open list", "CC BY 4.0"), Source("Closed list", "CC BY-NC 4.0")]
-    Card("T", "S", "mit", ["no", "nan"], sources, "Use", "Limits", [Result("Set", "F1", 51.5)]).write(tmp_path)
+    Card("T", "S", "mit", ["no", "nan", "ber"], sources, "Use", "Limits", [Result("Set", "F1", 51.5)]).write(tmp_path)
     card = ModelCard.load(tmp_path / "README.md")
     assert card.data.language == ["no", "nan"]
     assert [(result.dataset_name, result.metric_value) for result in card.data.eval_results] == [("Set", 51.5)]

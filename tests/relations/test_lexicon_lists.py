@@ -92,6 +92,15 @@ def test_a_vehicle_is_no_container_but_a_bottle_is():
     assert not {"kind of", "distant kind of"} & set(kinds["tractor"])
 
 
+@pytest.mark.parametrize(
+    ("x", "y", "kinds"),
+    [("borrow", "leihen", {"same"}), ("lend", "leihen", {"same"}), ("borrow", "verleihen", {"opposite"})],
+)
+def test_a_word_for_both_directions_is_the_opposite_of_neither(x, y, kinds):
+    lexicon = load_lexicon()
+    assert set(Links(lexicon).between(lexicon.senses(x, "en"), lexicon.senses(y, "de"))) == kinds
+
+
 @pytest.fixture
 def search(saved_model, monkeypatch):
     """A search whose network gives one answer to every pair."""

@@ -215,7 +215,7 @@ def test_examples_are_drawn_again_only_when_what_they_depend_on_changes(monkeypa
 
 
 def test_the_small_recipe_has_the_long_runs_examples():
-    large, small = (Recipe.from_dict(load_recipe(name)) for name in ("cross-encoder-long", "cross-encoder-long-small"))
+    large, small = (Recipe.from_dict(load_recipe(f"cross-encoder-long-{name}")) for name in ("near", "small"))
     assert (small.data, small.training["seed"]) == (large.data, large.training["seed"])
 
 

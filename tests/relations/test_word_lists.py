@@ -13,6 +13,7 @@ from hf_lexrel.supervision.changed_words import changed_words
 from hf_lexrel.supervision.drawing import PAPER_KINDS
 from hf_lexrel.supervision.everyday_sets import PARTS, everyday_sets
 from hf_lexrel.supervision.listed_pairs import ListedPairs
+from hf_lexrel.supervision.near_pairs import NearPairs
 from hf_lexrel.supervision.plain_cases import read_plain_cases
 from hf_lexrel.supervision.reserved import Reserved
 from hf_lexrel.supervision.sense_cases import read_sense_cases
@@ -91,6 +92,18 @@ def test_a_listed_word_has_the_sense_of_its_kind(listed, kind, word, gloss):
     assert gloss in listed.wordnet.synsets[example.synsets[0]].gloss
 
 
+def test_near_pairs_keep_their_direction_and_their_senses():
+    wordnet = WordNet()
+    near = NearPairs(wordnet, random.Random(0)).examples
+    kinds = {example.english for example in near["near_hypernyms"]}
+    assert ("bedroom", "room") in kinds and not kinds & {pair[::-1] for pair in kinds}
+    related = [frozenset(e.english) for kind in near.keys() - {"near_translations"} for e in near[kind]]
+    assert len(related) == len(set(related)) > 20_000
+    assert set().union(*related) == {example.x for example in near["near_translations"]}
+    canoe = next(example for example in near["near_hypernyms"] if example.english == ("canoe", "boat"))
+    assert "vessel" in wordnet.synsets[canoe.synsets[1]].gloss
+
+
 def test_a_changed_word_is_an_opposite_and_no_preposition(listed):
     stream = changed_words(["Click on it", "Turn it on", "Upload a song"], listed, random.Random(0))
     assert {next(stream).x for _ in range(20)} == {"Turn it off", "Download a song"}
@@ -99,7 +112,7 @@ def test_a_changed_word_is_an_opposite_and_no_preposition(listed):
 @pytest.fixture(scope="module")
 def drawn(shared_data):
     """The long recipe's own draw, with every kind alike, and the sets that it is measured on."""
-    data = Recipe.from_dict(load_recipe("cross-encoder-long")).data
+    data = Recipe.from_dict(load_recipe("cross-encoder-long-near")).data
     reserved, lists = Reserved(shared_data), WordLists(shared_data, data.word_lists)
     sets = {split: everyday_sets(reserved, lists, split) for split in (DEVELOPMENT, TEST)}
     supervision = WideSupervision(reserved, lists, data.languages, seed=0)
