@@ -8,11 +8,14 @@ and the median counts.
 
 import argparse
 import json
+import os
 import statistics
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime
 import torch

@@ -1,8 +1,13 @@
 """What this machine computes quickly. This is the one place that calls private functions of torch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any
 
 import torch
+
+BATCHES_PER_CORE = 16  # whose results are held at once
 
 
 def _cpu_has(*instructions: str) -> bool:
@@ -28,47 +33,25 @@ def fixed_linear(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Call
 
 
 def supports_int8() -> bool:
-    """Whether `Int8Linear` runs here: on x86 processors since 2013."""
-    return torch.backends.mkldnn.is_available() and _cpu_has("avx2")
+    """Whether the layers of `hf_crosslingual.int8` are known to run well here: on x86 processors since 2013."""
+    return _cpu_has("avx2")
 
 
-class Int8Linear(torch.nn.Module):
-    """A linear layer in 8-bit integers, for inference on a CPU.
-
-    Each row of the input has a scale of its own, so an answer does not depend on the rest of its batch.
-    """
-
-    _ROWS_MULTIPLE = 32  # oneDNN compiles a kernel for each new shape
-
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        weight, self._bias = linear.weight.detach(), linear.bias.detach().clone()
-        has_vnni = _cpu_has("avx512_vnni", "avx_vnni")
-        # Without VNNI, pairs of products are summed in 16 bits, where full-range weights would overflow.
-        self._scales = weight.abs().amax(1).clamp_min(1e-12) / (127 if has_vnni else 63)
-        self._zero_points = torch.zeros(len(weight), dtype=torch.int64)
-        integers = (weight / self._scales[:, None]).round().to(torch.int8)
-        self._packed = torch.ops.onednn.qlinear_prepack(integers, [256, weight.shape[1]])
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        rows = inputs.flatten(0, -2)
-        lowest, highest = rows.amin(1, keepdim=True), rows.amax(1, keepdim=True)
-        steps = torch.maximum(highest, -lowest).clamp_min(1e-12) / 127
-        integers = torch.empty(len(rows) + -len(rows) % self._ROWS_MULTIPLE, rows.shape[1], dtype=torch.uint8)
-        integers[: len(rows)] = torch.addcdiv(torch.tensor(128.5), rows, steps)  # the cast rounds down
-        weights = (self._packed, self._scales, self._zero_points)
-        products = torch.ops.onednn.qlinear_pointwise(
-            integers, 1.0, 128, *weights, None, 1.0, 0, torch.float32, "none", [], ""
-        )[: len(rows)]
-        return torch.addcmul(self._bias, products, steps, out=products).view(*inputs.shape[:-1], -1)
-
-    def _save_to_state_dict(self, *args: object, **kwargs: object) -> None:
-        raise ValueError("A model in int8 cannot be saved. Load it with the precision float32.")
+def has_vnni() -> bool:
+    """Whether the processor sums products of bytes in 32 bits."""
+    return _cpu_has("avx512_vnni", "avx_vnni")
 
 
-def to_int8(module: torch.nn.Module) -> None:
-    """Replace every linear layer below `module`."""
-    for parent in list(module.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, torch.nn.Linear):
-                setattr(parent, name, Int8Linear(child))
+def map_on_cores(function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterator[Any]:
+    """`map` without gradients, in which each of torch's threads takes whole batches, and so never waits for another."""
+    cores, batches, function = torch.get_num_threads(), iter(batches), torch.no_grad()(function)
+    while some := list(islice(batches, BATCHES_PER_CORE * cores)):
+        if min(cores, len(some)) == 1:
+            yield from map(function, some)
+            continue
+        try:
+            with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+                results = list(pool.map(function, some))
+        finally:
+            torch.set_num_threads(cores)
+        yield from results

@@ -17,7 +17,7 @@ from transformers.utils import logging as transformers_logging
 from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
-from hf_crosslingual.hardware import supports_bf16, supports_int8, to_int8
+from hf_crosslingual.hardware import map_on_cores, supports_bf16, supports_int8
 from hf_crosslingual.hub import explained_hub_errors
 from hf_crosslingual.mapped_embedding import MappedEmbedding
 from hf_crosslingual.options import option
@@ -49,6 +49,19 @@ def explained_load_errors(name: object) -> Iterator[None]:
         yield
     except (ValueError, RuntimeError, SafetensorError, StrictDataclassError) as error:
         raise InputError(f"{name}: the model cannot be loaded. {' '.join(str(error).split())}") from error
+
+
+@contextlib.contextmanager
+def without_progress_bars() -> Iterator[None]:
+    """Loading takes a moment, and transformers' bar would precede every answer."""
+    shows_bars = transformers_logging.is_progress_bar_enabled()
+    if shows_bars:
+        transformers_logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if shows_bars:
+            transformers_logging.enable_progress_bar()
 
 
 def shipped_model(name: str = "default") -> str:
@@ -98,17 +111,31 @@ def _embeddings_file(folder: Path, config: dict[str, Any]) -> str | None:
     return file if isinstance(file, str) and Path(file).is_file() else None
 
 
-def _shrink(network: Any, embeddings_file: str | None) -> None:
-    """Compute in int8, and let go of the input embeddings, of which only single rows are needed."""
+def shrink(model: Any, embeddings_file: str | None, start_token: int, end_token: int | None = None) -> None:
+    """Compute in int8 if this CPU can, and let go of the input embeddings, of which only single rows are needed.
+
+    The tokens are the ids that will open and close each text.
+    """
+    from hf_crosslingual.int8 import to_int8  # ONNX takes half a second to import
+
+    encoder = model.base_model
     if embeddings_file:
         mapped = MappedEmbedding(str(Path(embeddings_file).resolve()), "word_embeddings.weight")
-        if mapped.weight.dtype == network.dtype:
-            network.encoder.set_input_embeddings(mapped)
-    to_int8(network.encoder.encoder)
-    network.top_layer_as_loaded = None
-    if isinstance(network.encoder.get_input_embeddings(), MappedEmbedding):
-        for parameter in network.parameters():
+        if mapped.weight.dtype == torch.float32:
+            encoder.set_input_embeddings(mapped)
+    model.float()
+    if supports_int8():
+        to_int8(encoder, start_token, end_token)
+    if isinstance(encoder.get_input_embeddings(), MappedEmbedding):
+        for parameter in model.parameters():  # so that the file's pages are let go
             parameter.data = parameter.data.clone()
+
+
+def _check_int8(network: Any, device: str | None) -> None:
+    if not (hasattr(network, "term_states") and _runs_on_cpu(device) and supports_int8()):
+        raise InputError("int8 is for a cross-encoder on an x86 processor with AVX2. Use the precision float32.")
+    if (activation := network.encoder.config.hidden_act) != "gelu":
+        raise InputError(f"int8 is for an encoder with gelu, but this one has {activation}. Use the precision float32.")
 
 
 def load_pipeline(
@@ -139,27 +166,22 @@ def load_pipeline(
     if config.get("word_encoder"):
         fetch_encoder(config["word_encoder"], config.get("word_encoder_revision"))
 
-    shows_bars = transformers_logging.is_progress_bar_enabled()
-    if shows_bars:  # loading takes a moment, and the bar would precede every answer
-        transformers_logging.disable_progress_bar()
-    try:
-        with explained_load_errors(name):
-            network, report = AutoModel.from_pretrained(
-                folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True
-            )
-            tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False) if has_tokenizer else None
-    finally:
-        if shows_bars:
-            transformers_logging.enable_progress_bar()
+    with without_progress_bars(), explained_load_errors(name):
+        network, report = AutoModel.from_pretrained(
+            folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True
+        )
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False) if has_tokenizer else None
     if report["missing_keys"]:
         raise InputError(f"{name}: the weights lack {min(report['missing_keys'])}. Save or download the model again.")
 
     if precision == "fastest":
         precision = _fastest_precision(network, device)
     if precision == "int8":
-        if not (hasattr(network, "term_states") and _runs_on_cpu(device) and supports_int8()):
-            raise InputError("int8 is for a cross-encoder on an x86 processor with AVX2. Use the precision float32.")
-        _shrink(network, _embeddings_file(folder, config))
+        _check_int8(network, device)
+        with explained_load_errors(name):
+            tokenizer = network.default_tokenizer() if tokenizer is None else tokenizer
+        shrink(network, _embeddings_file(folder, config), tokenizer.cls_token_id)
+        network.top_layer_as_loaded, network.map_batches = None, map_on_cores
     elif precision == "bfloat16" or (precision == "auto" and supports_bf16()):
         if hasattr(network, "word_vectors"):
             network.word_vectors.encoder_dtype = torch.bfloat16

@@ -12,7 +12,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 import torch
@@ -73,6 +73,12 @@ def _terms_of(batch: Mapping[str, torch.Tensor]) -> Iterator[tuple[tuple[int, ..
     for ids, sides in zip(batch["input_ids"].tolist(), batch["term_ids"].tolist(), strict=True):
         middle = sides.count(1)
         yield tuple(ids[:middle]), tuple(ids[middle : middle + sides.count(2)])
+
+
+def _batches_of_one_length(terms: Iterable[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
+    for length, group in groupby(sorted(sorted(set(terms)), key=len), len):
+        while batch := list(islice(group, max(1, TOKENS_PER_TERM_BATCH // length))):
+            yield batch
 
 
 def _unpack(input_ids: Any, attention_mask: Any, token_type_ids: Any) -> list[TokenPair]:
@@ -158,6 +164,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
     is_symmetric = True
     companion_names = (*RelationPreTrainedModel.companion_names, AUDIT_NETWORKS)
     top_layer_as_loaded: str | None = None  # its fingerprint, where training may still change it
+    map_batches: Any = map  # in int8, the package's `map_on_cores`
     _supports_sdpa = True
     _no_split_modules = ["CrossEncoderForRelationClassification"]  # `device_map` keeps it on one device
 
@@ -380,10 +387,12 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
 
     def term_states(self, terms: Iterable[tuple[int, ...]]) -> Iterator[tuple[tuple[int, ...], torch.Tensor]]:
         """Each distinct term's token ids, with its `separate_states`. Terms go by length, so nothing is padded."""
-        for length, group in groupby(sorted(sorted(set(terms)), key=len), len):
-            while batch := list(islice(group, max(1, TOKENS_PER_TERM_BATCH // length))):
-                input_ids = torch.tensor(batch, device=self.head.output.weight.device)
-                yield from zip(batch, self.separate_states(input_ids, torch.ones_like(input_ids)), strict=True)
+
+        def read(batch: list[tuple[int, ...]]) -> Iterator[tuple[tuple[int, ...], torch.Tensor]]:
+            input_ids = torch.tensor(batch, device=self.head.output.weight.device)
+            return zip(batch, self.separate_states(input_ids, torch.ones_like(input_ids)), strict=True)
+
+        return chain.from_iterable(self.map_batches(read, _batches_of_one_length(terms)))
 
     @torch.no_grad()
     def embed(self, texts: Sequence[str], tokenizer: Any, kept: dict | None = None) -> torch.Tensor:
@@ -414,10 +423,14 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         states.update(
             self.term_states([term for rows in pairs for pair in rows for term in pair if term not in states])
         )
-        for batch, rows in zip(batches, pairs, strict=True):
-            hidden = pad_sequence([torch.cat([states[x], states[y]]) for x, y in rows], batch_first=True)
-            output = self(separate_states=hidden, term_ids=batch["term_ids"], output_details=self.config.has_details)
-            yield torch.cat(output.to_tuple(), dim=1).float()
+
+        def logits(index: int) -> torch.Tensor:
+            hidden = pad_sequence([torch.cat([states[x], states[y]]) for x, y in pairs[index]], batch_first=True)
+            term_ids = batches[index]["term_ids"]
+            output = self(separate_states=hidden, term_ids=term_ids, output_details=self.config.has_details)
+            return torch.cat(output.to_tuple(), dim=1).float()
+
+        return self.map_batches(logits, range(len(batches)))
 
     def pair_features(
         self, hidden: torch.Tensor, term_ids: torch.Tensor, pair_ids: torch.Tensor | None = None

@@ -2,9 +2,7 @@ import json
 import random
 
 import pytest
-import torch
 
-from hf_crosslingual.hardware import Int8Linear, supports_int8
 from hf_lexrel import load_pipeline, load_recipe
 from hf_lexrel.cli import main
 from hf_lexrel.training.cross_encoder.own_pairs import with_a_budget
@@ -70,15 +68,6 @@ def test_pairs_that_can_teach_nothing_are_refused(go_on, rows, message):
     status, _, err = go_on(rows)
     assert status == 2
     assert message in err
-
-
-@pytest.mark.skipif(not supports_int8(), reason="needs AVX2")
-def test_int8_is_near_float32_and_a_row_does_not_depend_on_its_batch():
-    torch.manual_seed(0)
-    linear, rows = torch.nn.Linear(256, 64), torch.randn(5, 7, 256) * torch.logspace(-2, 2, 7)[:, None]
-    fast, exact = Int8Linear(linear), linear(rows).detach()
-    assert ((fast(rows) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.03
-    assert torch.equal(fast(rows[2:3, :3]), fast(rows)[2:3, :3])
 
 
 def test_setting_the_epochs_keeps_a_batch_size_that_suits_the_pairs(tmp_path):
