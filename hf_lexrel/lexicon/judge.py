@@ -145,8 +145,9 @@ class Judge:
         logits = (one + other[SWAPPED]) / 2
         if case.network_decides and probabilities[logits.argmax()] < max(probabilities):
             return list(probabilities)
-        odds = [math.exp(logit - logits.max()) for logit in logits]
-        return [value / math.fsum(odds) for value in odds]
+        odds = list(map(math.exp, (logits - logits.max()).tolist()))
+        total = math.fsum(odds)
+        return [value / total for value in odds]
 
     def right_sense(self, case: Case) -> float:
         """The chance that the contexts mean the senses that relate. Without a context it is 1."""
@@ -161,13 +162,13 @@ class Judge:
         """The link that bears out the answer or else what the terms mean, and then any strong link against it."""
         ranked = sorted(case.links.items(), key=lambda item: -item[1].strength)
         supporting = [self.links.sentence(*item) for item in ranked if KINDS[item[0]] == relation]
-        meanings = [self.links.meaning(reading.senses[0]) for reading in (case.x, case.y) if reading.senses]
+        meanings = (self.links.meaning(reading.senses[0]) for reading in (case.x, case.y) if reading.senses)
         against = [
             f"but {self.links.sentence(kind, link)}"
             for kind, link in ranked[:1]
             if KINDS[kind] not in (relation, "other") and link.strength > WORTH_A_MENTION
         ]
-        return (supporting[:1] or meanings) + against
+        return (supporting[:1] or list(meanings)) + against
 
 
 def judge_for(model: Any, tokenizer: Any, lexicon: Lexicon | None = None) -> Judge:

@@ -1,7 +1,7 @@
 """The links that WordNet has between the senses of two terms, and the sentences that report them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -63,6 +63,25 @@ def _credit(*senses: Sense) -> str:
     return f"({', '.join(['WordNet', *titles])})"
 
 
+def _kind(x: str, y: str, around_x: _Neighbours, around_y: _Neighbours) -> str:
+    """The link between two synsets, which is empty if they have none."""
+    if x == y:
+        return "same"
+    if y in around_x.above:
+        return "kind of" if around_x.above[y] <= NEAR else "distant kind of"
+    if x in around_y.above:
+        return "includes" if around_y.above[x] <= NEAR else "distantly includes"
+    if around_y.head in around_x.opposites or around_x.head in around_y.opposites:
+        return "opposite"
+    if not around_x.exclusive_parents.isdisjoint(around_y.exclusive_parents):
+        return "exclusive sister"
+    if not around_x.parents.isdisjoint(around_y.parents):
+        return "sister"
+    if y in around_x.parts or x in around_y.parts:
+        return "part"
+    return "akin" if y in around_x.akin or x in around_y.akin or around_x.head == around_y.head else ""
+
+
 class Links:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
@@ -81,31 +100,16 @@ class Links:
             frozenset(synset.similar + synset.derived),
         )
 
-    def _kinds(self, x: str, y: str) -> Iterator[str]:
-        around_x, around_y = self._around(x), self._around(y)
-        if x == y:
-            yield "same"
-        elif y in around_x.above:
-            yield "kind of" if around_x.above[y] <= NEAR else "distant kind of"
-        elif x in around_y.above:
-            yield "includes" if around_y.above[x] <= NEAR else "distantly includes"
-        elif around_y.head in around_x.opposites or around_x.head in around_y.opposites:
-            yield "opposite"
-        elif not around_x.exclusive_parents.isdisjoint(around_y.exclusive_parents):
-            yield "exclusive sister"
-        elif not around_x.parents.isdisjoint(around_y.parents):
-            yield "sister"
-        elif y in around_x.parts or x in around_y.parts:
-            yield "part"
-        elif y in around_x.akin or x in around_y.akin or around_x.head == around_y.head:
-            yield "akin"
-
     def between(self, xs: Sequence[Sense], ys: Sequence[Sense]) -> dict[str, Link]:
         """The strongest link of each kind. Exchanging the terms leaves each strength the same, to the last bit."""
         links: dict[str, Link] = {}
+        if not (xs and ys):
+            return links
+        around_ys = [(y, self._around(y.synset)) for y in ys]
         for x in xs:
-            for y in ys:
-                for kind in self._kinds(x.synset, y.synset):
+            around_x = self._around(x.synset)
+            for y, around_y in around_ys:
+                if kind := _kind(x.synset, y.synset, around_x, around_y):
                     strength = _strength(x, y)
                     if kind not in links or strength > links[kind].strength:
                         links[kind] = Link(strength, x, y)
@@ -118,7 +122,7 @@ class Links:
 
     def _cousins(self, xs: Sequence[Sense], ys: Sequence[Sense]) -> Link | None:
         """Such as dog and cat. They count as sisters, but only in usual senses: rare ones have too many."""
-        usual = (link for x in xs for y in ys if (link := Link(_strength(x, y), x, y)).strength >= USUAL)
+        usual = (Link(strength, x, y) for x in xs for y in ys if (strength := _strength(x, y)) >= USUAL)
         found = (link for link in usual if self._near_ancestors(link.x.synset, link.y.synset))
         return max(found, key=lambda link: link.strength, default=None)
 

@@ -78,12 +78,13 @@ class Lexicon(SynsetGraph):
                 by_language[entry.language].append(entry)
             for entries in by_language.values():
                 weight = likelihood * (1 if language else self._language_weight(entries))
-                senses += [s._replace(probability=s.probability * weight) for s in self._shares(entries, term)]
+                senses += self._shares(entries, term, weight)
         total = sum(sense.probability for sense in senses)
         merged: dict[str, Sense] = {}
         for sense in sorted(senses, key=lambda sense: -sense.probability):
-            first = merged.get(sense.synset, sense._replace(probability=0.0))
-            merged[sense.synset] = first._replace(probability=first.probability + sense.probability / total)
+            first = merged.get(sense.synset)
+            probability = (first.probability if first else 0.0) + sense.probability / total
+            merged[sense.synset] = Sense(sense.synset, probability, *(first or sense)[2:])
         return sorted(merged.values(), key=lambda sense: -sense.probability)
 
     def _lemmas(self, term: str, language: str | None) -> list[tuple[list[WordEntry], float]]:
@@ -129,8 +130,8 @@ class Lexicon(SynsetGraph):
         popularity = self.table.sizes[language] ** 0.5 * (3 if language == "en" else 1)
         return popularity * 10 ** (max(entries[0].zipf, UNLISTED_ZIPF) / 3)
 
-    def _shares(self, entries: list[WordEntry], term: str) -> list[Sense]:
-        """Share one word's uses among its senses. English has counts. Elsewhere, common and attested senses win."""
+    def _shares(self, entries: list[WordEntry], term: str, uses: float = 1.0) -> list[Sense]:
+        """Share one word's `uses` among its senses. English has counts. Elsewhere, common and attested senses win."""
         weights = []
         for rank, entry in enumerate(entries, start=1):
             if entry.language == "en":
@@ -141,7 +142,7 @@ class Lexicon(SynsetGraph):
         total = sum(weights)
         trusts = [1.0 if entry.language == "en" else trust_in(entry.sources) for entry in entries]
         return [
-            Sense(str(entry.synset), weight / total, trust, entry.word, entry.language, entry.listed_in)
+            Sense(str(entry.synset), weight / total * uses, trust, entry.word, entry.language, entry.listed_in)
             for entry, weight, trust in zip(entries, weights, trusts, strict=True)
         ]
 

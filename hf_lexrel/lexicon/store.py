@@ -6,7 +6,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,14 +58,29 @@ def write_table(path: Path, table: pa.Table, header: Mapping[str, Any], **encodi
     parquet.write_table(table, path, compression="zstd", compression_level=19, **options, **encoding)
 
 
+class _Texts:
+    """An array of strings, from which one is read without Arrow's overhead."""
+
+    def __init__(self, array: pa.StringArray) -> None:
+        _, offsets, content = array.buffers()
+        self._offsets = np.frombuffer(offsets, np.int32, len(array) + 1, 4 * array.offset).data
+        self._content = memoryview(content)
+
+    def __getitem__(self, row: int) -> str:
+        return str(self._content[self._offsets[row] : self._offsets[row + 1]], "utf-8")
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+
 class _Lists:
-    """A column of lists, from which one row is read without Arrow's overhead."""
+    """The same for a column of lists. `read` turns the array of all their items into something to index."""
 
-    def __init__(self, column: pa.ChunkedArray) -> None:
-        self._offsets, self._values = column.chunk(0).offsets.to_numpy(), column.chunk(0).values
+    def __init__(self, column: pa.ChunkedArray, read: Callable[[pa.Array], Any]) -> None:
+        self._offsets, self._values = column.chunk(0).offsets.to_numpy().data, read(column.chunk(0).values)
 
-    def __getitem__(self, row: int) -> list[Any]:
-        return [self._values[at].as_py() for at in range(self._offsets[row], self._offsets[row + 1])]
+    def __getitem__(self, row: int) -> Iterator[Any]:
+        return map(self._values.__getitem__, range(self._offsets[row], self._offsets[row + 1]))
 
 
 class SynsetTable(Mapping[str, Synset]):
@@ -74,8 +89,9 @@ class SynsetTable(Mapping[str, Synset]):
         self.ids: list[str] = table["id"].to_pylist()
         self._rows = {key: row for row, key in enumerate(self.ids)}
         self._zipf, self._lexfiles = (table["zipf"].to_numpy() / ZIPF_STEPS).tolist(), table["lexfile"].to_numpy()
-        self._glosses = table["gloss"].chunk(0)
-        self._lists = {name: _Lists(table[name]) for name in ("lemmas", "antonyms", *LINKS)}
+        self._glosses, self._lemmas = _Texts(table["gloss"].chunk(0)), _Lists(table["lemmas"], _Texts)
+        self._antonyms = _Lists(table["antonyms"], lambda values: values)
+        self._links = {name: _Lists(table[name], lambda values: values.to_numpy().data) for name in LINKS}
         self._opened: dict[str, Synset] = {}
 
     def row(self, key: str) -> int:
@@ -87,10 +103,11 @@ class SynsetTable(Mapping[str, Synset]):
 
     def __getitem__(self, key: str) -> Synset:
         if key not in self._opened:
-            row, lists = self._rows[key], self._lists
-            links: dict[str, Any] = {name: tuple(self.ids[at] for at in lists[name][row]) for name in LINKS}
-            links["antonyms"] = tuple((a["own"], self.ids[a["synset"]], a["other"]) for a in lists["antonyms"][row])
-            lemmas, gloss = tuple(lists["lemmas"][row]), self._glosses[row].as_py()
+            row, id_of = self._rows[key], self.ids.__getitem__
+            links: dict[str, Any] = {name: tuple(map(id_of, lists[row])) for name, lists in self._links.items()}
+            antonyms = (antonym.as_py() for antonym in self._antonyms[row])
+            links["antonyms"] = tuple((a["own"], id_of(a["synset"]), a["other"]) for a in antonyms)
+            lemmas, gloss = tuple(self._lemmas[row]), self._glosses[row]
             self._opened[key] = Synset(key, lemmas, int(self._lexfiles[row]), gloss=gloss, **links)
         return self._opened[key]
 
@@ -109,13 +126,13 @@ class WordTable:
         self.irregular: dict[str, list[str]] = header["irregular"]
         self.simplified = {ord(old): new for old, new in zip(*header["traditional_and_simplified"], strict=True)}
         self._synsets = synsets
-        self._keys, self._spellings = (table[name].chunk(0) for name in ("key", "spelling"))
+        self._keys, self._spellings = (_Texts(table[name].chunk(0)) for name in ("key", "spelling"))
         self._language, self._synset, self._sources, self._uses, self._zipf = (
             table[name].to_numpy() for name in ("language", "synset", "sources", "uses", "zipf")
         )
 
     def _entries(self, rows: np.ndarray) -> list[WordEntry]:
-        keys, spellings = self._keys.take(rows).to_pylist(), self._spellings.take(rows).to_pylist()
+        keys, spellings = (map(texts.__getitem__, rows.tolist()) for texts in (self._keys, self._spellings))
         columns = (self._language, self._synset, self._sources, self._uses, self._zipf)
         return [
             WordEntry(
@@ -137,9 +154,9 @@ class WordTable:
         return rows[self._language[rows] == self.languages.index(language)] if language in self.sizes else rows[:0]
 
     def under_key(self, key: str, language: str | None = None) -> list[WordEntry]:
-        start = bisect_left(self._keys, key, key=str)
-        end = bisect_right(self._keys, key, start, key=str)
-        return self._entries(self._in_language(np.arange(start, end), language))
+        start = bisect_left(self._keys, key)
+        end = bisect_right(self._keys, key, start)
+        return self._entries(self._in_language(np.arange(start, end), language)) if start < end else []
 
     @cached_property
     def _by_synset(self) -> tuple[np.ndarray, np.ndarray]:
