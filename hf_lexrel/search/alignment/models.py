@@ -12,7 +12,7 @@ from hf_lexrel.search.alignment.side import Embed
 from hf_lexrel.search.related import Search
 
 PAIRS_PER_WINDOW = 2048
-MOST_TERMS_KEPT = 25_000  # about 400 MB of the lower layers' states
+MOST_TOKENS_KEPT = 130_000  # 400 MB of the lower layers' states
 
 
 class SearchModels:
@@ -33,7 +33,7 @@ class SearchModels:
         kept = self._search.kept
         with tqdm(total=len(new), desc="Judging", unit=" pairs", delay=2, leave=False, disable=None) as progress:
             for start in range(0, len(new), PAIRS_PER_WINDOW):
-                if len(kept) > MOST_TERMS_KEPT:
+                if sum(map(len, kept)) > MOST_TOKENS_KEPT:
                     kept.clear()
                 window = new[start : start + PAIRS_PER_WINDOW]
                 judged = self._search.pipeline.judged([each._asdict() | self._languages for each in window], kept)
