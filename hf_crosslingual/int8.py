@@ -75,8 +75,8 @@ class _LayerGraph:
         """Linear layers that read the same rows, which are rounded once for all."""
         sample = self._samples[linears[0]]
         centre = torch.zeros(sample.shape[1]) if after_gelu else sample.mean(0)
-        sizes, weight_sizes = (sample - centre).abs().amax(0), sum(each.weight.square().sum(0) for each in linears)
-        scales = (sizes.clamp_min(1e-6) / torch.sqrt(weight_sizes + 1e-12)).sqrt()
+        weight_sizes = torch.cat([linear.weight for linear in linears]).norm(dim=0)
+        scales = ((sample - centre).abs().amax(0).clamp_min(1e-6) / weight_sizes.clamp_min(1e-6)).sqrt()
         # A channel that is quiet in the sample may be loud elsewhere. After GELU, most are.
         scales = scales.clamp_min(scales.quantile(0.5 if after_gelu else 0.1))
         if after_gelu:
