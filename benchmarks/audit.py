@@ -10,7 +10,6 @@ Both are timed from the start of the process. The audit writes its table and its
 import argparse
 import csv
 import json
-import lzma
 import os
 import random
 import statistics
@@ -20,6 +19,8 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+
+from hf_lexrel.supervision.word_lists import read_rows
 
 LANGUAGES, EDITS = 26, 10
 
@@ -35,11 +36,6 @@ def audit(file, folder, *options):
     return seconds("audit", file, "--output", folder / "a.tsv", "--report", folder / "a.html", *options, cache=folder)
 
 
-def read_table(path):
-    with lzma.open(path, "rt", encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
 def write_table(path, header, rows):
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *rows])
@@ -47,7 +43,7 @@ def write_table(path, header, rows):
 
 
 def interface_strings(data_dir, entries):
-    rows = [row for row in read_table(data_dir / "corrections/unchanged.tsv.xz") if row["project"] == "nautilus"]
+    rows = [row for row in read_rows(data_dir / "corrections/unchanged.tsv.xz") if row["project"] == "nautilus"]
     languages = dict(Counter(row["language"] for row in rows).most_common(LANGUAGES))
     drawn = random.Random(0).sample([row for row in rows if row["language"] in languages], entries)
     return [(row["source"], row["translation"], row["language"]) for row in drawn]
@@ -70,7 +66,7 @@ def languages(args, folder):
 
 def again(args, folder):
     names = ("osm-presets", "cldr-emoji-names", "eurovoc", "iconclass")
-    found = (row for name in names for row in read_table(args.data_dir / f"terms/{name}.tsv.xz"))
+    found = (row for name in names for row in read_rows(args.data_dir / f"terms/{name}.tsv.xz"))
     pairs = {row["english"]: row["translation"] for row in found if row["language"] == "de"}
     rows = list(pairs.items())[: args.entries or 5_000]
     first = audit(write_table(folder / "list.csv", ["en", "de"], rows), folder)

@@ -106,17 +106,17 @@ def audit_glossary(
     gate, review = Gate(fail_on), Decisions(decisions)
     project = read_project(path, options, languages, source, left_out=(glossary, decisions, output))
     changed = None if since is None else changed_entries(project.glossaries, since, options)
-    project = replace(project, glossaries=review.applied_to_all(project.glossaries, project.is_one_file))
+    project = replace(project, glossaries=review.applied_to(project.glossaries, project.is_one_file))
     check_distinct(output, report, labelled_pairs)
     guard = partial(check_output, inputs=(*project.inputs, glossary, decisions, model), overwrite=overwrite)
     guard(report, is_report)
     guard(labelled_pairs, partial(is_labelled_pairs, decisions=review))
     if output:
         _check_output(output, project, guard, is_partial=since is not None)
-    overviews = make_overviews(project.glossaries, Termbase(glossary) if glossary else None, changed)
+    page, termbase = ReviewPage(project, review, report_size), Termbase(glossary) if glossary else None
+    overviews = make_overviews(project.glossaries, termbase, changed, page.name_entry if report else None)
 
     summary, unjudged, kept = Summary(), UnjudgedInProject(project, overviews, gate), list[Finding]()
-    page = ReviewPage(project, overviews, review, report_size)
     receivers: list[Writer] = [summary.add, unjudged.add, gate.add]
     receivers += [page.add] * bool(report) + [kept.append] * keep_findings + ([on_finding] if on_finding else [])
     with ExitStack() as files:
@@ -158,7 +158,7 @@ def audit_glossary(
                 receive(finding)
         if page_file:
             notices += [f"Not audited: {sentence}" for sentence in project.unread]
-            page_file.write_text(page.as_html(summary, threshold, notices), encoding="utf-8")
+            page_file.write_text(page.as_html(overviews, summary, threshold, notices), encoding="utf-8")
     return AuditResult(unjudged.messages(), summary, gate, kept if keep_findings else None)
 
 

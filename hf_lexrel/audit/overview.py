@@ -7,7 +7,7 @@ its words.
 import logging
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tqdm import tqdm
@@ -34,6 +34,7 @@ _LINES_OF_A_FILE = 2**32
 SectionKey = tuple[str, str, int]
 _Lines = list[tuple[TermPair, int]]  # pairs, each with its line
 _Pairs = dict[SectionKey, _Lines]
+_OnEntry = Callable[[GlossaryEntry], object] | None
 
 
 def section_key(entry: GlossaryEntry) -> SectionKey:
@@ -120,7 +121,7 @@ def _sections(
         yield key, section, [(pair, line) for pair, line in own if pair.x not in keys[key]]
 
 
-def _read(overview: Overview, first_line: int) -> Iterator[tuple[Section, _Lines]]:
+def _read(overview: Overview, first_line: int, on_entry: _OnEntry) -> Iterator[tuple[Section, _Lines]]:
     """Fill in the overview. Lines count from `first_line`, so that no two files seem to share one."""
     glossary = overview.glossary
     sizes: Counter[SectionKey] = Counter()
@@ -128,6 +129,8 @@ def _read(overview: Overview, first_line: int) -> Iterator[tuple[Section, _Lines
     audited: set[SectionKey] = set()
     gaps = first_gap = 0
     for entry in tqdm(glossary, desc="Reading", unit=" entries", delay=1):
+        if on_entry:
+            on_entry(entry)
         key = section_key(entry)
         sizes[key] += 1
         overview.header += [""] * (len(entry.cells) - len(overview.header))
@@ -181,12 +184,13 @@ def make_overviews(
     glossaries: Sequence[Glossary],
     termbase: Termbase | None = None,
     changed: Mapping[str, frozenset[str]] | None = None,
+    on_entry: _OnEntry = None,
 ) -> list[Overview]:
-    """`changed` holds the keys of the entries to audit, by the name of their file."""
+    """`changed` holds the keys of the entries to audit, by the name of their file. `on_entry` is given all."""
     overviews = [Overview(one, list(one.header), changed=changed[one.name] if changed else None) for one in glossaries]
     groups: dict[object, tuple[list[Section], _Lines]] = {}
     for number, overview in enumerate(overviews):
-        for section, lines in _read(overview, number * _LINES_OF_A_FILE):
+        for section, lines in _read(overview, number * _LINES_OF_A_FILE, on_entry):
             is_shared = overview.glossary.holds_messages and all(section.languages)
             sections, all_lines = groups.setdefault(section.languages if is_shared else section, ([], []))
             sections.append(section)

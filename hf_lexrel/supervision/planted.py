@@ -16,8 +16,7 @@ _COMMON_WORD = 2000  # terms. Such a word makes no two of them alike.
 class PlantedEntry(NamedTuple):
     x: str
     y: str
-    kind: str  # "intact", or how `source` relates to x
-    source: str  # the English word that y translates
+    kind: str  # "intact", or how the term that y translates relates to x
     original: str  # the translation that the list had
 
 
@@ -100,10 +99,10 @@ def with_errors(
 ) -> list[PlantedEntry]:
     """The entries to spoil are drawn first, so the English term tells nothing of whether an entry is wrong."""
     misses = NearMisses(source, wordnet, rng)
-    result = [PlantedEntry(x, y, "intact", x, y) for x, y in entries]
+    result = [PlantedEntry(x, y, "intact", y) for x, y in entries]
     for at in rng.sample(range(len(entries)), round(share * len(entries))):
         x, y = entries[at]
         kind, other = ("same list", rng.choice(entries)[0]) if rng.random() < SHARE_FROM_THE_LIST else misses.draw(x)
         if misses.differ(x, other):
-            result[at] = PlantedEntry(x, source[other][0], kind, other, y)
+            result[at] = PlantedEntry(x, source[other][0], kind, y)
     return result

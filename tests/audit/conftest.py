@@ -95,7 +95,7 @@ def write_back():
     """Apply decisions and write the output, with no model: nothing is flagged. Returns the decided entries."""
 
     def run(path, decisions, output, options=None):
-        glossary = Decisions(decisions).applied_to(read_glossary(path, options))
+        glossary = Decisions(decisions).applied_to([read_glossary(path, options)], follow_copies=True)[0]
         entries = list(glossary)
         with open_output(output, Overview(glossary, list(glossary.header))) as write:
             for entry in entries:

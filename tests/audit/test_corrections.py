@@ -45,7 +45,7 @@ def decisions_of(name):
 
 
 def translations(path, decisions, options=None):
-    return [entry.raw_y for entry in Decisions(decisions).applied_to(read_glossary(path, options))]
+    return [entry.raw_y for entry in Decisions(decisions).applied_to([read_glossary(path, options)], True)[0]]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_decisions_that_a_spreadsheet_saved_still_apply_unless_it_changed_a_corr
     first, second = read_glossary(path)
     text = write_decisions((first, "corrected", "Agent"), (second, "accepted", "")).read_text("utf-8-sig")
     text = text.replace('"', "").replace(",", ";").replace(";007;", ";7;").replace("true;0815", "TRUE;815")
-    entries = Decisions(save("d.csv", text, "utf-16")).applied_to(read_glossary(path))
+    entries = Decisions(save("d.csv", text, "utf-16")).applied_to([read_glossary(path)], follow_copies=True)[0]
     assert [(entry.y, entry.decision) for entry in entries] == [("Agent", "corrected"), ("0815", "accepted")]
     with pytest.raises(InputError, match="line 2: its x and y are not those of its entry"):
         translations(path, save("d.csv", text.replace("Agentur", "Agent?r")))
@@ -315,7 +315,7 @@ def test_native_codes_of_tmx_stay_out_of_the_raw_text_and_reach_the_output(save)
     variants = unit.format("en", 1, 1033, "Open", 1) + unit.format("de", 7, 1031, "Zu", 7)
     path = save("a.tmx", f'<tmx><header srclang="en"/><body><tu>{variants}</tu></body></tmx>')
     decisions = save("d.csv", "x,y,decision,correction\n\\lang1033 Open],\\lang1031 Zu],corrected,\\lang1031 Auf]\n")
-    (entry,) = Decisions(decisions).applied_to(read_glossary(path))
+    (entry,) = Decisions(decisions).applied_to([read_glossary(path)], follow_copies=True)[0]
     assert (entry.raw_x, entry.raw_y, entry.cells[2]) == (
         "<bpt:1/> Open<ept:1/>",
         "<bpt:1/> Auf<ept:1/>",
@@ -332,7 +332,9 @@ def test_a_long_text_keeps_its_spacing_around_every_change():
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_stored_decisions_still_apply(version):
-    entries = Decisions(STORED / f"version-{version}.csv").applied_to(read_glossary(STORED / "pl.po"))
+    entries = Decisions(STORED / f"version-{version}.csv").applied_to(
+        [read_glossary(STORED / "pl.po")], follow_copies=True
+    )[0]
     forms = [("%d pliki", "corrected"), ("%d plików", "corrected")] if version == 2 else [("", "")] * 2
     assert [(entry.raw_y, entry.decision) for entry in entries] == [
         ("Otwórz", "corrected"),
@@ -359,7 +361,7 @@ def test_a_table_says_what_it_leaves_unread(tmp_path, save):
 
 def test_earlier_outputs_are_known_and_the_users_own_files_are_not(audit, tmp_path, save):
     decisions, text = decisions_of("fuzzy"), (CASES / "fuzzy.po").read_text("utf-8")
-    glossary = Decisions(decisions).applied_to(read_glossary(save("de.po", text)))
+    glossary = Decisions(decisions).applied_to([read_glossary(save("de.po", text))], follow_copies=True)[0]
     for name in ("out.po", "out.csv", "out.xlsx", "out.jsonl"):
         options = "--decisions", decisions, "--labelled-pairs", tmp_path / "pairs.tsv"
         audit(None, *options, "--output", tmp_path / name, name="de.po")

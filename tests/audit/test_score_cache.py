@@ -46,7 +46,11 @@ def test_only_an_edited_pair_is_scored_again(audit, asked):
     assert asked == ["mesa"]
 
 
-def test_a_copy_of_the_model_shares_the_scores_until_a_file_or_the_precision_differs(audit, asked, tmp_path):
+@pytest.mark.parametrize("large_file", [1000, cache.LARGE_FILE])
+def test_a_copy_of_the_model_shares_the_scores_until_a_file_or_the_precision_differs(
+    audit, asked, tmp_path, monkeypatch, large_file
+):
+    monkeypatch.setattr(cache, "LARGE_FILE", large_file)
     audit()
     copy = shutil.copytree(TINY_MODEL, tmp_path / "copy")
     audit(model=copy)

@@ -37,6 +37,7 @@ class Terminology:
         x_language, self._y_language = map(base_language, languages)
         self._finder = TermFinder((own[0].source for own in self._links.values()), x_language)
         self._sources = functools.lru_cache(maxsize=4096)(self._find_sources)
+        self._approved_uses = functools.lru_cache(maxsize=64)(self._find_approved_uses)
 
     def __bool__(self) -> bool:
         return bool(self._links)
@@ -55,7 +56,7 @@ class Terminology:
         """Those that bear on the translation of this source."""
         return list(dict.fromkeys([*(link for link, _ in self._sources(x)), *self._links.get("", ())]))
 
-    def _approved_uses(self, pair: TermPair) -> list[_Use]:
+    def _find_approved_uses(self, pair: TermPair) -> list[_Use]:
         return [
             _Use(link, in_x, in_y)
             for link, in_x in self._sources(pair.x)

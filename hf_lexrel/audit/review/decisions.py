@@ -38,12 +38,11 @@ class Decisions:
         self._refused: dict[_Key, str] = {}
         self._unused = self.all
 
-    def applied_to(self, glossary: Glossary) -> Glossary:
-        """The glossary with the corrections made, and each settled entry marked."""
-        return self.applied_to_all([glossary], follow_copies=True)[0]
+    def applied_to(self, glossaries: list[Glossary], follow_copies: bool = False) -> list[Glossary]:
+        """The glossaries with the corrections made, and each settled entry marked.
 
-    def applied_to_all(self, glossaries: list[Glossary], follow_copies: bool = False) -> list[Glossary]:
-        """With `follow_copies`, decisions that are all on one other file apply too."""
+        With `follow_copies`, decisions that are all on one other file apply too.
+        """
         if not self.path:
             return glossaries
         by_file: dict[str, list[Decision]] = {}

@@ -16,7 +16,7 @@ from hf_lexrel.audit.review.decisions import Decisions
 from hf_lexrel.audit.review.decisions_file import DECISION_COLUMNS, decision_subject, entry_texts
 from hf_lexrel.audit.review.report_page.browser_store import SAMPLE_SIZE, StoreNames, path_digest
 from hf_lexrel.audit.summary import Summary
-from hf_lexrel.termbases.entries import ACCEPTED, CORRECTED, REJECTED
+from hf_lexrel.termbases.entries import ACCEPTED, CORRECTED, REJECTED, GlossaryEntry
 from hf_lexrel.termbases.identities import short_digest
 from hf_lexrel.termbases.statuses import EXEMPT
 
@@ -45,12 +45,19 @@ class ReviewPage:
     Those kinds are kept apart, since they would crowd out the rest or never be seen.
     """
 
-    def __init__(self, project: Project, overviews: list[Overview], decisions: Decisions, size: int) -> None:
+    def __init__(self, project: Project, decisions: Decisions, size: int) -> None:
         self.project, self.decisions, self.size = project, decisions, size
-        self._overviews = {overview.glossary.name: overview for overview in overviews}
+        self._decided = decisions.for_page()
+        self._when_decided = {(line["file"], line["key"]): line["y"] for line in self._decided}
+        self._names = {one.name: StoreNames("" if project.is_one_file else one.name) for one in project.glossaries}
         self._judged = 0
         self._worst: list[tuple[bool, float, int, Finding]] = []
         self._set_apart: dict[str, list[Finding]] = {}
+
+    def name_entry(self, entry: GlossaryEntry) -> None:
+        """For every entry, audited or not. A file whose corrections have been made is the same file to the browser."""
+        file, key = entry.identity.file, entry.identity.key
+        self._names[file].add(entry.identity, self._when_decided.get((file, key), entry_texts(entry)[1]))
 
     def add(self, finding: Finding) -> None:
         verdict = _UNTRANSLATED if finding.is_untranslated else finding.verdict
@@ -62,7 +69,7 @@ class ReviewPage:
             keep = heapq.heappush if len(self._worst) < self.size else heapq.heappushpop
             keep(self._worst, (finding.flagged, finding.suspicion, -self._judged, finding))
 
-    def as_html(self, summary: Summary, threshold: float, notices: list[str]) -> str:
+    def as_html(self, overviews: list[Overview], summary: Summary, threshold: float, notices: list[str]) -> str:
         environment = Environment(
             loader=PackageLoader("hf_lexrel.audit.review", "report_page"),
             autoescape=True,
@@ -72,7 +79,8 @@ class ReviewPage:
         )
         environment.filters.update(number="{:,}".format, isolated=_isolated)
         environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-        sections = audited_sections(self._overviews.values())
+        sections = audited_sections(overviews)
+        headers = {overview.glossary.name: overview.header for overview in overviews}
         last = [finding for verdict in _NEED_NO_REVIEW for finding in self._set_apart.get(verdict, ())]
         worst = [finding for *_, finding in sorted(self._worst, reverse=True)]
         listed = [*self._set_apart.get(INCOMPLETE, ()), *worst, *last]
@@ -87,17 +95,17 @@ class ReviewPage:
             summary=summary,
             judged=self._judged,
             sections=sections,
-            rows=list(map(self._row, listed)),
+            rows=[self._row(finding, headers[finding.entry.identity.file]) for finding in listed],
             ranked=len(self._worst),
             left_off=left_off,
             flagged_left_off=summary.flagged.total() - sum(finding.flagged for finding in listed),
             meanings=VERDICTS,
             option=option,
-            data=self._script_data(listed, left_off),
+            data=self._script_data(overviews, listed, left_off),
         )
 
-    def _row(self, finding: Finding) -> dict[str, Any]:
-        entry, header = finding.entry, self._overviews[finding.entry.identity.file].header
+    def _row(self, finding: Finding, header: list[str]) -> dict[str, Any]:
+        entry = finding.entry
         cells = [
             (header[at], cell if len(cell) <= _MAX_CELL_CHARS else cell[:_MAX_CELL_CHARS] + "…")
             for at, cell in enumerate(entry.cells)
@@ -106,22 +114,11 @@ class ReviewPage:
         cells = cells if self.project.is_one_file else [("file", entry.identity.file), *cells]
         return {"finding": finding, "x": entry.raw_x, "y": entry.raw_y_in_file, "columns": cells}
 
-    def _store_names(self, lines: list[dict[str, str]]) -> dict[str, StoreNames]:
-        """For each file. A file whose corrections have been made is still the same file to the browser."""
-        when_decided = {(line["file"], line["key"]): line["y"] for line in lines}
-        found = {}
-        for glossary in self.project.glossaries:
-            found[glossary.name] = names = StoreNames("" if self.project.is_one_file else glossary.name)
-            for entry in glossary:
-                names.add(entry.identity, when_decided.get((glossary.name, entry.identity.key), entry_texts(entry)[1]))
-        return found
-
-    def _script_data(self, listed: list[Finding], left_off: int) -> dict[str, Any]:
-        lines = self.decisions.for_page()
-        names = self._store_names(lines)
+    def _script_data(self, overviews: list[Overview], listed: list[Finding], left_off: int) -> dict[str, Any]:
+        lines, names = self._decided, self._names
         # A folder keeps its review whichever of its files are audited.
         sample = next(iter(names.values())).sample() if self.project.is_one_file else [0]
-        is_whole = self.project.is_one_file and all(one.changed is None for one in self._overviews.values())
+        is_whole = self.project.is_one_file and all(one.changed is None for one in overviews)
         return {
             "name": Path(self.project.path).name,
             "pathDigest": path_digest(self.project.path),

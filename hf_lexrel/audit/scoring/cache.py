@@ -22,11 +22,13 @@ from hf_lexrel.audit.scoring.relations import Classifier, PairPrediction, PairPr
 logger = logging.getLogger(__name__)
 
 MOST_PAIRS = 200_000  # about 0.8 GB. Those that have gone unused the longest make room.
+LARGE_FILE = 20_000_000  # bytes
 _PACKAGE = Path(__file__).parents[2]
-_LIBRARIES = ("hf-crosslingual", "torch", "transformers", "tokenizers", "simplemma")
+_LIBRARIES = ("hf-crosslingual", "torch", "transformers", "tokenizers", "simplemma", "onnxruntime", "wordfreq")
 _TABLES = """
     CREATE TABLE IF NOT EXISTS answers (key BLOB PRIMARY KEY, answer BLOB);
     CREATE TABLE IF NOT EXISTS uses (key BLOB PRIMARY KEY, time REAL) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS files (stamp TEXT PRIMARY KEY, digest BLOB);
 """
 
 
@@ -53,9 +55,26 @@ def fingerprint(pipeline: Any) -> str:
     settings = [layers, types, model.device.type, pipeline.use_lexicon, *map(version, _LIBRARIES)]
     hashed = hashlib.sha256(json.dumps(settings).encode())
     for file in files:
-        with file.open("rb") as stream:
-            hashed.update(hashlib.file_digest(stream, "sha256").digest())
+        hashed.update(_remembered_digest(file) if file.stat().st_size > LARGE_FILE else _digest(file))
     return hashed.hexdigest()
+
+
+def _digest(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
+
+
+def _remembered_digest(file: Path) -> bytes:
+    """A whole model takes seconds to read, so it is read again only once it has been touched."""
+    status = file.stat()
+    stamp = json.dumps([str(file.resolve()), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns])
+    with _connect() as database, database:
+        database.executescript(_TABLES)
+        if row := database.execute("SELECT digest FROM files WHERE stamp = ?", [stamp]).fetchone():
+            return row[0]
+        digest = _digest(file)
+        database.execute("REPLACE INTO files VALUES (?, ?)", [stamp, digest])
+        return digest
 
 
 def _array(content: bytes, dtype: str, shape: tuple[int, ...]) -> np.ndarray:
@@ -114,7 +133,9 @@ class CachedPredictor(PairPredictor):
 
     def __init__(self, pipeline: Classifier, holds_messages: bool) -> None:
         super().__init__(pipeline, holds_messages)
-        self._fingerprint = fingerprint(pipeline)
+        self._is_usable = True
+        self._fingerprint = self._attempt(fingerprint, pipeline)
+        self._is_usable = bool(self._fingerprint)
 
     def _ask(self, pairs: Sequence[TermPair]) -> Iterator[PairPrediction]:
         keys = {pair: hashlib.sha256(json.dumps([self._fingerprint, pair]).encode()).digest()[:16] for pair in pairs}
@@ -127,9 +148,9 @@ class CachedPredictor(PairPredictor):
     def _attempt(self, work: Callable[..., Any], *arguments: object) -> Any:
         """A cache that is damaged, read-only or on a full disk is no reason to stop an audit."""
         try:
-            return work(*arguments) if self._fingerprint else None
+            return work(*arguments) if self._is_usable else None
         except (OSError, EOFError, TypeError, ValueError, sqlite3.Error, pickle.UnpicklingError) as error:
             folder = Path(constants.HF_ASSETS_CACHE, "hf-crosslingual", "audit")
             logger.warning("Scores are not cached: %s. If %s is damaged, delete it.", error, folder)
-            self._fingerprint = ""
+            self._is_usable = False
             return None

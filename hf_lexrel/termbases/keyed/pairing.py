@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from hf_crosslingual.languages import base_language, tags_match
@@ -87,17 +88,20 @@ class Sources:
     stems: frozenset[str] = frozenset()  # the keys of plural messages, in JSON and YAML
     is_overridden: bool = False  # the catalogue need only hold what differs from another
 
+    @cached_property
+    def _by_key(self) -> _Messages:
+        return _messages(with_plurals(self.strings, self.stems))
+
     def strings_of(self, file: KeyedFile) -> list[KeyedString]:
         return with_plurals(file.strings, self.stems)
 
     def unpaired(self, file: KeyedFile) -> list[KeyedString]:
         """The strings whose keys have no source."""
-        sources = _messages(with_plurals(self.strings, self.stems))
-        return [string for string in self.strings_of(file) if string.raw and joined(string.key) not in sources]
+        return [string for string in self.strings_of(file) if string.raw and joined(string.key) not in self._by_key]
 
     def pairs(self, file: KeyedFile) -> list[Pair]:
         """In the order of the file, and then what it lacks."""
-        sources, strings = _messages(with_plurals(self.strings, self.stems)), self.strings_of(file)
+        sources, strings = self._by_key, self.strings_of(file)
         pairs: list[Pair] = []
         for label, language in self.target_languages.items():
             targets = _messages(string for string in strings if string.language == label)
