@@ -2,9 +2,12 @@
 
     python benchmarks/measurements/real_errors.py --data-dir DATA [--split development] [--size 20] [--catalogue 50]
 
-Each project's errors in one language are put back among its unchanged entries, and that file is audited. False alarms
-are counted on unchanged entries whose source is in read.tsv too, since only those sources are kept from training.
-The errors are model-labelled, and the unchanged entries only presumed right. Prints Markdown.
+Each project's errors in one language are put back among its unchanged entries, and that file is audited. Errors of
+meaning and omissions make the score. Wrong senses, which only a context shows, are counted apart.
+
+False alarms are counted twice. The entries `drawn` at random have sources that the audit's networks were not trained
+on, though the relation model may have been. The `unseen` ones have a source of read.tsv, which no training saw, and
+which some translator found hard. The errors are model-labelled, and the unchanged entries only presumed right.
 
 A judge reads the entries that are scored. Name one with --judge, or have its prompts answered elsewhere: `--record
 FOLDER` writes instructions.txt and files named NNN.prompt.txt, with no label in them. Save each reply beside its prompt
@@ -17,7 +20,6 @@ import hashlib
 import json
 import logging
 import random
-import re
 import shelve
 import sys
 import tempfile
@@ -35,6 +37,7 @@ from hf_crosslingual.cli import positive, run_guarded
 from hf_crosslingual.errors import InputError
 from hf_lexrel import audit_glossary
 from hf_lexrel.audit import THRESHOLD
+from hf_lexrel.audit.checks.wording import bare
 from hf_lexrel.audit.second_reader.cache import OpinionCache
 from hf_lexrel.audit.second_reader.cases import Case
 from hf_lexrel.audit.second_reader.chat import Chat
@@ -43,12 +46,11 @@ from hf_lexrel.audit.second_reader.prompt import INSTRUCTIONS, messages_for, rea
 from hf_lexrel.audit.second_reader.reader import SecondReader, batches, unique
 from hf_lexrel.commands.model_options import add_model_arguments, model_arguments
 from hf_lexrel.loading import as_pipeline
-from hf_lexrel.supervision.word_lists import read_rows
+from hf_lexrel.supervision.real_lists import source_key, split_of
+from hf_lexrel.supervision.word_lists import TERM_PROJECTS, read_rows
 from hf_lexrel.supervision.word_pool import data_file
 
-TERM_PROJECTS = ("osm-presets", "cldr-emoji", "mozilla-terms")
-ERRORS = ("meaning", "omission", "wrong_sense")
-UNCHANGED, UNSCORED = "unchanged", "unscored"
+ERRORS, WRONG_SENSE, UNCHANGED = ("meaning", "omission"), "wrong_sense", "unchanged"
 SEED = 0
 
 
@@ -59,11 +61,8 @@ class Row(NamedTuple):
     source: str
     translation: str
     label: str
-
-
-def source_key(source):
-    """`_Log out…` and `logout` are one source."""
-    return re.sub(r"[\W_]", "", source.lower())
+    drawn: bool = False
+    unseen: bool = False
 
 
 def is_in(split, source):
@@ -83,24 +82,34 @@ def catalogues(args):
     errors = [
         Row(*(row[name] for name in ("project", "language", "context", "source", "before", "label")))
         for row in read
-        if row["label"] in ERRORS and is_in(args.split, row["source"])
+        if row["label"] in (*ERRORS, WRONG_SENSE) and is_in(args.split, row["source"])
     ]
     errors = list({row[:4]: row for row in errors}.values())  # a catalogue holds one translation of a message
     wrong, unchanged = defaultdict(list), defaultdict(dict)
     for row in rng.sample(errors, min(args.size or len(errors), len(errors))):
         wrong[row[:2]].append(row)
     for cells in rows_of("unchanged.tsv"):
-        row = Row(*(cells[name] for name in Row._fields[:5]), UNSCORED)
+        row = Row(*(cells[name] for name in Row._fields[:5]), UNCHANGED)
         unchanged[row[:2]][row[:4]] = row
+
+    def is_unseen(source):
+        return source_key(source) in kept_from_training and is_in(args.split, source)
+
+    def may_be_drawn(source):
+        is_held_out = split_of(bare(source)) in {"both": ("development", "test")}.get(args.split, [args.split])
+        return is_held_out and (source_key(source) not in kept_from_training or is_unseen(source))
 
     for (project, language), own in sorted(wrong.items()):
         rng, taken = random.Random(f"{SEED} {project} {language}"), {row[:4] for row in own}
         others = [row for key, row in unchanged[project, language].items() if key not in taken]
         rng.shuffle(others)
-        fit = [row for row in others if source_key(row.source) in kept_from_training and is_in(args.split, row.source)]
-        scored = fit[: args.unchanged * len(own)]
+        drawn, unseen = (
+            [row for row in others if fits(row.source)][: args.unchanged * len(own)]
+            for fits in (may_be_drawn, is_unseen)
+        )
+        scored = dict.fromkeys(drawn + unseen)
         rest = [row for row in others if row not in scored][: args.catalogue]
-        rows = [*own, *(row._replace(label=UNCHANGED) for row in scored), *rest]
+        rows = [*own, *(row._replace(drawn=row in drawn, unseen=row in unseen) for row in scored), *rest]
         yield rng.sample(rows, len(rows))
 
 
@@ -153,7 +162,7 @@ def replaying_reader(folder, cache_folder):
 
 def methods(table):
     """For each, what it flags and how it ranks. The cosine gets the threshold that gives the audit's false alarms."""
-    right = table[table.label == UNCHANGED]
+    right = table[table.drawn]
     found = {"The audit": (table.flagged, table.suspicion)}
     if "judge_flagged" in table:
         found["The audit with the judge"] = (table.judge_flagged, table.judge_suspicion)
@@ -162,29 +171,26 @@ def methods(table):
     return found | {"`pofilter`": (table.pofilter, table.pofilter)}
 
 
-def print_scores(kind, table, unscored):
-    wrong = table.label != UNCHANGED
-    print(f"{kind}: {wrong.sum()} errors among {(~wrong).sum():,} unchanged entries.\n")
-    if wrong.all():
+def print_scores(kind, table):
+    wrong = table.label.isin(ERRORS)
+    print(f"{kind}: {wrong.sum()} errors, {table.drawn.sum():,} entries drawn, {table.unseen.sum():,} unseen.\n")
+    if not (wrong.any() and table.drawn.any() and table.unseen.any()):
         return
-    print_table(
-        {
-            name: {
-                "Found": f"{flagged[wrong].mean():.1%}",
-                "False alarms": f"{flagged[~wrong].mean():.1%}",
-                "AUC": f"{roc_auc_score(wrong, rank):.3f}",
-            }
-            | {label: f"{own.sum()} of {len(own)}" for label, own in flagged[wrong].groupby(table.label[wrong])}
-            for name, (flagged, rank) in methods(table).items()
+
+    def against(right, flagged, rank):
+        return f"{flagged[right].mean():.1%}", f"{roc_auc_score(wrong[wrong | right], rank[wrong | right]):.3f}"
+
+    def scores(flagged, rank):
+        names = ("Found", "False alarms", "AUC", "Unseen: false alarms", "Unseen: AUC")
+        shares = [against(right, flagged, rank) for right in (table.drawn, table.unseen)]
+        by_label = flagged[table.label != UNCHANGED].groupby(table.label)
+        return dict(zip(names, [f"{flagged[wrong].mean():.1%}", *shares[0], *shares[1]], strict=True)) | {
+            label: f"{own.sum()} of {len(own)}" for label, own in by_label
         }
-    )
+
+    print_table({name: scores(*method) for name, method in methods(table).items()})
     if "judge_unjudged" in table:
         print(f"Left unjudged with the judge: {table.judge_unjudged.sum()}. They count as the audit alone has them.\n")
-    if len(unscored):
-        share = unscored.flagged.mean()
-        print(
-            f"Of the other {len(unscored):,} unchanged entries, which training may have seen, it flags {share:.1%}.\n"
-        )
 
 
 def as_table(rows, findings):
@@ -213,7 +219,7 @@ def measure(args, scratch):
     logging.disable(logging.NOTSET)
 
     everything = as_table(rows, findings)
-    table = everything[everything.label != UNSCORED].copy()
+    table = everything[(everything.label != UNCHANGED) | everything.drawn | everything.unseen].copy()
     cases = [Case(findings[at], passes=lambda suggestion: False) for at in table.index]  # suggestions are not scored
     if args.record:
         record(cases, args.record)
@@ -229,7 +235,7 @@ def measure(args, scratch):
     if args.table:
         table.to_csv(args.table, sep="\t", index=False)
     for kind, own in sorted(table.groupby("kind"), key=lambda group: group[0] != "Terms"):
-        print_scores(kind, own, everything[(everything.kind == kind) & (everything.label == UNSCORED)])
+        print_scores(kind, own)
 
 
 if __name__ == "__main__":
@@ -238,7 +244,7 @@ if __name__ == "__main__":
     add("--data-dir", type=Path, required=True)
     add("--split", choices=("test", "development", "both"), default="test", help="halves by English source")
     add("--size", type=positive, metavar="N", help="draw this many errors (default: all)")
-    add("--unchanged", type=positive, default=7, metavar="N", help="scored for each error, at most (%(default)s)")
+    add("--unchanged", type=positive, default=7, metavar="N", help="of each kind, for each error (%(default)s)")
     add("--catalogue", type=int, metavar="N", help="further entries in each file (default: all, up to about 350)")
     add("--cache", type=Path, help="a file in which to keep LaBSE's vectors between runs")
     add("--table", type=Path, help="write every scored entry with its label and its scores")

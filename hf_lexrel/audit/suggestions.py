@@ -7,6 +7,7 @@ from typing import Any
 
 import langcodes
 
+from hf_lexrel.audit.checks.as_spelt import as_spelt
 from hf_lexrel.audit.checks.formats import FORMAT_KINDS, faults_of_correction
 from hf_lexrel.audit.checks.names import standard_names
 from hf_lexrel.audit.checks.problems import Problem, TermPair
@@ -55,7 +56,7 @@ def _from_lexicon(pair: TermPair, tag: str, judge: Any) -> list[str]:
         return []  # a label such as `Paste` may be a command or a thing, and the model passes either
     # `mushroom` is a verb too, but only the likeliest part of speech is meant.
     for sense in (sense for sense in senses if sense.synset.endswith("v") == senses[0].synset.endswith("v")):
-        for word, share in judge.lexicon.words(sense.synset, target):
+        for word, share in as_spelt(judge.lexicon).words(sense.synset, target):
             words[word] += sense.probability * share
     simplified = set(judge.lexicon.table.simplified.values()) if _is_traditional(tag) else set()
     words = Counter(
@@ -135,9 +136,21 @@ def _scores(groups: Iterable[Iterable[TermPair]], scorer: Scorer) -> dict[TermPa
     return dict(zip(pairs, scorer.score(pairs, as_a_list=False), strict=True))
 
 
-def _is_better(score: Score, finding: Finding) -> bool:
-    """To mend a placeholder does not mend a wrong meaning, and to mend what only looked like a typo may spoil it."""
-    if finding.entry.y_synonyms:  # what is left of the cell may be half a phrase
+def _may_be_no_fault(finding: Finding) -> bool:
+    """Whether all that is to be mended is a guess: a rare word may look like a typo, and like rows as if slipped."""
+    mendable = {problem.kind for problem in finding.problems if problem.suggestion}
+    return bool(mendable) and mendable <= {"typo", "slipped"}
+
+
+def _is_better(score: Score, finding: Finding, present: Score | None) -> bool:
+    """To mend a placeholder does not mend a wrong meaning, and to mend what only looked like a typo may spoil it.
+
+    `present` is the score of the translation as it stands, where the fault itself is a guess.
+    """
+    if present and score.rank > present.rank:
+        return False
+    # What is left of a cell may be half a phrase, and another row's translation is a new one.
+    if finding.entry.y_synonyms or any(problem.kind == "slipped" for problem in finding.problems):
         return _passes(score)
     lost = (finding.probabilities or score.probabilities)["equivalence"] - score.probabilities["equivalence"]
     return not score.flagged and (lost <= MOST_LOST or score.suspicion <= CONFIRMED)
@@ -161,11 +174,16 @@ def with_suggestions(findings: list[Finding], scorer: Scorer, neighbours: list[F
         return {text: term_pairs(_proposed(entry, text)) for text in mended if text and text != entry.raw_y}
 
     offers = list(map(candidates, findings, alternatives))
-    scores |= _scores(([p for pairs in own.values() for p in pairs if p not in scores] for own in offers), scorer)
+    guessed = [term_pairs(one.entry) if _may_be_no_fault(one) else [] for one in findings]
+    needed = [*guessed, *(pairs for own in offers for pairs in own.values())]
+    scores |= _scores(([pair for pair in pairs if pair not in scores] for pairs in needed), scorer)
 
-    def passing(finding: Finding, own: dict[str, list[TermPair]]) -> Finding:
-        judged = {text: score_of_cells({pair: scores[pair] for pair in pairs}) for text, pairs in own.items() if pairs}
-        texts = [text for text, score in judged.items() if _is_better(score, finding)]
+    def score_of(pairs: list[TermPair]) -> Score:
+        return score_of_cells({pair: scores[pair] for pair in pairs})
+
+    def passing(finding: Finding, own: dict[str, list[TermPair]], as_it_stands: list[TermPair]) -> Finding:
+        present = score_of(as_it_stands) if as_it_stands else None
+        texts = [text for text, pairs in own.items() if pairs and _is_better(score_of(pairs), finding, present)]
         return replace(finding, suggestions=tuple(texts[:MOST_SUGGESTIONS])) if texts else finding
 
-    return list(map(passing, findings, offers))
+    return list(map(passing, findings, offers, guessed))

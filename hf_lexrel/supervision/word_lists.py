@@ -35,7 +35,7 @@ AUDIT_BENCHMARK = "corrections/read.tsv"
 OVERLAP_THE_BENCHMARK = ("cldr-emoji-names", "osm-presets", "mozilla-terms", "corrections")
 MOST_CHARACTERS = 80
 _LANGUAGE_ALIASES = {"cb": "ckb", "cx": "ceb", "ns": "nso"}  # one of TICO-19's providers has codes of its own
-_TERM_PROJECTS = ("osm-presets", "cldr-emoji", "mozilla-terms")  # their present translations are termbases
+TERM_PROJECTS = ("osm-presets", "cldr-emoji", "mozilla-terms")  # their present translations are termbases
 _NOTES = re.compile(r"\s*[(（\[][^()（）\[\]]*[)）\]]")
 _ACCELERATOR = re.compile(r"\s*\([_&]\w\)|[_&](?=\w)")
 _ALTERNATIVES = re.compile(r"\s*[,;/|，、；،]\s*")
@@ -138,7 +138,7 @@ class WordLists:
 
     def _read_corrections(self) -> None:
         def add_right(row: dict[str, str], text: str) -> None:
-            if row["project"] not in _TERM_PROJECTS:
+            if row["project"] not in TERM_PROJECTS:
                 _add(
                     self.translations["corrections"],
                     plain_text(row["source"]),

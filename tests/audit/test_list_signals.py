@@ -37,6 +37,13 @@ def test_rows_that_are_right_or_merely_swapped_have_not_slipped(count):
     assert shifted_rows(xs, ys) == {}
 
 
+def test_a_run_whose_rows_are_mostly_trusted_as_they_stand_has_not_slipped():
+    xs, ys = translated(20)
+    ys[5:11] = np.roll(ys[5:11], 1, axis=0)
+    assert shifted_rows(xs, ys, trusted={5, 6}) == {row: row + 1 for row in range(5, 10)}
+    assert shifted_rows(xs, ys, trusted={5, 6, 7}) == {}
+
+
 def test_swapped_translations_point_to_each_other_also_past_the_first_block():
     count = MOST_NEIGHBOURS + 100
     (xs, ys), last = translated(count), [count - 9, count - 2]

@@ -33,3 +33,16 @@ def test_a_neighbours_translation_is_offered_only_if_the_two_were_swapped(
     (tmp_path / "a.tsv").write_text(f"en\tde\nFollow back\tKartoffel\n{neighbour}\tEntfolgen\n")
     first, _ = Audit(read_glossary(tmp_path / "a.tsv"), pipeline)
     assert first.suggestions == suggestions
+
+
+@pytest.mark.parametrize(("share", "suggestions"), [(0.95, ("Einstellungen speichern",)), (0.8, ())])
+def test_a_typo_is_mended_only_if_the_model_reads_that_no_worse(tmp_path, share, suggestions):
+    def pipeline(pairs):
+        for _, y in pairs:
+            same = share if y.startswith("Einstellungen") else 0.9
+            probabilities = dict.fromkeys(PLAIN_WORDS, (1 - same) / 4) | {"equivalence": same}
+            yield {"relation": "equivalence", "probabilities": probabilities}
+
+    (tmp_path / "a.tsv").write_text("en\tde\nSave settings\tEinstelungen speichern\n")
+    (finding,) = Audit(read_glossary(tmp_path / "a.tsv"), pipeline)
+    assert ([problem.kind for problem in finding.problems], finding.suggestions) == (["typo"], suggestions)

@@ -130,10 +130,11 @@ def test_the_threshold_falls_only_where_held_out_pairs_side_with_the_network(fol
 def test_rebuilt_audit_networks_become_the_models_own(folder, monkeypatch):
     networks = Networks(hidden_size=16)
     networks.flag_at += 7
-    for step in ("WordNet", "draw_lists", "fit_space", "add_matches"):  # these need the real lists
+    monkeypatch.setattr(audit_weights, "draw_lists", lambda *arguments: {"train": [], "development": []})
+    for step in ("fit_space", "read_lists"):  # these need the real lists
         monkeypatch.setattr(audit_weights, step, lambda *arguments: [])
     monkeypatch.setattr(audit_weights, "train", lambda *arguments: networks)
-    audit_weights.build(folder, folder, str(folder))
+    audit_weights.build(folder, folder, [str(folder)])
     assert networks_of(load_pipeline(folder).model).flag_at.tolist() == [7, 7]
 
 

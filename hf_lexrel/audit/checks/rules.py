@@ -11,6 +11,7 @@ from hf_lexrel.audit.checks.terminology import Terminology
 from hf_lexrel.audit.checks.typos import Speller
 from hf_lexrel.audit.checks.untranslated import check_untranslated
 from hf_lexrel.audit.checks.usage import Usage
+from hf_lexrel.audit.checks.word_choices import WordChoices
 from hf_lexrel.audit.checks.wording import words
 from hf_lexrel.audit.checks.wrong_language import check_wrong_language
 
@@ -29,6 +30,7 @@ class Rules:
         self.terms = terms or Terminology()
         self.consistency = Consistency(pairs)
         self._usage = Usage(dict.fromkeys(TermPair(pair.x, pair.y) for pair, _ in pairs), y_language)
+        self.word_choices = WordChoices(pair for pair, _ in pairs)
         self._speller = Speller(self._usage)
 
     def uses(self, text: str) -> bool:

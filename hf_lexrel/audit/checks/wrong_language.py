@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from hf_crosslingual.languages import base_language, language_name
+from hf_lexrel.audit.checks.as_spelt import as_spelt
 from hf_lexrel.audit.checks.problems import Problem, TermPair
 from hf_lexrel.audit.checks.usage import Usage
 from hf_lexrel.audit.checks.word_lists import COMMON, has_rare_words, likelihoods, list_name, scripts_of, tag_of_list
@@ -42,7 +43,7 @@ def _own_words(pair: TermPair) -> list[str]:
 
 def _is_its_word_in(other: str, pair: TermPair) -> bool:
     """Whether the lexicon has the translation as the source's word in the other language, and not in the list's own."""
-    lexicon = load_lexicon()
+    lexicon = as_spelt(load_lexicon())
     source, target = (base_language(tag) for tag in pair.languages)
     if other == source or not {source, target, other} <= set(lexicon.languages):
         return False

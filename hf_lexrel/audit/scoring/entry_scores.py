@@ -8,6 +8,7 @@ import numpy as np
 from hf_lexrel.audit.checks.formats import format_problems
 from hf_lexrel.audit.checks.problems import Problem, TermPair
 from hf_lexrel.audit.checks.term_pairs import term_pairs
+from hf_lexrel.audit.checks.terminology import FORBIDDEN_TERM
 from hf_lexrel.audit.scoring.row_shifts import shifted_rows
 from hf_lexrel.audit.scoring.scorer import Score, Scorer
 from hf_lexrel.audit.scoring.synonyms import score_of_cells, scores_in_concept
@@ -58,7 +59,8 @@ def _with_row_shifts(entries: list[GlossaryEntry], scores: list[Score | None], t
         return scores
     xs, ys = np.array([score.vectors for _, score in rows], dtype=np.float32).swapaxes(0, 1)
     result = list(scores)
-    for row, holder in shifted_rows(xs, ys).items():
+    trusted = {row for row, (_, score) in enumerate(rows) if score.confirmed}
+    for row, holder in shifted_rows(xs, ys, trusted).items():
         (at, score), translation = rows[row], entries[rows[holder][0]].y
         if translation != entries[at].y:
             place = f"{abs(holder - row)} {'below' if holder > row else 'above'}"
@@ -66,5 +68,6 @@ def _with_row_shifts(entries: list[GlossaryEntry], scores: list[Score | None], t
                 "slipped", f"These rows have slipped: this one's translation is {place}.", True, translation
             )
             score = score.with_sure_problem()
-            result[at] = score._replace(flagged=score.suspicion > threshold, problems=(problem,))
+            forbidden = (other for other in score.problems if other.kind == FORBIDDEN_TERM)  # a gate may ask for it
+            result[at] = score._replace(flagged=score.suspicion > threshold, problems=(problem, *forbidden))
     return result

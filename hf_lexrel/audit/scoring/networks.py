@@ -12,18 +12,18 @@ from torch import nn
 from hf_crosslingual.arrays import ArrayFormat
 from hf_crosslingual.errors import InputError
 from hf_lexrel.audit.scoring.token_matching import MatchedPair, Space
+from hf_lexrel.encoders import LABSE, MINILM
 from hf_lexrel.modeling_cross_encoder import AUDIT_NETWORKS
 
 SHIPPED = Path(__file__).parents[2] / "shipped"
-LABSE, MINILM = "sentence-transformers/LaBSE", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The networks for a model that has none, by its encoder and the number of frozen layers, whose states they read.
 GENERAL = {
     (LABSE, 6): SHIPPED / "default" / AUDIT_NETWORKS,
     (LABSE, 10): SHIPPED / "audit" / "LaBSE.npz",
     (MINILM, 8): SHIPPED / "audit" / "paraphrase-multilingual-MiniLM-L12-v2.npz",
 }
-WEIGHTS = ArrayFormat(1, "weights for the audit", "Install hf-crosslingual again.")
-TOKEN_MEASURES, DIRECTIONS, PAIR_MEASURES, LIST_MEASURES = 22, 24, 46, 11
+WEIGHTS = ArrayFormat(2, "weights for the audit", "Install hf-crosslingual again.")
+TOKEN_MEASURES, DIRECTIONS, PAIR_MEASURES, LIST_MEASURES = 22, 24, 46, 24
 WIDTH = 48
 
 
@@ -118,6 +118,10 @@ class Networks(nn.Module):
     def load(cls, file: Path | io.BytesIO) -> "Networks":
         weights = {name: torch.tensor(values) for name, values in WEIGHTS.read(file).items()}
         networks = cls(len(weights["centre"]))
+        for name, whole in networks.state_dict().items():
+            if name in weights and weights[name].shape != whole.shape:  # version 1 reads only the first measures
+                given, weights[name] = weights[name], torch.full_like(whole, name.endswith("deviation"))
+                weights[name][..., : given.shape[-1]] = given
         networks.load_state_dict(weights)
         return networks.eval()
 

@@ -1,7 +1,9 @@
 """Ask the model about the audit's pairs. With the lexicon and networks for its encoder, it says far more of each."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,20 +12,25 @@ import regex
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.languages import language_code
 from hf_crosslingual.text import MAX_TERM_CHARS
+from hf_lexrel.audit.checks.as_spelt import as_spelt
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.checks.wording import CLOSING_MARKS, prose, without_shortcut
 from hf_lexrel.audit.findings import PLAIN_WORDS, suspicion
 from hf_lexrel.audit.scoring.networks import Networks, networks_of
 from hf_lexrel.audit.scoring.signals import observe
 from hf_lexrel.audit.scoring.token_matching import MatchedTerm, match
-from hf_lexrel.lexicon.qualifiers import qualifier_first, with_square_brackets
+from hf_lexrel.lexicon.judge import judge_for
+from hf_lexrel.lexicon.qualifiers import qualifier_first, split_qualifier, with_square_brackets
+from hf_lexrel.lexicon.senses import Lexicon
 from hf_lexrel.pipeline_lexical_relation import normalize_term
 
 Classifier = Callable[[Iterable[tuple[str, str]]], Iterable[dict[str, Any]]]
 
 LEAST_EXCLUSION = 0.25  # from the model, beside a contrast in the lexicon
+PLAINLY_RIGHT, MOST_WORDS_OF_A_LEMMA = -1.0, 3  # the first in log-odds
 MOST_KEPT, FEWEST_CONTEXT_WORDS = 20_000, 3
 _CONTEXT_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{2}|\p{Thai}{5}|[\p{L}\p{M}]+")
+_KEY = regex.compile(r"^[!-~]+$|(?<![!-~])[!-~]*?[A-Za-z0-9][_/.:=]+[A-Za-z0-9][!-~]*")  # `shop/coffee`, `main.c:12`
 
 
 class PairDetails(NamedTuple):
@@ -61,8 +68,29 @@ def readable_language(tag: str) -> str:
 
 
 def _telling(context: str) -> str:
-    """Columns of definitions also hold `TBD`, `n.a.` and `see above`."""
-    return context if len(_CONTEXT_WORD.findall(context[:MAX_TERM_CHARS])) >= FEWEST_CONTEXT_WORDS else ""
+    """Columns of definitions also hold `TBD`, `n.a.`, `see above` and a program's keys."""
+    found = _CONTEXT_WORD.findall(_KEY.sub(" ", context[:MAX_TERM_CHARS].strip()))
+    return context if len(found) >= FEWEST_CONTEXT_WORDS else ""
+
+
+def as_read(pair: TermPair, holds_messages: bool, by_networks: bool = True) -> TermPair:
+    """The pair as the model is given it."""
+    x, y = (without_shortcut(text) if holds_messages else text for text in (pair.x, pair.y))
+    if by_networks:
+        x, y = (text.rstrip(CLOSING_MARKS) or text for text in (x, y))
+    # Neither a message's comments nor its brackets say which sense of a word is meant.
+    contexts = ["" if holds_messages else _telling(text) for text in (pair.x_context, pair.y_context)]
+    x, y, *contexts = (normalize_term(text)[:MAX_TERM_CHARS] for text in (x, y, *contexts))
+    if holds_messages and by_networks:  # the lexicon takes round brackets for a qualifier
+        x, y = with_square_brackets(x), with_square_brackets(y)
+    return TermPair(x, y, *map(readable_language, pair.languages), *contexts)
+
+
+def _lemmas_may_link(pair: TermPair, lexicon: Lexicon) -> bool:
+    return all(
+        lexicon.senses(split_qualifier(text)[0], "en") if language == "en" else text.count(" ") < MOST_WORDS_OF_A_LEMMA
+        for text, language in zip(pair[:2], pair.languages, strict=True)
+    )
 
 
 def _small(side: MatchedTerm) -> MatchedTerm:
@@ -105,19 +133,11 @@ class PairPredictor:
         return [first]
 
     def for_the_model(self, pair: TermPair) -> TermPair:
-        x, y = (without_shortcut(text) if self.holds_messages else text for text in (pair.x, pair.y))
-        if self.networks:
-            x, y = (text.rstrip(CLOSING_MARKS) or text for text in (x, y))
-        # Neither a message's comments nor its brackets say which sense of a word is meant.
-        contexts = ["" if self.holds_messages else _telling(text) for text in (pair.x_context, pair.y_context)]
-        x, y, *contexts = (normalize_term(text)[:MAX_TERM_CHARS] for text in (x, y, *contexts))
-        if self.holds_messages and self.networks:  # the lexicon takes round brackets for a qualifier
-            x, y = with_square_brackets(x), with_square_brackets(y)
-        return TermPair(x, y, *map(readable_language, pair.languages), *contexts)
+        return as_read(pair, self.holds_messages, bool(self.networks))
 
     def _ask(self, pairs: Sequence[TermPair]) -> Iterator[PairPrediction]:
         if self.networks:
-            yield from self._ask_networks(pairs, self.networks)
+            yield from self._lemmatising_if_needed(pairs, self.networks)
             return
         for result in self.pipeline([(pair.x, pair.y) for pair in pairs]):
             if result["probabilities"].keys() != PLAIN_WORDS.keys():
@@ -125,9 +145,23 @@ class PairPredictor:
                 raise InputError(f"This model has the labels {found}, but an audit needs {', '.join(PLAIN_WORDS)}.")
             yield PairPrediction(result["relation"], result["probabilities"])
 
-    def _ask_networks(self, pairs: Sequence[TermPair], networks: Networks) -> Iterator[PairPrediction]:
+    @cached_property
+    def _without_lemmatisers(self) -> Any:
+        pipeline = copy.copy(self.pipeline)
+        pipeline.judge = judge_for(pipeline.model, pipeline.tokenizer, as_spelt(self.pipeline.judge.lexicon))
+        return pipeline
+
+    def _lemmatising_if_needed(self, pairs: Sequence[TermPair], networks: Networks) -> Iterable[PairPrediction]:
+        """A list in many languages would spend most of its time on loading their lemmatisers."""
+        quick, lexicon = self._without_lemmatisers, self.pipeline.judge.lexicon
+        found = dict(zip(pairs, self._ask_networks(quick, pairs, networks), strict=True))
+        again = [pair for pair in pairs if found[pair].rank > PLAINLY_RIGHT and _lemmas_may_link(pair, lexicon)]
+        found.update(zip(again, self._ask_networks(self.pipeline, again, networks), strict=True))
+        return found.values()
+
+    def _ask_networks(self, pipeline: Any, pairs: Sequence[TermPair], networks: Networks) -> Iterator[PairPrediction]:
         space = networks.space
-        for run in observe(self.pipeline, pairs):
+        for run in observe(pipeline, pairs):
             matches = [match(signals, space) for signals in run]
             for signals, found, log_odds in zip(run, matches, networks.alone(matches).tolist(), strict=True):
                 probabilities = dict(zip(PLAIN_WORDS, signals.probabilities, strict=True))

@@ -1,6 +1,6 @@
 """Find runs of rows whose translations have shifted up or down, as when a cell is deleted in one column."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 
@@ -23,8 +23,11 @@ def _runs(gains: np.ndarray) -> Iterator[tuple[float, range]]:
             start, total, best = at + 1, 0.0, 0.0
 
 
-def shifted_rows(xs: np.ndarray, ys: np.ndarray) -> dict[int, int]:
-    """For each row of a run, the row that holds its translation. `xs` and `ys` are unit vectors, in order."""
+def shifted_rows(xs: np.ndarray, ys: np.ndarray, trusted: Container[int] = ()) -> dict[int, int]:
+    """For each row of a run, the row that holds its translation. `xs` and `ys` are unit vectors, in order.
+
+    Like strings often stand together, so a run has not slipped if most of its rows are `trusted` as they stand.
+    """
     own, found = (xs * ys).sum(1), []
     for shift in SHIFTS:
         rows = np.arange(max(0, -shift), len(xs) - max(0, shift))
@@ -33,6 +36,6 @@ def shifted_rows(xs: np.ndarray, ys: np.ndarray) -> dict[int, int]:
         found += [(score, rows[run].tolist(), shift) for score, run in _runs(gains.clip(-MOST_OF_A_ROW, MOST_OF_A_ROW))]
     shifted: dict[int, int] = {}
     for _, run, shift in sorted(found, reverse=True):
-        if shifted.keys().isdisjoint(run):
+        if shifted.keys().isdisjoint(run) and 2 * sum(row in trusted for row in run) <= len(run):
             shifted |= {row: row + shift for row in run}
     return shifted

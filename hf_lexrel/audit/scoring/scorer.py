@@ -35,6 +35,7 @@ class Score(NamedTuple):
     better_translation: str = ""
     vectors: tuple[np.ndarray, np.ndarray] | None = None
     language_known: bool = True  # the model could read this pair
+    rank: float = 0.0  # higher for a pair that looks worse to the model, whatever its list and the rules say
 
     def with_sure_problem(self) -> "Score":
         """With the suspicion and the chance of an error raised, once a check is sure of a fault."""
@@ -58,7 +59,8 @@ class Scorer:
             predictions = self._with_approved_terms(pairs, predictions)
         parts = [slice(None)] if as_a_list else [slice(at, at + 1) for at in range(len(pairs))]
         networks, may_lower = self.predictor.networks, as_a_list and not self.predictor.holds_messages
-        found = chain(*(model_suspicions(read[part], predictions[part], networks, may_lower) for part in parts))
+        choices = self.rules.word_choices
+        found = chain(*(model_suspicions(read[p], predictions[p], networks, choices, may_lower) for p in parts))
         return list(map(self._with_rules, pairs, predictions, found))
 
     def _with_approved_terms(self, pairs: Sequence[TermPair], own: list[PairPrediction]) -> list[PairPrediction]:
@@ -86,9 +88,8 @@ class Scorer:
         suspicion, chance, details = estimate.suspicion, estimate.error_probability, prediction.details
         vectors = (details.x.vector, details.y.vector) if details else None
         known = self.language_known and can_read(self.predictor.pipeline, pair)
-        score = Score(
-            prediction.relation, prediction.probabilities, suspicion, False, vectors=vectors, language_known=known
-        )
+        score = Score(prediction.relation, prediction.probabilities, suspicion, False)
+        score = score._replace(vectors=vectors, language_known=known, rank=prediction.rank)
         if self.rules.confirms(pair):
             chance = chance and CONFIRMED * chance
             return score._replace(suspicion=CONFIRMED * suspicion, confirmed=True, error_probability=chance)

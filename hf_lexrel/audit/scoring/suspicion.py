@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from hf_lexrel.audit import THRESHOLD
 from hf_lexrel.audit.checks.problems import TermPair
+from hf_lexrel.audit.checks.word_choices import WordChoices
 from hf_lexrel.audit.findings import suspicion
 from hf_lexrel.audit.scoring.margins import find_margins
 from hf_lexrel.audit.scoring.networks import Networks
@@ -37,7 +38,11 @@ def lowering_of_the_bar(over_the_bar: np.ndarray) -> float:
 
 
 def model_suspicions(
-    pairs: Sequence[TermPair], predictions: Sequence[PairPrediction], networks: Networks | None, may_lower: bool
+    pairs: Sequence[TermPair],
+    predictions: Sequence[PairPrediction],
+    networks: Networks | None,
+    choices: WordChoices,
+    may_lower: bool,
 ) -> list[ModelSuspicion]:
     seen = [prediction.details for prediction in predictions if prediction.details]
     if not (networks and seen):
@@ -45,7 +50,8 @@ def model_suspicions(
     xs, ys = np.array([(details.x.vector, details.y.vector) for details in seen], dtype=np.float32).swapaxes(0, 1)
     margins = find_margins(pairs, xs, ys, np.array([details.log_odds for details in seen]))
     lengths = np.array([pair.x.count(" ") + 1 for pair in pairs])
-    by_terms = networks.log_odds(margins.measures) - LENIENCE * np.log(np.maximum(1, lengths / LONG))
+    measures = np.hstack([margins.measures, list(map(choices.measures, pairs))], dtype=np.float32)
+    by_terms = networks.log_odds(measures) - LENIENCE * np.log(np.maximum(1, lengths / LONG))
     # Opposites lie close in the encoder, so the networks find their words well matched.
     by_terms = np.where([bool(details.contrast) for details in seen], np.maximum(by_terms, 0), by_terms)
     by_context = np.log(WRONG_SENSE_ODDS) - logit([details.right_sense for details in seen])
