@@ -8,7 +8,8 @@ import json
 from pathlib import Path
 
 import hf_langvec
-from hf_langvec.reproduction.scoring import evaluate_on, is_development
+from hf_langvec.reproduction.scoring import evaluate_on
+from hf_langvec.texts.reserved import is_development
 
 RUNS = [
     "whole",

@@ -20,7 +20,8 @@ from hf_langvec.nmt.extraction.vectors import Extraction, extract_vectors
 from hf_langvec.nmt.loading import SNAPSHOT_FOLDER, TOTALS_NAME, load_encoder, load_tokenizer
 from hf_langvec.plots.style import GREY, PALETTE
 from hf_langvec.reproduction.paper import ROW_NAMES
-from hf_langvec.reproduction.scoring import evaluate_on, is_development
+from hf_langvec.reproduction.scoring import evaluate_on
+from hf_langvec.texts.reserved import is_development
 
 Bibles = dict[str, list[Path]]  # by language
 

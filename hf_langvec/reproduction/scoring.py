@@ -1,7 +1,6 @@
 """The development and test languages, and the paired bootstrap test."""
 
 import dataclasses
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,14 +8,10 @@ import numpy as np
 
 from hf_langvec.databases.uriel import GROUPS, PREFIXES
 from hf_langvec.estimators.evaluation import METHODS, Evaluation, cross_validate
+from hf_langvec.texts.reserved import is_development
 
 LANGUAGE_SETS = ("test", "development", "all")
 RESAMPLES = 2000
-
-
-def is_development(code: str) -> bool:
-    """A third of all languages, picked by their codes alone, serve for choosing settings."""
-    return zlib.crc32(code.encode()) % 3 == 0
 
 
 def evaluate_on(

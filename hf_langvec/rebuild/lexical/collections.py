@@ -15,11 +15,11 @@ from hf_langvec.languages.twins import standard_code
 from hf_langvec.lookup.scripts import usual_script
 from hf_langvec.rebuild.profile.samples import corpus_files
 from hf_langvec.texts.bibles.references import book_lines
+from hf_langvec.texts.collections import MISFILED_DECLARATIONS
 
 Collection = dict[str, dict[str, str]]  # by language, and then by meaning
 
 WORD_MEANINGS, VERSES = 600, 100
-_UNUSABLE_DECLARATIONS = ("und", "azb", "ckb")  # the texts filed under the last two are Turkish and Kurmanji
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]|Jesus|John|Peter|Pilate")
 
 
@@ -58,7 +58,7 @@ def declarations(folder: Path) -> Collection:
     """Each language's fullest Declaration of Human Rights, in its usual script if there is one."""
     translations: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
     for row in csv.DictReader(read_lines(folder / "udhr.tsv.xz", "utf-8"), delimiter="\t", quoting=csv.QUOTE_NONE):
-        if (code := find_code(row["iso639_3"])) and code not in _UNUSABLE_DECLARATIONS:
+        if (code := find_code(row["iso639_3"])) and code not in MISFILED_DECLARATIONS:
             translations[standard_code(code), row["script"], row["code"]][row["article"]] = row["text"]
     chosen: Collection = {}
     for key in sorted(translations, key=lambda key: (key[1] != usual_script(key[0]), -len(translations[key]), key)):

@@ -1,0 +1,86 @@
+"""The sentence pairs of a data folder: news (NTREX), everyday sentences (Tatoeba) and the UDHR."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.files import StrPath
+from hf_crosslingual.text import read_lines
+from hf_langvec.languages.resolve import find_code
+from hf_langvec.languages.twins import standard_code
+from hf_langvec.texts.bibles.bible import clean_verse
+from hf_langvec.texts.bibles.passages import has_words
+
+NEWS_LINES = 1000
+MIN_ARTICLES = 20
+MISFILED_DECLARATIONS = ("und", "azb", "ckb")  # the texts filed under the last two are Turkish and Kurmanji
+_VARIETY_IN_NTREX = {"hmn": "mww"}  # its Hmong is Hmong Daw
+Pairs = list[tuple[str, str]]
+
+
+class PairedText(NamedTuple):
+    """`read` gives its (English, translation) pairs. `name` tells apart the texts of one collection."""
+
+    language: str
+    collection: str
+    name: str
+    path: Path
+    read: Callable[[], Pairs]
+
+
+def paired_texts(data_dir: StrPath, collection: str) -> list[PairedText]:
+    """The translations of `ntrex`, `tatoeba` or `udhr` whose language is known."""
+    folder = Path(data_dir, collection)
+    if not any(folder.glob("*.xz")):
+        raise InputError(f"{folder} holds no texts. Fetch them with `langvec data`.")
+    texts = []
+    for language, name, path, read in _READERS[collection](folder):
+        if (code := find_code(language)) and code != "eng":
+            texts.append(PairedText(standard_code(code), collection, name, path, partial(_cleaned, read, name)))
+    return texts
+
+
+def _cleaned(read: Callable[[], Pairs], name: str) -> Pairs:
+    return [(clean_verse(english, name), clean_verse(text, name)) for english, text in read() if has_words(text)]
+
+
+def _news(folder: Path) -> Iterator[tuple[str, str, Path, Callable[[], Pairs]]]:
+    def read(path: Path) -> Pairs:
+        english, translation = (list(read_lines(side, "utf-8"))[:NEWS_LINES] for side in (folder / "eng.txt.xz", path))
+        return list(zip(english, translation, strict=True))
+
+    for path in sorted(folder.glob("*.txt.xz")):
+        name = path.name.partition(".")[0]
+        yield _VARIETY_IN_NTREX.get(name, name), name, path, partial(read, path)
+
+
+def _everyday_sentences(folder: Path) -> Iterator[tuple[str, str, Path, Callable[[], Pairs]]]:
+    def read(path: Path) -> Pairs:
+        return [(row["english"], row["translation"]) for row in _rows(path)]
+
+    for path in sorted(folder.glob("*.tsv.xz")):
+        name = path.name.partition(".")[0]
+        yield name, name, path, partial(read, path)
+
+
+def _declarations(folder: Path) -> Iterator[tuple[str, str, Path, Callable[[], Pairs]]]:
+    path = folder / "udhr.tsv.xz"
+    translations: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for row in _rows(path):
+        translations[row["iso639_3"], row["code"]][row["article"]] = row["text"]
+    english = translations["eng", "eng"]
+    for (language, name), articles in sorted(translations.items()):
+        if language not in MISFILED_DECLARATIONS and len(articles) >= MIN_ARTICLES:
+            yield language, name, path, [(english[number], text) for number, text in articles.items()].copy
+
+
+def _rows(path: Path) -> Iterator[dict[str, str]]:
+    return csv.DictReader(read_lines(path, "utf-8"), delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+_READERS = {"ntrex": _news, "tatoeba": _everyday_sentences, "udhr": _declarations}
+COLLECTIONS = tuple(_READERS)
