@@ -20,8 +20,13 @@ def given_languages(
     arguments: Sequence[str], args: argparse.Namespace, path: str | None, beyond: Beyond | None = None
 ) -> list[NamedLanguage]:
     """The languages of a command line, and then those of its file, which `args` says how to read."""
+    return name_entries(given_entries(arguments, args, path), args, beyond)
+
+
+def given_entries(arguments: Sequence[str], args: argparse.Namespace, path: str | None) -> list[tuple[str, str]]:
+    """The same as they are written, each after its place."""
     entries = [("", language) for language in split_languages(arguments)]
-    return name_entries(entries + (_listed(path, TableOptions.from_arguments(args)) if path else []), args, beyond)
+    return entries + (_listed(path, TableOptions.from_arguments(args)) if path else [])
 
 
 def candidate_languages(args: argparse.Namespace) -> list[NamedLanguage] | None:

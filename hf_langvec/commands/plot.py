@@ -24,18 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_langvec.commands.language_lists import given_languages
+    from hf_langvec.commands.language_lists import given_entries
     from hf_langvec.plots.plotting import plot_vectors
-    from hf_langvec.vector_files import load_vectors
-
-    # A file's vectors may stand under any labels.
-    labels = {label: label for label in load_vectors(args.vectors)[0].tolist()} if args.vectors else {}
-    others = [language for language in args.languages if language not in labels]
-    named = given_languages(others, args, args.input, lambda text: labels.get(text) or labels.get(text.lower()))
 
     plots = plot_vectors(
         args.vectors,
-        [*(language for language in args.languages if language in labels), *named],
+        [language for _, language in given_entries(args.languages, args, args.input)],
+        scheme=args.scheme,
+        skip_unknown=args.skip_unknown,
         kind=args.kind,
         color=args.color,
         output=args.output,

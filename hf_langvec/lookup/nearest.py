@@ -11,6 +11,7 @@ import numpy as np
 
 from hf_crosslingual.errors import InputError, first_few
 from hf_crosslingual.options import option
+from hf_langvec.estimators.neighbours import genetic_distances
 from hf_langvec.languages.predictability import list_reasons
 from hf_langvec.languages.resolve import NamedLanguage, Queries, Query, resolve_named
 from hf_langvec.languages.table import load_languages
@@ -28,6 +29,8 @@ logger = logging.getLogger(__name__)
 DEFAULT_TOP = 10
 MIN_SHARED_FEATURES = 10  # fewer would put first the strangers that agree by chance
 GUESS_MARGIN = 0.15  # the share of an undescribed language's syntax that is predicted wrongly
+MAX_ADDED_GUESSES = 3
+_CLOSE_KIN = 0.5  # a genetic distance
 _PEERS = 5  # an unknown kind of distance is estimated from this many languages
 
 
@@ -87,7 +90,8 @@ def get_nearest(
     """Rank all of `among`, or the nearest 10 of all languages, by one distance or by the mean of several.
 
     A distance is a guess if it rests on fewer than 10 documented features, or if one of its kinds is estimated.
-    Of all languages, guesses come after the known ones. In `among`, a guess passes only those that are far behind it.
+    Of all languages, guesses come after the known ones: unless `top` is given, up to 3 close relatives that look as
+    near follow the 10. In `among`, a guess passes only those that are far behind it.
     `min_documented` replaces that rule: a distance that rests on fewer facts counts as unknown, and the others rank
     as they are. With `documented_only` it is 10. A warning says whom either rule hides.
     A language of `among` whose distance is unknown is kept, at the end.
@@ -130,6 +134,11 @@ def get_nearest(
             if not len(order):
                 logger.warning("%s has no known relative.", target)
     chosen = order[:limit]
+    if among is None and top is None:
+        passed_over = np.setdiff1d(by_distance_alone[guessed_share[by_distance_alone] > 0], chosen)
+        passed_over = passed_over[~too_thin[passed_over]]
+        relatives = passed_over[_closest_relatives(named.code, [candidates[at].code for at in passed_over])]
+        chosen = np.append(chosen, relatives[np.argsort(distances[relatives], kind="stable")])
     is_hidden = too_thin | (guessed_share > 0) & ~np.isin(np.arange(len(candidates)), chosen)
     if hidden := [candidates[position].code for position in by_distance_alone if is_hidden[position]]:
         logger.warning(
@@ -148,6 +157,13 @@ def get_nearest(
         [np.array(kinds)[unknown[:, position]].tolist() for position in chosen],
         [np.array(kinds)[guessed[:, position]].tolist() for position in chosen],
     )
+
+
+def _closest_relatives(code: str, others: list[str]) -> np.ndarray:
+    """Places in `others`. A guess rests on the language's relatives, so it is most to be trusted for a close one."""
+    distances = genetic_distances([code], others)[0]
+    order = np.argsort(distances, kind="stable")
+    return order[distances[order] < _CLOSE_KIN][:MAX_ADDED_GUESSES]
 
 
 def _all_others(code: str) -> list[NamedLanguage]:

@@ -15,10 +15,9 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath, read_bytes
 from hf_crosslingual.options import option
 from hf_crosslingual.outputs import check_output
-from hf_langvec.languages.resolve import NamedLanguage, Query, name_languages
+from hf_langvec.languages.resolve import NamedLanguage, Query, name_languages, warn_of_clashes
 from hf_langvec.lookup.kinds import STORED_KINDS
 from hf_langvec.lookup.vectors import Vectors, get_vectors
-from hf_langvec.nmt.corpus.translations import language_code
 from hf_langvec.nmt.embedding import TextVectors
 from hf_langvec.plots.languages import cluster, dendrogram, labels, newick, project, projection
 from hf_langvec.plots.style import check_figure_path, colour_languages, save_figure
@@ -63,6 +62,8 @@ def plot_vectors(
     languages: Sequence[Query] | None = None,
     *,
     kind: str | None = None,
+    scheme: str | None = None,
+    skip_unknown: bool = False,
     color: str = "family",
     output: StrPath | None = None,
     format: str = "png",
@@ -73,6 +74,7 @@ def plot_vectors(
 
     `vectors` is a result of `get_vectors` or `embed_texts`, or an .npz file. Without it, those of `get_vectors` for
     `kind` are drawn. `languages` chooses among them, and may come first: `plot_vectors(["de", "nl", "ko"])`.
+    Your own vectors may stand under any labels. `scheme` and `skip_unknown` are those of `name_languages`.
     `color` is `family` or a feature. With `output`, the figures and the tree are saved in that folder.
     """
     if isinstance(vectors, Sequence) and not isinstance(vectors, str) and languages is None:
@@ -90,10 +92,10 @@ def plot_vectors(
 
     languages = [languages] if isinstance(languages, str) else languages
     if vectors is None:
-        vectors, languages = _shipped(languages, kind), None
+        vectors, languages = _shipped(_named(languages or [], [], scheme, skip_unknown), kind), None
     codes, matrix = _codes_and_matrix(vectors)
     if languages:
-        codes, matrix = _chosen(codes, matrix, languages)
+        codes, matrix = _chosen(codes, matrix, _named(languages, codes, scheme, skip_unknown))
     check_vectors(np.array(codes), matrix, "The vectors to plot")
     colouring, points, links = colour_languages(codes, color), project(matrix, seed % 2**32), cluster(matrix)
     sources = zip(vectors.codes, vectors.sources, strict=True) if isinstance(vectors, Vectors) else ()
@@ -116,9 +118,22 @@ def _is_saved_tree(path: Path) -> bool:
     return has_picture and re.search(rb":\d+\.\d{6}\);\s*\Z", read_bytes(path)) is not None
 
 
-def _shipped(languages: Sequence[Query] | None, kind: str | None) -> Vectors:
+def _named(languages: Sequence[Query], own: list[str], scheme: str | None, skip_unknown: bool) -> list[NamedLanguage]:
+    """One of the vectors' `own` labels stands for itself, even if it is also the name of some languages."""
+
+    def as_label(language: Query) -> Query:
+        given = language.given if isinstance(language, NamedLanguage) else str(language)
+        return next((NamedLanguage(label, label) for label in (given, given.lower()) if label in own), language)
+
+    named = name_languages(list(map(as_label, languages)), scheme, skip_unknown)
+    if scheme is None:
+        warn_of_clashes(language for language in named if language.given not in own and language not in languages)
+    return named
+
+
+def _shipped(languages: list[NamedLanguage], kind: str | None) -> Vectors:
     if languages:
-        named = {language.code: language for language in name_languages(languages)}
+        named = {language.code: language for language in languages}
         return get_vectors(list(named.values()), kind) if kind else get_vectors(list(named.values()))
     if kind in STORED_KINDS:
         return get_vectors(kind=kind)
@@ -135,13 +150,8 @@ def _codes_and_matrix(vectors: object) -> tuple[list[str], np.ndarray]:
     return codes.tolist(), matrix
 
 
-def _chosen(codes: list[str], matrix: np.ndarray, languages: Sequence[Query]) -> tuple[list[str], np.ndarray]:
-    def code_of(language: Query) -> str:
-        if isinstance(language, NamedLanguage):
-            return language.given if language.given in codes else language.code
-        return language if language in codes else language_code(language, codes)
-
-    wanted = list(dict.fromkeys(map(code_of, languages)))
+def _chosen(codes: list[str], matrix: np.ndarray, languages: list[NamedLanguage]) -> tuple[list[str], np.ndarray]:
+    wanted = list(dict.fromkeys(language.code for language in languages))
     if missing := [code for code in wanted if code not in codes]:
         raise InputError(f"Found no vector for {', '.join(missing)}. Leave them out, or give vectors of your own.")
     return wanted, matrix[[codes.index(code) for code in wanted]]

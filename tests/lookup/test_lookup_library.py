@@ -117,14 +117,20 @@ def test_another_kinds_facts_do_not_make_a_guess_known(other):
 
 
 def test_the_guesses_that_are_passed_over_are_named_and_can_be_ranked(caplog):
-    passed_over = set(get_nearest("ces", min_documented=0).codes) - set(get_nearest("ces").codes)
+    passed_over = set(get_nearest("ces", min_documented=0).codes) - set(get_nearest("ces", top=10).codes)
     assert "slk" in passed_over and "Slovak (slk)" in caplog.text
     caplog.clear()
     assert not get_nearest("eus", kind="genetic").codes and "Perhaps" not in caplog.text
 
 
+def test_a_close_relative_that_is_guessed_follows_the_known_languages():
+    ranking = get_nearest("ces")
+    assert ranking.codes[:10] == get_nearest("ces", top=10).codes and not any(ranking.guessed_kinds[:10])
+    assert "slk" in ranking.codes[10:] and all(ranking.guessed_kinds[10:])
+
+
 def test_an_undescribed_language_is_compared_with_described_ones():
-    ranking = get_nearest("aab")
+    ranking = get_nearest("aab", top=10)
     assert ranking.guessed_kinds == [["syntactic"]] * 10
     assert get_features(ranking.codes, "syntax").documented.sum(axis=1).min() >= 10
 
