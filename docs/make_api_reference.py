@@ -22,7 +22,7 @@ JOBS = {
     "Find related words": "hf_lexrel: find_related RelatedResult RelatedTerm",
     "Align two vocabularies": "hf_lexrel: align_terms AlignmentResult AlignedConcept Match",
     "Train, score and share a relation model": "hf_lexrel: train evaluate_model EvaluationResult Scores push_to_hub",
-    "Get language vectors": "hf_langvec: embed_texts TextVectors get_vectors Vectors",
+    "Get language vectors": "hf_langvec: embed_texts TextVectors get_vectors Vectors get_embedding split_parts",
     "Plot language vectors": "hf_langvec: plot_vectors VectorPlots",
     "Look up features": "hf_langvec: get_features Features get_values get_languages Answers write_answers",
     "Compare languages": "hf_langvec: get_distances Distances get_nearest Ranking get_transfer TransferRanking",

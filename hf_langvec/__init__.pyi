@@ -8,6 +8,7 @@ from .estimators.evaluation import fit_classifiers as fit_classifiers
 from .fill.filler import Filler as Filler
 from .fill.filler import fill_database as fill_database
 from .fill.result import Filled as Filled
+from .fitted_parts import split_parts as split_parts
 from .hub import export_bibles as export_bibles
 from .hub import export_typology as export_typology
 from .hub import export_vectors as export_vectors
@@ -31,6 +32,7 @@ from .lookup.sampling import sample_languages as sample_languages
 from .lookup.values import get_values as get_values
 from .lookup.vector_evaluation import evaluate_vectors as evaluate_vectors
 from .lookup.vectors import Vectors as Vectors
+from .lookup.vectors import get_embedding as get_embedding
 from .lookup.vectors import get_vectors as get_vectors
 from .modeling_langvec import LangVecEncoder as LangVecEncoder
 from .modeling_langvec import LangVecForLanguageModeling as LangVecForLanguageModeling

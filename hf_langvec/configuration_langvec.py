@@ -33,7 +33,8 @@ class LangVecConfig(transformers.PreTrainedConfig):
         word_order_weight: Weight of a second training loss, for which the language's embedding must tell which of
             two nearby source tokens comes first. The paper has none.
         alignment_weight: Weight of a third, for which it must tell which English tokens have a counterpart in the
-            source, and which pairs of them swap places there. It needs `lexical_shortcut`. The paper has none.
+            source, and which pairs of them swap places there. The two vocabularies must share a space, by
+            `lexical_shortcut` or by a start from counts. The paper has none.
         sparse_embeddings: Give the source embedding sparse gradients, which need `LangVecTrainer`.
         languages: The ISO 639-3 codes that have a token, in the order of their ids.
     """

@@ -55,7 +55,7 @@ class LangVecPreTrainedModel(CompanionFilesMixin, PreTrainedModel):
     config_class = LangVecConfig
     base_model_prefix = "encoder"
     accepts_loss_kwargs = False
-    companion_names = ("README.md", "sources.tsv", "training.json")  # the card refers to the other two
+    companion_names = ("README.md", "sources.tsv", "training.json", "vector-space.npz")
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

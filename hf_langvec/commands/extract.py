@@ -10,7 +10,7 @@ from hf_crosslingual.tables import TableOptions, add_table_arguments
 from hf_crosslingual.tables.writing import row_printer
 from hf_langvec.nmt.kinds import DEFAULT_KIND, DEFAULT_VERSES, KINDS
 
-FORMATS = ("ebible", "usfm", "osis", "ces", "pbc", "pairs", "text")
+FORMATS = ("ebible", "usfm", "osis", "ces", "pbc", "pairs", "toolbox", "flex", "cldf", "conllu", "text")
 
 
 def _verse_count(text: str) -> int | None:
@@ -20,10 +20,13 @@ def _verse_count(text: str) -> int | None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", type=Path, metavar="TEXT", help="a Bible, sentence pairs or plain text")
+    parser.add_argument(
+        "paths", nargs="*", type=Path, metavar="TEXT", help="a Bible, sentence pairs, glossed or plain text"
+    )
+    parser.add_argument("--english", metavar="FILE", help="English sentences that each TEXT translates line by line")
     parser.add_argument("--model", help="a folder from `langvec train`, or a Hub name (default: the shipped model)")
     parser.add_argument("--revision", help="of a model on the Hub")
-    parser.add_argument("--output", type=Path, help="an .npz file with the arrays codes, vectors and language_tokens")
+    parser.add_argument("--output", type=Path, help="an .npz file with the arrays codes and vectors")
     parser.add_argument("--kind", choices=KINDS, help=f"default: {DEFAULT_KIND}, or lmvec for a language model")
     parser.add_argument("--data-dir", help="without TEXT: the corpus to extract from (default: download it)")
     parser.add_argument(
@@ -37,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--verses",
         type=_verse_count,
         default=DEFAULT_VERSES,
-        help="verses or sentences to read (default %(default)s), or all",
+        help="for the paper's kinds: verses or sentences to read (default %(default)s), or all",
     )
     parser.add_argument("--bf16", action="store_true", help="multiply in bfloat16: faster where the hardware has it")
     parser.add_argument("--format", choices=FORMATS, help="of each TEXT, if its content does not tell")
@@ -50,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
     if not (args.output or args.json):
         raise InputError("Nowhere to put the vectors. Pass --output FILE.npz, or --json.")
 
-    from hf_langvec.nmt.embedding import embed_texts
+    from hf_langvec.nmt.embedding import embed_texts, is_main_process
 
     result = embed_texts(
         args.paths or None,
@@ -59,6 +62,7 @@ def run(args: argparse.Namespace) -> None:
         model=args.model,
         revision=args.revision,
         data_dir=args.data_dir,
+        english=args.english,
         language_token=args.language_token,
         verses=args.verses,
         bf16=args.bf16,
@@ -67,15 +71,15 @@ def run(args: argparse.Namespace) -> None:
         output=args.output,
         overwrite=args.overwrite,
     )
-
-    from hf_langvec.nmt.extraction.vectors import process_state
-
-    if not process_state().is_main_process:
+    if not is_main_process():
         return
     print_row = row_printer()
     for record in result.records():
         if args.json:
             print_json(record)
+        elif "evidence" in record:
+            summary = "{kind} to {verses} verses or sentences, with an evidence of {evidence}: {support}"
+            print_row([record["language"], summary.format_map(record)])
         else:
             summary = "{kind} from {verses} verses or sentences, with the token {language_token}".format_map(record)
             is_unseen = record["language_token"] == "<und>" and not args.language_token

@@ -8,7 +8,7 @@ from hf_crosslingual.outputs import add_overwrite_argument
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--recipe", default="cpu", help="cpu (default), cpu-long, cpu-lm, paper, paper-lm, or a YAML file"
+        "--recipe", default="cpu", help="cpu (default), cpu-long, cpu-varied, cpu-lm, paper, paper-lm, or a YAML file"
     )
     parser.add_argument("--output", required=True, help="folder for the model; checkpoints in it are resumed")
     parser.add_argument("--data-dir", help="folder of Bibles in the eBible layout (default: download the corpus)")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hf_crosslingual.errors import check_choice
+from hf_crosslingual.errors import InputError, check_choice, first_few
 from hf_langvec.estimators.neighbours import N_NEIGHBOURS, neighbour_distances
 from hf_langvec.languages.predictability import warn_of_unpredicted
 from hf_langvec.languages.resolve import Queries, resolve_named
@@ -23,6 +23,7 @@ from hf_langvec.vector_files import load_shipped_vectors
 
 if TYPE_CHECKING:
     import pandas as pd
+    import torch
 
 logger = logging.getLogger(__name__)
 
@@ -116,6 +117,16 @@ def get_vectors(languages: Queries | None = None, kind: str = "mtboth") -> Vecto
             vectors[position] = table[[rows[source] for source in others.get(code, [code])]].mean(axis=0)
     sources = [UNPREDICTED if code in unpredicted else "predicted" if code in nearest else "learned" for code in codes]
     return Vectors(kind, codes, vectors, sources, [others.get(code, []) for code in codes], given)
+
+
+def get_embedding(languages: Queries, kind: str = "mtboth", freeze: bool = True) -> "torch.nn.Embedding":
+    """An `nn.Embedding` whose row i is the vector of `languages[i]`. Without `freeze`, training changes it."""
+    import torch
+
+    found = get_vectors(languages, kind)
+    if lacking := list(itertools.compress(found.given, np.isnan(found.vectors).any(axis=1))):
+        raise InputError(f"Found no vector for {first_few(lacking)}. Leave them out, or add rows of your own.")
+    return torch.nn.Embedding.from_pretrained(torch.from_numpy(found.vectors), freeze=freeze)
 
 
 def _unpredicted(codes: list[str]) -> set[str]:

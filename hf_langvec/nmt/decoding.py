@@ -16,7 +16,8 @@ from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.corpus.tokenization import ANY_LANGUAGE, BulkEncoder, language_token
 from hf_langvec.nmt.corpus.translations import language_code
 from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_token_id
-from hf_langvec.nmt.loading import find_model, load_model, load_tokenizer
+from hf_langvec.nmt.folders import find_model
+from hf_langvec.nmt.loading import load_model, load_tokenizer
 from hf_langvec.tokenization_langvec import ENGLISH_SUBFOLDER
 
 logger = logging.getLogger(__name__)

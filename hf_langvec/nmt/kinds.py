@@ -1,7 +1,8 @@
 """The kinds of vector that a model gives. Commands list them in `--help`, so nothing is imported."""
 
-TEXT_KINDS = ("mtcell", "mtboth", "mtcell-final", "mthidden")  # read from a text
+FITTED = "fitted"
+TEXT_KINDS = ("mtcell", "mtboth", "mtcell-final", "mthidden")  # read from the encoder's states
 EMBEDDING_KINDS = ("mtvec", "lmvec")  # a row of the model's weights
-KINDS = (*TEXT_KINDS, *EMBEDDING_KINDS)
+KINDS = (FITTED, *TEXT_KINDS, *EMBEDDING_KINDS)
 DEFAULT_KIND = "mtcell"
 DEFAULT_VERSES = 256

@@ -9,7 +9,6 @@ import torch
 from safetensors import SafetensorError
 from transformers import PreTrainedTokenizerFast
 
-from hf_crosslingual.downloads import resolve_model
 from hf_crosslingual.errors import InputError, check_format_version
 from hf_crosslingual.files import StrPath
 from hf_langvec.configuration_langvec import AUTO_CLASSES, FORMAT_VERSION, LangVecLMConfig
@@ -20,8 +19,8 @@ from hf_langvec.modeling_langvec import (
     LangVecPreTrainedModel,
 )
 from hf_langvec.nmt.corpus.tokenization import load_tokenizer
+from hf_langvec.nmt.folders import SHIPPED_MODEL, find_model
 
-SHIPPED_MODEL = Path(__file__).parents[1] / "shipped" / "translation"
 SNAPSHOT_FOLDER = "snapshots"
 TOTALS_NAME = "training.json"
 Model = TypeVar("Model", bound=LangVecPreTrainedModel)
@@ -30,13 +29,6 @@ Model = TypeVar("Model", bound=LangVecPreTrainedModel)
 def shipped_model() -> str:
     """The folder of the translation model that comes with the package, for `from_pretrained`."""
     return str(SHIPPED_MODEL)
-
-
-def find_model(model: StrPath | None, revision: str | None = None) -> Path:
-    """The folder of a saved model or of a Hub repository. Without a name, that of the shipped model."""
-    if model is None and revision:
-        raise InputError("Found a revision, but no model. Name the Hub repository that has it.")
-    return SHIPPED_MODEL if model is None else resolve_model(model, revision)
 
 
 def _model_type(folder: Path) -> str:

@@ -1,21 +1,25 @@
 """The `language-vector` pipeline: from texts in one language to that language's vector."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from transformers import AutoModel, Pipeline
 
 from hf_crosslingual.errors import InputError, check_choice
 from hf_crosslingual.tables.named_records import Dataset, refuse_splits
 from hf_langvec.configuration_langvec import LangVecConfig
+from hf_langvec.fitted_parts import support
 from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.corpus.tokenization import ANY_LANGUAGE, BulkEncoder, language_token
 from hf_langvec.nmt.corpus.translations import language_code
 from hf_langvec.nmt.extraction.cells import CellReader
 from hf_langvec.nmt.extraction.samples import warn_of_unknown_characters
 from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_token_id, vectors_by_kind
-from hf_langvec.nmt.kinds import DEFAULT_KIND, TEXT_KINDS
+from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text
+from hf_langvec.nmt.kinds import DEFAULT_KIND, FITTED, TEXT_KINDS
 from hf_langvec.texts.samples import read_sample, split_sentences
 
 TASK = "language-vector"
@@ -29,7 +33,10 @@ class LanguageVectorPipeline(Pipeline):
     """Turn a text, or any iterable of texts, into one vector: `pipe(["Guten Tag.", "Wie geht es?"], language="de")`.
 
     The result holds `kind`, `language_token`, `sentences` and `vector`. A list of lists gives a result for each.
-    A `datasets.Dataset` in one language is read as `embed_texts` reads it.
+    A `datasets.Dataset` in one language is read as `embed_texts` reads it. With `return_tensors=True`, `vector` is a
+    torch tensor.
+
+    `kind="fitted"` also takes a list of (English, translation) tuples or a `Path`, and adds `evidence` and `support`.
     """
 
     _load_tokenizer = True
@@ -44,7 +51,7 @@ class LanguageVectorPipeline(Pipeline):
         super().__init__(*args, **kwargs)
         if self.model.config.model_type != LangVecConfig.model_type:  # not by class, which `trust_remote_code` copies
             raise InputError(f"{type(self.model).__name__} gives no MTCell. Use a translation model of hf_langvec.")
-        self.encode = BulkEncoder(self.tokenizer)
+        self.encode, self.space = BulkEncoder(self.tokenizer), find_space(self.model)
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
         """The saved code names only this class, so it outlives changes in the package."""
@@ -60,41 +67,71 @@ class LanguageVectorPipeline(Pipeline):
 
     def __call__(self, texts: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         refuse_splits(texts)
-        if isinstance(texts, Dataset):
-            texts = read_sample(texts)
-        items = [texts] if isinstance(texts, str) else list(texts)
-        if items and all(isinstance(item, list | tuple | Dataset) for item in items):
-            return [self(item, **kwargs) for item in items]
-        return super().__call__({"texts": items}, **kwargs)  # in a dict, or each text would be an input of its own
+        kind = kwargs.pop("kind", None) or self._preprocess_params.get("kind") or DEFAULT_KIND
+        if isinstance(texts, Dataset | os.PathLike):
+            source = texts
+        else:
+            source = [texts] if isinstance(texts, str) else list(texts)
+            are_pairs = kind == FITTED and all(isinstance(item, tuple) and len(item) == 2 for item in source)
+            are_texts = all(isinstance(item, list | tuple | Dataset | os.PathLike) for item in source)
+            if source and are_texts and not are_pairs:
+                return [self(item, kind=kind, **kwargs) for item in source]
+            if not (are_pairs or all(isinstance(item, str) for item in source)):
+                raise InputError("Found an item that is no text. Give strings, or a list of them for each language.")
+        return super().__call__({"source": source}, kind=kind, **kwargs)  # in a dict, or each would be an input
 
     def _sanitize_parameters(
-        self, language: str | None = None, kind: str | None = None, local_files_only: bool = False
+        self,
+        language: str | None = None,
+        kind: str | None = None,
+        return_tensors: bool | str | None = None,
+        local_files_only: bool = False,
     ) -> tuple[dict, dict, dict]:
         if kind is not None:
-            check_choice("kind of vector", kind, TEXT_KINDS)
-        return {"language": language} if language else {}, {}, {"kind": kind} if kind else {}
+            check_choice("kind of vector", kind, (FITTED, *TEXT_KINDS))
+        if isinstance(return_tensors, str):
+            check_choice("kind of tensor", return_tensors, ("pt",))
+        reading = {name: value for name, value in {"language": language, "kind": kind}.items() if value}
+        return reading, {}, {} if return_tensors is None else {"return_tensors": bool(return_tensors)}
 
-    def preprocess(self, inputs: dict[str, Any], language: str = ANY_LANGUAGE) -> dict[str, Any]:  # type: ignore[override]
-        if not all(isinstance(text, str) for text in inputs["texts"]):
-            raise InputError("Found an item that is no text. Give strings, or a list of them for each language.")
-        if not (texts := list(split_sentences(line for text in inputs["texts"] for line in text.split("\n")))):
+    def preprocess(  # type: ignore[override]
+        self, inputs: dict[str, Any], kind: str, language: str = ANY_LANGUAGE
+    ) -> dict[str, Any]:
+        source = inputs["source"]
+        if kind == FITTED:
+            if self.space is None:
+                raise InputError(NO_SPACE)
+            name = "The text" if language == ANY_LANGUAGE else language
+            return {"kind": kind, "name": name, "text": link_text(source, name)}
+        if not isinstance(source, list):
+            sample = read_sample(source)
+            source = sample if isinstance(sample, list) else sample.verses.values()
+        if not (texts := list(split_sentences(line for text in source for line in text.split("\n")))):
             raise InputError("Found no words. Give a few sentences at least.")
         sentences = Sentences.from_arrow(self.encode(texts))
         warn_of_unknown_characters(sentences, "The text")
         code = language_code(language, [ANY_LANGUAGE, *(self.model.config.languages or [])])
-        return {"sentences": sentences, "token": choose_language_tokens(self.model.config, [code])[0]}
+        return {"kind": kind, "sentences": sentences, "token": choose_language_tokens(self.model.config, [code])[0]}
 
     def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
+        if inputs["kind"] == FITTED:
+            assert self.space is not None
+            vector, evidence = fit_language(self.space, [inputs["text"]], inputs["name"])
+            head = {"kind": FITTED, "language_token": "", "sentences": len(inputs["text"].texts)}
+            return head | {"evidence": evidence, "support": support(evidence), "vector": vector}
         token_id = language_token_id(self.model.config, inputs["token"])
         reader = CellReader(getattr(self.model, "encoder", self.model))  # anew, as the model may be trained or moved
         means = reader.means(inputs["sentences"], token_id)
         embedding = reader.embeddings[token_id].float().numpy(force=True)
-        return inputs | {"vectors": vectors_by_kind(embedding, np.stack([means.cell, means.final_cell, means.hidden]))}
-
-    def postprocess(self, outputs: dict[str, Any], kind: str = DEFAULT_KIND) -> dict[str, Any]:  # type: ignore[override]
+        vectors = vectors_by_kind(embedding, np.stack([means.cell, means.final_cell, means.hidden]))
         return {
-            "kind": kind,
-            "language_token": language_token(outputs["token"]),
-            "sentences": len(outputs["sentences"].lengths),
-            "vector": outputs["vectors"][kind].tolist(),
+            "kind": inputs["kind"],
+            "language_token": language_token(inputs["token"]),
+            "sentences": len(inputs["sentences"].lengths),
+            "vector": vectors[inputs["kind"]],
+        }
+
+    def postprocess(self, outputs: dict[str, Any], return_tensors: bool = False) -> dict[str, Any]:  # type: ignore[override]
+        return outputs | {
+            "vector": torch.from_numpy(outputs["vector"]) if return_tensors else outputs["vector"].tolist()
         }

@@ -143,7 +143,7 @@ def _shipped(languages: list[NamedLanguage], kind: str | None) -> Vectors:
 
 def _codes_and_matrix(vectors: object) -> tuple[list[str], np.ndarray]:
     if isinstance(vectors, Vectors | TextVectors):
-        return list(vectors.codes), vectors.vectors
+        return list(vectors.codes), np.asarray(vectors.vectors)
     if not isinstance(vectors, str | os.PathLike):
         raise InputError(f"Cannot plot a {type(vectors).__name__}. Give a result of `get_vectors` or `embed_texts`.")
     codes, matrix = load_vectors(vectors)

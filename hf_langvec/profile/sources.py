@@ -25,7 +25,7 @@ from hf_langvec.profile.linking.linked_text import (
 from hf_langvec.texts.annotated import ANNOTATED_FORMATS, AnnotatedText, annotated_format, read_annotated
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.reading import UnknownFormatError
-from hf_langvec.texts.samples import split_sentences
+from hf_langvec.texts.samples import foreign_side, split_sentences
 from hf_langvec.texts.sentence_pairs import TABLE_SUFFIXES, read_aligned_lines, read_pair_table
 from hf_langvec.texts.text_columns import TextColumns
 
@@ -36,6 +36,12 @@ MIN_WORDS = 20  # different ones; a list of verse references has fewer
 ENGLISH_SAMPLE = 200  # sentences
 MIN_ENGLISH_SHARE, CLEAR_LEAD = 0.5, 0.1  # see Tagger.known_share; a creole can pass the first
 _MISSING_VERSES = 500  # empty lines in a row, which only the eBible layout has
+
+
+class TooLittleTextError(InputError):
+    """`texts` are the few verses or sentences that there are, without their English."""
+
+    texts: Sequence[str] = ()
 
 
 def source_label(source: TableSource) -> str:
@@ -50,12 +56,16 @@ def _naming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
 
 
-def _check_size(count: int, unit: str, name: str, advice: str = "a whole Gospel or a thousand sentences") -> None:
-    if count < MIN_SEGMENTS:
-        raise InputError(
-            f"{name}: found {count} {unit}, too little text for a profile. "
+def _check_size(
+    texts: Collection[str], unit: str, name: str, advice: str = "a whole Gospel or a thousand sentences"
+) -> None:
+    if len(texts) < MIN_SEGMENTS:
+        error = TooLittleTextError(
+            f"{name}: found {len(texts)} {unit}, too little text for a profile. "
             f"Give at least {MIN_SEGMENTS}, and if you can {advice}."
         )
+        error.texts = list(texts)
+        raise error
 
 
 def _checked(text: ParallelText) -> ParallelText:
@@ -73,7 +83,7 @@ def _english_share(sentences: Sequence[str]) -> float:
 
 
 def link_bible(bible: Bible, name: str) -> ParallelText:
-    _check_size(len(bible.verses), "verses", name)
+    _check_size(bible.verses.values(), "verses", name)
     with _naming(name):
         text = _checked(align_bible(bible, load_english().bible))
     if len(text.texts) < len(bible.verses):
@@ -96,7 +106,7 @@ def link_pairs(pairs: Iterable[tuple[str, str]], name: str) -> ParallelText:
     rows, unused = take_pairs(_as_pair(pair, name) for pair in pairs)
     for reason, count in unused.items():
         logger.warning("%s: left out %d pairs %s.", name, count, reason)
-    _check_size(len(rows), "distinct sentence pairs", name)
+    _check_size(foreign_side(list(rows)), "distinct sentence pairs", name)
     first_share, second_share = map(_english_share, zip(*rows, strict=True))
     if second_share >= max(MIN_ENGLISH_SHARE, first_share + CLEAR_LEAD):
         logger.warning("%s: the English is on the second side, and was taken from there.", name)
@@ -105,7 +115,7 @@ def link_pairs(pairs: Iterable[tuple[str, str]], name: str) -> ParallelText:
         first, second = next(iter(rows))
         raise InputError(
             f"{name}: neither side looks like English ({first[:30]!r}, {second[:30]!r}). "
-            "Sentence pairs can be profiled only if one side is English."
+            "Sentence pairs can be used only if one side is English."
         )
     with _naming(name):
         return _checked(align_pairs(rows, load_english().tagger))
@@ -115,7 +125,7 @@ def link_annotated(annotation: AnnotatedText, name: str) -> ParallelText:
     """Its translations are used if there are enough, and they are English. Its glosses and trees need none."""
     sentences = annotation.sentences
     unit = "sentences of a treebank" if annotation.has_trees else "sentences of glossed text"
-    _check_size(len({sentence.running_text for sentence in sentences}), unit, name, "some hundreds")
+    _check_size(dict.fromkeys(sentence.running_text for sentence in sentences), unit, name, "some hundreds")
     translated = [place for place, sentence in enumerate(sentences) if sentence.translation]
     if translated and _english_share([sentences[place].translation for place in translated]) < MIN_ENGLISH_SHARE:
         logger.warning("%s: the translations are not English, and were not used.", name)
@@ -148,9 +158,7 @@ def link_plain(lines: Iterable[str], name: str) -> ParallelText:
             break
         sentences[sentence] = None
         characters += len(sentence)
-    _check_size(
-        len(sentences), "sentences with no translation", name, f"their English with {option('english', 'FILE')}"
-    )
+    _check_size(sentences, "sentences with no translation", name, f"their English with {option('english', 'FILE')}")
     with _naming(name):
         return _checked(without_english(sentences, load_english().tagger))
 

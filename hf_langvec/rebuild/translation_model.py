@@ -21,6 +21,13 @@ from hf_langvec.tokenization_langvec import LangVecTokenizer
 MAX_BYTES = 20_000_000
 SOURCE_EMBEDDINGS = "encoder.embed_tokens.weight"
 NOTE = """
+## Fitted vectors
+
+`vector-space.npz` (format version 1) holds what `langvec extract --kind fitted` needs: English embeddings and the
+alignment layer of this network, and statistics of the fitting languages' Gospels, NTREX-128 (CC BY-SA 4.0, Federmann
+et al.), Tatoeba (CC BY 2.0 FR, its contributors) and the UDHR. It holds none of their text.
+`python -m hf_langvec.rebuild.vectors --model FOLDER --data-dir DATA` makes it anew.
+
 ## This copy
 
 Its source embeddings are stored as 8-bit floats, and its other weights in float16. Rebuild it with:

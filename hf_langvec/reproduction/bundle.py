@@ -13,7 +13,7 @@ from hf_crosslingual.files import StrPath
 from hf_crosslingual.options import option
 from hf_crosslingual.outputs import check_output_folder
 from hf_langvec.modeling_langvec import LangVecEncoder, LangVecForLanguageModeling
-from hf_langvec.nmt.corpus.translations import usable_translations
+from hf_langvec.nmt.corpus.translations import find_translations, usable_translations
 from hf_langvec.nmt.extraction.cells import CellReader
 from hf_langvec.nmt.extraction.samples import VerseSampler
 from hf_langvec.nmt.extraction.vectors import extract_embeddings, extract_vectors, language_token_id
@@ -81,6 +81,8 @@ def write_bundle(
             f"and a translation model as {option('model')}."
         )
     codes, training = encoder.config.languages or [], _training_note("translation model", model_folder)
+    with_bible = {translation.language for translation in find_translations(data_dir, codes)}
+    codes = [code for code in codes if code in with_bible] or codes  # a model may also know languages from news
     vectors = {}
     if language_model:
         lm_folder = resolve_model(language_model)

@@ -16,6 +16,7 @@ from hf_crosslingual.tables import TableOptions, TableSource
 from hf_crosslingual.tables.named_records import has_named_columns
 from hf_crosslingual.tables.table import WORKBOOK_SUFFIXES
 from hf_crosslingual.text import read_lines
+from hf_langvec.texts.annotated import ANNOTATED_FORMATS
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.reading import UnknownFormatError
 from hf_langvec.texts.sentence_pairs import TABLE_SUFFIXES, read_pair_table
@@ -41,17 +42,19 @@ def read_sample(
 ) -> Bible | list[str]:
     """A Bible, or else sentences. `format` is a Bible's, "pairs" or "text", where the content does not tell."""
     options = options or TableOptions()
+    if format in ANNOTATED_FORMATS:
+        raise InputError(f"{option('format', format)} needs {option('kind', 'fitted')}.")
     if has_named_columns(source):
         table = TextColumns(cast(TableSource, source), options)
         is_paired = format == "pairs" or len(table.chosen) == 2
-        return _sentences(_foreign_side(list(table.pairs())) if is_paired else table.lines(), table.name)
+        return _sentences(foreign_side(list(table.pairs())) if is_paired else table.lines(), table.name)
     if not isinstance(source, str | os.PathLike):
         return _sentences(_lines_in_memory(list(cast(Iterable[object], source))), "The text")
     if format not in ("pairs", "text") and plain_suffix(source) not in WORKBOOK_SUFFIXES:
         with contextlib.suppress(UnknownFormatError):
             return read_bible(source, options.encoding, format)
     if format == "pairs" or (format is None and (plain_suffix(source) in TABLE_SUFFIXES or options.columns)):
-        return _sentences(_foreign_side(list(read_pair_table(source, options))), source)
+        return _sentences(foreign_side(list(read_pair_table(source, options))), source)
     lines = [line for line in read_lines(source, options.encoding) if line.strip()]
     if format is None and 2 * sum("\t" in line.strip() for line in lines) > len(lines):
         raise InputError(
@@ -65,7 +68,7 @@ def _lines_in_memory(items: list[Any]) -> list[str]:
     if all(isinstance(item, str) for item in items):
         return [line for item in items for line in item.splitlines()]
     if all(isinstance(item, tuple | list) and [isinstance(side, str) for side in item] == [True] * 2 for item in items):
-        return _foreign_side(items)
+        return foreign_side(items)
     raise InputError("Expected a path, a data set, a list of sentences, or a list of (English, translation) pairs.")
 
 
@@ -75,7 +78,7 @@ def _sentences(lines: Iterable[str], name: object) -> list[str]:
     return sentences
 
 
-def _foreign_side(pairs: list[tuple[str, str]]) -> list[str]:
+def foreign_side(pairs: list[tuple[str, str]]) -> list[str]:
     """The translations, which come second unless that side is plainly the English one."""
     first, second = ([pair[side] for pair in pairs] for side in (0, 1))
     in_first, in_second = (len(_ENGLISH_WORDS.findall(" ".join(side))) for side in (first, second))

@@ -111,7 +111,7 @@ def test_no_guess_outranks_a_known_language(language, kind):
 
 @pytest.mark.parametrize("other", ["geographic", "inventory", "lexical"])
 def test_another_kinds_facts_do_not_make_a_guess_known(other):
-    ranking = get_nearest("eng", kind=["syntactic", other])
+    ranking = get_nearest("eng", kind=["syntactic", other], top=10)
     assert get_distances("eng", ranking.codes).documented.min() >= 10
     assert not any(ranking.guessed_kinds + ranking.unknown_kinds)
 

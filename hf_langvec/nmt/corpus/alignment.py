@@ -4,6 +4,7 @@ The split depends on the verse alone, so a held-out verse is held out in every l
 """
 
 import zlib
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from hf_langvec.texts.bibles import Bible
 from hf_langvec.texts.bibles.references import LINE_COUNT, book_lines
 
 SPLITS = ("train", "validation", "test")
+NO_LINE = -1  # of a sentence that is no verse
 HELD_OUT_PERCENT = 2  # for validation, and again for test
 
 PAIR_SCHEMA = pa.schema(
@@ -62,6 +64,15 @@ def align_verses(source: Bible, english: Bible) -> pa.Table:
         if all(_covers(bible, starts, lines) for bible, starts in sides):
             source_text, english_text = (" ".join(bible.verses[line] for line in starts) for bible, starts in sides)
             rows.append((start, len(lines), max(map(split_of, lines)), source_text, english_text))
+    return _table(rows)
+
+
+def sentence_table(pairs: Iterable[tuple[str, str]]) -> pa.Table:
+    """(English, translation) pairs as rows like those of verses. The split depends on the English alone."""
+    return _table([(NO_LINE, 1, split_of(zlib.crc32(english.encode())), text, english) for english, text in pairs])
+
+
+def _table(rows: list[tuple[int, int, int, str, str]]) -> pa.Table:
     columns = list(zip(*rows, strict=True)) or [()] * len(PAIR_SCHEMA)
     return pa.table([list(column) for column in columns], schema=PAIR_SCHEMA)
 

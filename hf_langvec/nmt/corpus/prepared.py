@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +21,10 @@ from transformers import PreTrainedTokenizerFast
 from hf_crosslingual.atomic import atomic_directory
 from hf_crosslingual.downloads import content_hash
 from hf_crosslingual.errors import InputError
-from hf_langvec.nmt.corpus.alignment import align_verses, rows_of_split, sample_order
+from hf_crosslingual.files import StrPath
+from hf_crosslingual.options import option
+from hf_langvec.languages.twins import standard_code
+from hf_langvec.nmt.corpus.alignment import align_verses, rows_of_split, sample_order, sentence_table
 from hf_langvec.nmt.corpus.tokenization import (
     BulkEncoder,
     load_tokenizer,
@@ -28,7 +32,10 @@ from hf_langvec.nmt.corpus.tokenization import (
     train_source_tokenizer,
 )
 from hf_langvec.nmt.corpus.translations import DEFAULT_ENGLISH, Translation, cache_folder
+from hf_langvec.profile.linking.paragraphs import split_pair
 from hf_langvec.texts.bibles import Bible, read_bible
+from hf_langvec.texts.collections import COLLECTIONS, CREDITS, paired_texts
+from hf_langvec.texts.reserved import is_reserved_verse, language_role
 from hf_langvec.tokenization_langvec import ENGLISH_SUBFOLDER
 
 logger = logging.getLogger(__name__)
@@ -48,27 +55,62 @@ class CorpusSettings:
     english: str = DEFAULT_ENGLISH
     languages: list[str] | None = None  # by default, all
     max_verses: PositiveInt | None = None  # kept from each translation
+    collections: list[Literal["ntrex", "tatoeba", "udhr"]] | None = None  # of the data folder, beside its Bibles
+    vocabularies: PositiveInt = 1  # verses take turns at being cut with all the merges, half of them, a quarter, ...
+    hold_out: bool = False  # leave out the languages and the books that are reserved for tests
 
 
-def _pairs(translation: Translation, english: Bible, max_verses: int | None) -> pa.Table:
+def training_texts(
+    bibles: Sequence[Translation], data_dir: StrPath | None, settings: CorpusSettings
+) -> list[Translation]:
+    """The Bibles and then the collections, less what is held out. The UDHR alone is too short to train a language."""
+    if settings.collections and data_dir is None:
+        raise InputError(f"corpus.collections needs {option('data_dir')}. Fill that folder with `langvec data`.")
+    if settings.hold_out:
+        bibles = [bible for bible in bibles if not all(map(is_reserved_verse, read_bible(bible.path).verses))]
+    texts, code_of = list(bibles), {standard_code(bible.language): bible.language for bible in bibles}
+    for collection in sorted(settings.collections or (), key=COLLECTIONS.index):
+        for text in paired_texts(data_dir or "", collection):
+            if text.language in code_of or not (settings.languages or collection == "udhr"):
+                code, name = code_of.setdefault(text.language, text.language), f"{collection}-{text.name}"
+                credit = CREDITS[collection]
+                texts.append(Translation(code, name, text.path, credit.licence, credit.credit, text.read))
+    if not (texts := [text for text in texts if not (settings.hold_out and language_role(text.language) == "test")]):
+        raise InputError("All these languages are reserved for the test. Add others, or set corpus.hold_out=false.")
+    return texts
+
+
+def _pairs(translation: Translation, english: Bible, settings: CorpusSettings) -> pa.Table:
+    if translation.pairs:
+        return sentence_table(part for pair in translation.pairs() for part in split_pair(*pair))[: settings.max_verses]
     pairs = align_verses(read_bible(translation.path), english)
     if not len(pairs):
         raise InputError(f"{translation.path}: it shares no verse with the English Bible. Leave the file out.")
-    return pairs if max_verses is None else pairs.take(np.sort(sample_order(pairs["line"].to_numpy())[:max_verses]))
+    if settings.hold_out:
+        pairs = pairs.filter([not is_reserved_verse(line) for line in pairs["line"].to_pylist()])
+    if settings.max_verses is None:
+        return pairs
+    return pairs.take(np.sort(sample_order(pairs["line"].to_numpy())[: settings.max_verses]))
+
+
+def _encode_in_turns(encoders: Sequence[BulkEncoder], texts: pa.Array) -> pa.ListArray:
+    turns = [np.arange(first, len(texts), len(encoders)) for first in range(len(encoders))]
+    encoded = pa.concat_arrays([encode(texts.take(rows)) for encode, rows in zip(encoders, turns, strict=True)])
+    return encoded.take(np.argsort(np.concatenate(turns)))
 
 
 def _source_sample(sources: Sequence[Translation], english: Bible, settings: CorpusSettings) -> Iterator[str]:
     random = np.random.default_rng(0)
     share = math.ceil(settings.tokenizer_verses / len(sources))
     for translation in tqdm(sources, desc="Sampling for the tokenizer", unit="Bible"):
-        texts = rows_of_split(_pairs(translation, english, settings.max_verses), "train")["source"]
+        texts = rows_of_split(_pairs(translation, english, settings), "train")["source"]
         yield from texts.take(random.permutation(len(texts))[:share]).to_pylist()
 
 
 def _english_sample(sources: Sequence[Translation], english: Bible, settings: CorpusSettings) -> Iterator[str]:
     """Yield verses about as often as they are a target, so that the books that most Bibles hold get the vocabulary."""
     for translation in sources[:: math.ceil(len(sources) / ENGLISH_SAMPLE_BIBLES)]:
-        yield from rows_of_split(_pairs(translation, english, settings.max_verses), "train")["english"].to_pylist()
+        yield from rows_of_split(_pairs(translation, english, settings), "train")["english"].to_pylist()
 
 
 def _write_corpus(folder: Path, target: Translation, sources: Sequence[Translation], settings: CorpusSettings) -> None:
@@ -83,12 +125,13 @@ def _write_corpus(folder: Path, target: Translation, sources: Sequence[Translati
     source_tokenizer.save_pretrained(folder)
     english_tokenizer.save_pretrained(folder / ENGLISH_SUBFOLDER)
 
-    encode_source, encode_english = BulkEncoder(source_tokenizer), BulkEncoder(english_tokenizer)
+    encoders = [BulkEncoder(source_tokenizer, 0.5**number) for number in range(settings.vocabularies)]
+    encode_english = BulkEncoder(english_tokenizer)
     shards = []
     for number, translation in enumerate(tqdm(sources, desc="Tokenising", unit="Bible")):
-        pairs = _pairs(translation, english, settings.max_verses)
+        pairs = _pairs(translation, english, settings)
         table = pairs.select(["line", "verse_count", "split"])
-        table = table.append_column("source", encode_source(pairs["source"].combine_chunks()))
+        table = table.append_column("source", _encode_in_turns(encoders, pairs["source"].combine_chunks()))
         table = table.append_column("english", encode_english(pairs["english"].combine_chunks()))
         name = f"{number:05}.arrow"
         with pa.ipc.new_file(folder / name, table.schema) as writer:

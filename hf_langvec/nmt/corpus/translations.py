@@ -3,7 +3,7 @@
 import csv
 import logging
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,13 +32,14 @@ _FILE_NAME = re.compile(r"([a-z]{3})(?:-(.+?))?\.txt(?:\.(?:xz|gz|bz2))?", re.IG
 
 @dataclass(frozen=True)
 class Translation:
-    """One Bible in the eBible layout."""
+    """One Bible in the eBible layout, or a text whose `pairs` give its English too."""
 
     language: str
     name: str
     path: Path
     licence: str = "unknown"
     copyright_holder: str = ""
+    pairs: Callable[[], list[tuple[str, str]]] | None = None
 
 
 def language_of_file(path: Path) -> str | None:

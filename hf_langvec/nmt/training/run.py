@@ -17,7 +17,7 @@ from hf_crosslingual.training.run import Run, check_model_folder
 from hf_langvec.configuration_langvec import LangVecConfig, LangVecLMConfig
 from hf_langvec.modeling_langvec import LangVecForLanguageModeling, LangVecForTranslation
 from hf_langvec.modeling_langvec_ops import IGNORED_LABEL
-from hf_langvec.nmt.corpus.prepared import PreparedCorpus, prepare_corpus
+from hf_langvec.nmt.corpus.prepared import PreparedCorpus, prepare_corpus, training_texts
 from hf_langvec.nmt.corpus.translations import find_translations, split_english
 from hf_langvec.nmt.loading import TOTALS_NAME, load_tokenizer
 from hf_langvec.nmt.training.batches import TokenBatches, held_out_batches
@@ -90,6 +90,7 @@ def train(
     with arguments.main_process_first(desc="corpus preparation"):
         translations = find_translations(data_dir, recipe.corpus.languages, recipe.corpus.english)
         english, sources = split_english(translations, recipe.corpus.english, recipe.corpus.languages)
+        sources = training_texts(sources, data_dir, recipe.corpus)
         used = [english, *sources]
         hashes = {"the Bibles": digest((bible.language, content_hash([bible.path])) for bible in used)}
         run.check_data(hashes)

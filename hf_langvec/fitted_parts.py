@@ -1,0 +1,38 @@
+"""The two parts of a `fitted` vector: one for grammar, and one for words and spelling.
+
+A rotation spreads both over all dimensions, and changes no cosine. Side by side, the many dimensions of the words would
+drown the grammar for any classifier that standardises its inputs.
+"""
+
+from functools import cache
+
+import numpy as np
+
+GRAMMAR_DIMENSIONS, WORD_DIMENSIONS = 64, 448
+DIMENSIONS = GRAMMAR_DIMENSIONS + WORD_DIMENSIONS
+ENOUGH_EVIDENCE = 1000  # about 500 verses or 250 sentences of news
+
+
+@cache
+def _rotation() -> np.ndarray:
+    """Sylvester's Hadamard matrix, which is its own inverse."""
+    matrix = np.ones((1, 1))
+    while len(matrix) < DIMENSIONS:
+        matrix = np.kron([[1, 1], [1, -1]], matrix) / np.sqrt(2)
+    return matrix
+
+
+def join_parts(grammar: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """Parts of length 1 give a vector of length 1."""
+    return (np.concatenate([grammar, words], axis=-1) @ _rotation() / np.sqrt(2)).astype(np.float32)
+
+
+def split_parts(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The grammar and the words of `fitted` vectors: (..., 64) and (..., 448). With no English, the first is 0."""
+    parts = (np.asarray(vectors) @ _rotation() * np.sqrt(2)).astype(np.float32)
+    return parts[..., :GRAMMAR_DIMENSIONS], parts[..., GRAMMAR_DIMENSIONS:]
+
+
+def support(evidence: float) -> str:
+    """What a vector with this much evidence can be trusted for."""
+    return "full" if evidence >= ENOUGH_EVIDENCE else "weak grammar" if evidence else "words only"

@@ -1,0 +1,1 @@
+"""Build a model's space of fitted vectors, and the table of all languages that have a text."""

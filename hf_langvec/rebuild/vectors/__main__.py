@@ -1,0 +1,87 @@
+"""Write a model's `vector-space.npz`, and with --table a vector for every language that has a text.
+
+The space is fitted to the fitting languages alone. The table reads the Gospels, NTREX, Tatoeba and the UDHR.
+The same command goes on after a stop.
+"""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from hf_crosslingual.cards import Card
+from hf_crosslingual.cards import Source as Credit
+from hf_crosslingual.cli import run_guarded
+from hf_langvec.nmt.corpus.translations import cache_folder
+from hf_langvec.nmt.fitting.english import EnglishNetwork
+from hf_langvec.nmt.fitting.space import TextSums, VectorSpace
+from hf_langvec.nmt.folders import SPACE_NAME
+from hf_langvec.rebuild.vectors.fitting import fit_space
+from hf_langvec.rebuild.vectors.sums import Source, SumCache, find_sources
+from hf_langvec.texts.collections import COLLECTIONS, CREDITS
+from hf_langvec.texts.reserved import text_role
+from hf_langvec.vector_files import save_vectors
+
+TABLE_TEXTS = ("gospels", *COLLECTIONS)
+BIBLES = Credit("eBible translations", "mostly CC BY-NC-ND 4.0", "https://ebible.org", "their translators")
+
+
+def summed(sources: Iterable[Source], cache: SumCache) -> list[tuple[Source, TextSums]]:
+    return [(source, sums) for source in tqdm(list(sources), unit="text", disable=None) if (sums := cache(source))]
+
+
+def write_table(space: VectorSpace, texts: Iterable[tuple[Source, TextSums]], folder: Path) -> None:
+    by_language = defaultdict(list)
+    for source, sums in texts:
+        by_language[source.language].append(sums)
+    codes = sorted(by_language)
+    vectors, evidence = map(np.array, zip(*(space.vector(by_language[code]) for code in codes), strict=True))
+    steps = np.abs(vectors).max(axis=1) / 127
+    rounded = np.rint(vectors / steps[:, None]).astype(np.int8)
+    save_vectors(folder / "fitted.npz", codes, rounded, steps=steps, evidence=evidence, space=np.array(space.name))
+    Card(
+        title=f"Fitted vectors for {len(codes):,} languages",
+        summary="Each language's embedding, fitted to its Gospels, news, everyday sentences and Declaration of Human "
+        "Rights, as far as it has them. `fitted.npz` is in format version 1. It holds `codes`, `vectors` in 8 bits, "
+        "the `steps` that each row is multiplied by, its `evidence`, and the name of the model's `space`.",
+        licence="other",
+        library="hf-crosslingual",
+        languages=codes,
+        sources=[BIBLES, *CREDITS.values()],
+        usage="Rebuild the table, and the model's space with it:\n\n"
+        "    python -m hf_langvec.rebuild.vectors --model MODEL --data-dir DATA --table THIS_FOLDER",
+        intended_use="Comparing languages by cosine, conditioning models on them, and predicting their syntax.",
+        limits="The Declaration alone is too short to show grammar, so a vector with an `evidence` under 1,000 tells "
+        "mostly of words and spelling. The vectors hold none of the text. Those of two spaces cannot be compared.",
+    ).write(folder)
+
+
+def rebuild(model: Path, data_dir: Path, cache_dir: Path | None = None, table: Path | None = None) -> None:
+    cache = SumCache(EnglishNetwork.from_model(model), cache_dir or cache_folder("sums"))
+    sources = list(find_sources(data_dir))
+    fitting = (source for source in sources if text_role(source.language, source.collection) == "fitting")
+    space = fit_space(cache.network, summed(fitting, cache))
+    if table:
+        texts = summed((source for source in sources if source.collection in TABLE_TEXTS), cache)
+        lacking = {source.language for source in sources} - {source.language for source, _ in texts}
+        texts += summed((source for source in sources if source.language in lacking), cache)  # Bibles with no Gospel
+        write_table(space, texts, table)
+    space.save(model / SPACE_NAME)  # last, so that a stop leaves the old space with the old table
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", type=Path, required=True, help="the folder of a translation model")
+    parser.add_argument("--data-dir", type=Path, required=True)
+    parser.add_argument("--cache-dir", type=Path, help="for each text's sums (default: in the Hugging Face cache)")
+    parser.add_argument("--table", type=Path, help="a folder for fitted.npz and its card")
+    args = parser.parse_args()
+    return run_guarded("vectors", lambda: rebuild(args.model, args.data_dir, args.cache_dir, args.table))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
