@@ -83,7 +83,7 @@ def test_pairs_give_one_vector_however_they_are_stored(tmp_path, capsys):
     (tmp_path / "a.tsv").write_text("".join(f"{text}\t{source}\r\n" for source, text in rows), encoding="utf-16")
     for name, side in (("source.txt", 0), ("text.txt", 1)):
         (tmp_path / name).write_text("\n".join(row[side] for row in rows))
-    (tmp_path / "glossed.txt").write_text("".join(f"\\tx {text}\n\\ft {source}\n\n" for source, text in rows))
+    (tmp_path / "glossed.txt").write_text("".join(f"\\t {text}\n\\l {source}\n\n" for source, text in rows))
     for name, *options in [("a.tsv",), ("text.txt", "--english", str(tmp_path / "source.txt")), ("glossed.txt",)]:
         assert main(["extract", str(tmp_path / name), *options, "--kind", "fitted", "--json"]) == 0
         assert cosines(np.array([expected, json.loads(capsys.readouterr().out)["vector"]]))[0, 1] > 0.99

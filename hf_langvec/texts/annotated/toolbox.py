@@ -18,7 +18,7 @@ MARKERS = {
     "text": ("tx", "t", "text", "txt", "utterance"),
     "morphemes": ("mb", "m", "mph", "morph", "mr", "gramm_units"),
     "glosses": ("ge", "gl", "g", "gloss", "mg", "rp_gloss", "gn"),
-    "translation": ("fte", "fe", "ft", "f", "free", "translation", "tr", "ftn", "fn"),
+    "translation": ("fte", "fe", "ft", "f", "free", "translation", "tr", "ftn", "fn", "l"),
     "tags": ("ps", "pos", "p"),
     "reference": ("ref", "rf", "utterance_id"),
 }
