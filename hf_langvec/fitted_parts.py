@@ -10,7 +10,8 @@ import numpy as np
 
 GRAMMAR_DIMENSIONS, WORD_DIMENSIONS = 64, 448
 DIMENSIONS = GRAMMAR_DIMENSIONS + WORD_DIMENSIONS
-ENOUGH_EVIDENCE = 1000  # about 500 verses or 250 sentences of news
+GRAMMAR_LENGTH, WORD_LENGTH = 0.6, 0.8  # more grammar tells syntax a little better, and finds a language less often
+ENOUGH_EVIDENCE = 1000  # about 500 verses
 
 
 @cache
@@ -24,13 +25,13 @@ def _rotation() -> np.ndarray:
 
 def join_parts(grammar: np.ndarray, words: np.ndarray) -> np.ndarray:
     """Parts of length 1 give a vector of length 1."""
-    return (np.concatenate([grammar, words], axis=-1) @ _rotation() / np.sqrt(2)).astype(np.float32)
+    return (np.concatenate([GRAMMAR_LENGTH * grammar, WORD_LENGTH * words], axis=-1) @ _rotation()).astype(np.float32)
 
 
 def split_parts(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The grammar and the words of `fitted` vectors: (..., 64) and (..., 448). With no English, the first is 0."""
-    parts = (np.asarray(vectors) @ _rotation() * np.sqrt(2)).astype(np.float32)
-    return parts[..., :GRAMMAR_DIMENSIONS], parts[..., GRAMMAR_DIMENSIONS:]
+    parts = (np.asarray(vectors) @ _rotation()).astype(np.float32)
+    return parts[..., :GRAMMAR_DIMENSIONS] / GRAMMAR_LENGTH, parts[..., GRAMMAR_DIMENSIONS:] / WORD_LENGTH
 
 
 def support(evidence: float) -> str:
