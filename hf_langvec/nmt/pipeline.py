@@ -69,7 +69,7 @@ class LanguageVectorPipeline(Pipeline):
         refuse_splits(texts)
         kind = kwargs.pop("kind", None) or self._preprocess_params.get("kind") or DEFAULT_KIND
         if isinstance(texts, Dataset | os.PathLike):
-            source = texts
+            source: Any = texts
         else:
             source = [texts] if isinstance(texts, str) else list(texts)
             are_pairs = kind == FITTED and all(isinstance(item, tuple) and len(item) == 2 for item in source)

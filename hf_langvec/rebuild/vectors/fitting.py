@@ -41,7 +41,7 @@ def fit_space(network: EnglishNetwork, texts: Sequence[tuple[Source, TextSums]])
 
 def _prior(regressions: Sequence[Regression]) -> Prior:
     """The directions are those in which the inputs vary most, each scaled to a mean square of 1."""
-    gram, moments = (np.mean(part, axis=0, dtype=np.float64) for part in zip(*regressions, strict=True))
+    gram, moments = (np.array(part, np.float64).mean(axis=0) for part in zip(*regressions, strict=True))
     mean = np.linalg.solve(gram + 1e-3 * gram.diagonal().mean() * np.eye(len(gram)), moments)
     variances, axes = np.linalg.eigh(gram / gram[-1, -1])
     basis = (axes / np.sqrt(np.maximum(variances, 1e-6 * variances[-1])))[:, -DIRECTIONS:]
