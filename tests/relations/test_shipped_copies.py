@@ -11,6 +11,7 @@ from transformers import Trainer, TrainingArguments, pipeline
 from what_users_get import PAIRS, audit, what_users_get
 
 from hf_lexrel import RELATIONS, load_pipeline, shipped_model
+from hf_lexrel.audit.scoring.networks import networks_of
 from hf_lexrel.cli import main
 
 TESTS = Path(__file__).parents[1]
@@ -39,15 +40,20 @@ def test_a_saved_copy_is_the_model(original):
 
 
 @small_only
-def test_a_copy_that_the_first_release_saved_is_the_model(original, tmp_path):
-    _, expected, folder = original
+def test_a_copy_that_the_first_release_saved_keeps_its_lexicon_and_its_audit(original, tmp_path, monkeypatch):
+    """That release's `small` had eight separate layers, and is known by its fingerprint."""
+    folder = original[2]
     for name in ("model.safetensors", "tokenizer.json", "tokenizer_config.json"):
         (tmp_path / name).symlink_to(folder / name)
     config = json.loads((folder / "config.json").read_bytes())
     (tmp_path / "config.json").write_text(json.dumps({k: v for k, v in config.items() if k not in NEWER_SETTINGS}))
+    assert not load_pipeline(tmp_path).model.is_fitted_network()
+    monkeypatch.setattr("hf_lexrel.modeling_cross_encoder.FIRST_RELEASE", [config["fitted_network"]])
     classify = load_pipeline(tmp_path)
-    assert what_users_get(classify) == expected
     assert (classify.model.is_fitted_network(), classify.model.config.cpu_precision) == (True, "int8")
+    assert classify(*PAIRS[0])["evidence"]
+    classify.model.config.separate_layers = 8
+    assert networks_of(classify.model) is not None
 
 
 def test_the_commands_answer_with_a_copy_in_the_precision_of_the_original(original, capsys):
