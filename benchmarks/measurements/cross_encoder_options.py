@@ -16,7 +16,7 @@ from hf_crosslingual.cli import print_json, run_guarded
 from hf_lexrel import load_recipe, train
 
 SUPERVISIONS = {"paper": ["data.mix={paper: 4, paper_english: 1}"], "added": []}
-TEACHER = "teacher={encoder: sentence-transformers/LaBSE, revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b}"
+TEACHER = f"teacher={{encoder: {LABSE}, revision: {LABSE_REVISION}}}"
 CANDIDATES = "data.candidates=5"
 OPTIONS = {
     "none": [],

@@ -6,7 +6,7 @@ model:
   start: long-small  # the folder of the first stage
 teacher: {model: default, licence: see its card, alpha: 0.75}
 data:
-  size: 200000
+  size: 160000
 training:
   learning_rate: 1e-4
   seed: 2

@@ -26,7 +26,7 @@ class EncoderCache:
         self.name, self.revision = name, revision
         # A local encoder has no revision, so the sizes and dates of its files stand in for one.
         files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in Path(name).glob("*"))
-        self.folder = cached_assets_path("hf_crosslingual", "word_vectors", digest([[name, revision, files]]))
+        self.folder = cached_assets_path("hf-crosslingual", "word_vectors", digest([[name, revision, files]]))
         self._vectors: dict[str, np.ndarray] = {}
         for shard in sorted(self.folder.glob("*.safetensors")):
             try:

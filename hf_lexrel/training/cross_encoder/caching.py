@@ -11,7 +11,7 @@ from hf_crosslingual.atomic import atomic_text
 from hf_crosslingual.training.fingerprint import digest
 from hf_lexrel.supervision.examples import Example
 
-FEWEST_EXAMPLES_KEPT = 200_000  # fewer are drawn in a minute or two
+FEWEST_EXAMPLES_KEPT = 100_000  # fewer are drawn in a minute or two
 
 
 def files_under(*paths: str | Path) -> list[tuple[str, int, int]]:
@@ -22,7 +22,7 @@ def files_under(*paths: str | Path) -> list[tuple[str, int, int]]:
 
 def cached_examples(identity: Any, draw: Callable[[], list[Example]]) -> list[Example]:
     """`identity` holds everything that the draw depends on, in a form that JSON can hold."""
-    file = cached_assets_path("hf_crosslingual", "examples") / f"{digest([identity])}.jsonl"
+    file = cached_assets_path("hf-crosslingual", "examples") / f"{digest([identity])}.jsonl"
     if file.is_file():
         with file.open(encoding="utf-8") as lines:
             return [Example._make(tuple(v) if isinstance(v, list) else v for v in json.loads(line)) for line in lines]
