@@ -14,6 +14,7 @@ from pathlib import Path
 
 from hf_crosslingual.cli import print_json, run_guarded
 from hf_lexrel import load_recipe, train
+from hf_lexrel.encoders import LABSE, LABSE_REVISION
 
 SUPERVISIONS = {"paper": ["data.mix={paper: 4, paper_english: 1}"], "added": []}
 TEACHER = f"teacher={{encoder: {LABSE}, revision: {LABSE_REVISION}}}"
