@@ -75,7 +75,7 @@ class NearSources:
             for before, word, after in _cuts(source.lower()):
                 if before or after:
                     places[before, after][word] = source
-        contrasts = defaultdict(list)
+        contrasts: dict[str, list[str]] = defaultdict(list)
         for own in (own for own in places.values() if len(own) <= MOST_IN_ONE_PLACE):
             for word, source in own.items():
                 contrasts[word] += [other for other in own if self.misses.differ(source, own[other])]

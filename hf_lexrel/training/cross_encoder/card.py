@@ -34,7 +34,7 @@ classify("dog", "Tier")
 ```
 """
 REBUILD = """
-Rebuild it with `lexrel train --recipe {name} --data-dir DATA --output FOLDER`.
+Rebuild it with `lexrel train --recipe {name} --data-dir DATA --output FOLDER`.{start}
 """
 LIMITS = """Without hf_lexrel's lexicon it sees no context, so a word with several senses is read in its commonest.
 In a language that the encoder does not know most pairs come out as `other`. """
@@ -86,6 +86,7 @@ def model_card(
         f"This is a LoRA adapter of rank {rank} and a classifier (format version {version}). "
         f"Loading it fetches the encoder, and merges the two.\n\n{model.describe_lexicon()}"
     )
+    start = f" That goes on from the model `{Path(recipe.model.start).name}`." if recipe.model.start else ""
     results = [Result(name, "weighted F1", values["f1"]) for name, values in scores.items()]
     # On the other development sets the calibration has seen the answers.
     unfitted = [name for name in scores if "development" not in name or name.endswith("unfitted half")]
@@ -102,6 +103,6 @@ def model_card(
         intended_use="Checking bilingual dictionaries and glossaries, projecting lexicons, and lexical semantics.",
         limits=LIMITS + (CALIBRATED if "development" in scores else "Its probabilities are not calibrated."),
         results=results,
-        usage=USAGE + (REBUILD.format(name=recipe.name) if recipe.name else ""),
+        usage=USAGE + (REBUILD.format(name=recipe.name, start=start) if recipe.name else ""),
         this_copy=adapter if rank else model.describe_copy("FOLDER_OR_REPOSITORY"),
     )
