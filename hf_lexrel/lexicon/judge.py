@@ -53,11 +53,11 @@ class Case(NamedTuple):
         both_known = min(max((sense.trust for sense in reading.senses), default=0.0) for reading in (self.x, self.y))
         unlinked = both_known * (not self.links)
         # The encoder takes words that look alike for translations.
-        alike = self._spelling_similarity() * ("same" not in self.links)
+        alike = self.spelling_similarity() * ("same" not in self.links)
         rest = [both_known, unlinked, alike * both_known, alike * unlinked, alike * (not both_known)]
         return np.concatenate([model[SWAPPED] if turned else model, strengths, strengths**0.3, rest])
 
-    def _spelling_similarity(self) -> float:
+    def spelling_similarity(self) -> float:
         """From 0 to 1, for terms that are said to be in two languages."""
         x, y = self.x.term.language, self.y.term.language
         if not (x and y) or x == y:

@@ -29,6 +29,10 @@ UNKNOWN_WORD_WEIGHT = 0.5
 MODEL_SCALE = 3.0  # the penalty is to shrink the lexicon's weights, more than the model's
 
 
+def _lacking_y(case: Case) -> Case:
+    return case._replace(y=replace(case.y, senses=[]), links={})
+
+
 def _variants(
     pipeline: Any, examples: list[Example], languages_matter: bool
 ) -> Iterator[tuple[Case, list, str, float]]:
@@ -37,12 +41,15 @@ def _variants(
     answers = pipeline.model_answers([example.for_pipeline() for example in examples], kept)
     for example, (case, probabilities) in zip(examples, answers, strict=True):
         yield case, probabilities, example.label, 1.0
+        # The lexicon links nearly all these cognates, so one that it lacks would be taken for a false friend.
+        if case.spelling_similarity():
+            yield _lacking_y(case), probabilities, example.label, UNKNOWN_WORD_WEIGHT
     if languages_matter:
         return
     answers = pipeline.model_answers([{"x": example.x, "y": example.y} for example in examples], kept)
     for example, (case, probabilities) in zip(examples, answers, strict=True):
         yield case, probabilities, example.label, 1.0
-        yield case._replace(y=replace(case.y, senses=[]), links={}), probabilities, example.label, UNKNOWN_WORD_WEIGHT
+        yield _lacking_y(case), probabilities, example.label, UNKNOWN_WORD_WEIGHT
 
 
 def relation_weights(pipeline: Any, parts: dict[str, list[Example]]) -> np.ndarray:

@@ -28,6 +28,7 @@ WITH_LANGUAGES = {
     ("bread", "pain", "fr"): "equivalence",
     ("pain", "pain", "fr"): "other",
     ("gift", "Gift", "de"): "other",
+    ("password", "Passwort", "de"): "equivalence",  # a cognate that the lexicon lacks
     ("bank (river)", "rive", "fr"): "equivalence",
     ("bank (river)", "banque", "fr"): "other",
     ("water", "yaku", "qu"): "equivalence",  # the encoder lacks Quechua
