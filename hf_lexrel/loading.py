@@ -124,11 +124,12 @@ def shrink(model: Any, embeddings_file: str | None, start_token: int, end_token:
         if mapped.weight.dtype == torch.float32:
             encoder.set_input_embeddings(mapped)
     model.float()
+    if isinstance(encoder.get_input_embeddings(), MappedEmbedding):
+        # The file's pages are let go. And the last bit of a product depends on where in memory its weights lie.
+        for parameter in model.parameters():
+            parameter.data = parameter.data.clone()
     if supports_int8():
         to_int8(encoder, start_token, end_token)
-    if isinstance(encoder.get_input_embeddings(), MappedEmbedding):
-        for parameter in model.parameters():  # so that the file's pages are let go
-            parameter.data = parameter.data.clone()
 
 
 def _check_int8(network: Any, device: str | None) -> None:
