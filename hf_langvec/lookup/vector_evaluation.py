@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 def evaluate_vectors(
-    vectors: StrPath = "fitted",
+    vectors: StrPath = "mtboth",
     *,
     split: str = "language",
     folds: int = N_FOLDS,
