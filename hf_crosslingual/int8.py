@@ -8,6 +8,7 @@ for that (Xiao et al. 2023, SmoothQuant).
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -108,6 +109,14 @@ def _rounded_weights(weight: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     return weight.div_(steps[:, None]).round_().to(torch.int8).T.contiguous(), steps
 
 
+@cache
+def _register_shared_arena() -> None:
+    """One pool of working memory for all layers. Fresh memory for each batch would cost page faults."""
+    arena, default = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    memory = onnxruntime.OrtMemoryInfo("Cpu", arena, 0, default)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
 class Int8Layer(torch.nn.Module):
     """Stands in for an encoder's layer. It uses one core, so give each core a batch with `map_on_cores`."""
 
@@ -116,6 +125,8 @@ class Int8Layer(torch.nn.Module):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # or each layer keeps room for its batches
+        _register_shared_arena()
+        options.add_session_config_entry("session.use_env_allocators", "1")
         # It would fuse the sum and the norm into an operator that is ten times slower.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -365,9 +365,13 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         # that it knows is the one with fewer tokens.
         return [min(ids[term], ids[term.lower()], key=len) for term in terms]
 
-    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[TokenPair]:
+    def tokenized(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[dict[str, Any]]:
         chosen = self.spelled_ids([pair[side] for pair in pairs for side in "xy"], tokenizer)
-        return list(zip(chosen[::2], chosen[1::2], strict=True))
+        return [{"token_ids": ids} for ids in zip(chosen[::2], chosen[1::2], strict=True)]
+
+    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[TokenPair]:
+        is_done = all("token_ids" in pair and "x" not in pair for pair in pairs)
+        return [pair["token_ids"] for pair in (pairs if is_done else self.tokenized(pairs, tokenizer))]
 
     def pair_lengths(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[int]:
         return [len(x) + len(y) for x, y in self._token_ids(pairs, tokenizer)]

@@ -26,6 +26,10 @@ class RelationPreTrainedModel(CompanionFilesMixin, PreTrainedModel):
     can_use_lexicon = False
     pair_keys: tuple[str, ...] = ("x", "y")  # those that `encode_pairs` reads
 
+    def tokenized(self, pairs: list[dict[str, Any]], tokenizer: Any = None) -> list[dict[str, Any]]:
+        """The pairs, with whatever both `pair_lengths` and `encode_pairs` would have to work out."""
+        return pairs
+
     def encode_pairs(
         self, pairs: Sequence[Mapping[str, Any]], tokenizer: PreTrainedTokenizerBase | None = None
     ) -> dict[str, torch.Tensor]:

@@ -7,12 +7,14 @@ padded, and memory stays flat however long the input is.
 import logging
 import math
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 import numpy as np
+import torch
 from transformers import Pipeline
 
 from .configuration_relation import DETAILS, DETAILS_OF, SWAPPED, SWAPPED_DETAILS, is_remote_code
@@ -275,12 +277,16 @@ class LexicalRelationPipeline(Pipeline):
         self, pairs: Sequence[Mapping[str, Any]], kept: dict | None = None, batch_size: int | None = None
     ) -> list[tuple[Any, list[float], dict[str, str]]]:
         """`model_answers`, each with the detail that `exclusion` or `other` would have, if the model knows details."""
-        parts = ("", "_language", "_context")
-        cases = self.judge.cases([[[pair.get(side + part, "") for part in parts] for side in "xy"] for pair in pairs])
-        terms = [{"x": self.judge.for_the_model(case.x), "y": self.judge.for_the_model(case.y)} for case in cases]
-        if not terms:
+        if not pairs:
             return []
-        outputs = self.forward(self.preprocess(terms, batch_size or self.batch_size), kept=kept)
+
+        def ask(terms: Sequence[Sequence[str]]) -> Any:
+            window = [{"x": x, "y": y} for x, y in terms]
+            return self.forward(self.preprocess(window, batch_size or self.batch_size), kept=kept)
+
+        parts = ("", "_language", "_context")
+        sides = [[[pair.get(side + part, "") for part in parts] for side in "xy"] for pair in pairs]
+        cases, outputs = self.judge.cases_and_answers(sides, ask, side_by_side=torch.get_num_threads() > 1)
         answers, details = zip(*self._answers(outputs), strict=True)
         decides = self.model.has_last_word(answers)
         return [
@@ -313,6 +319,7 @@ class LexicalRelationPipeline(Pipeline):
         else:
             keys = list(range(len(window)))
             work = dict(enumerate(window))
+        work = dict(zip(work, self.model.tokenized(list(work.values()), self.tokenizer), strict=True))
         lengths = dict(zip(work, self.model.pair_lengths(list(work.values()), self.tokenizer), strict=True))
         order = sorted(work, key=lambda key: (-lengths[key], key))
         batches, start = [], 0
@@ -321,11 +328,13 @@ class LexicalRelationPipeline(Pipeline):
             batches.append(self.model.encode_pairs([work[key] for key in order[start : start + size]], self.tokenizer))
             start += size
         row_of = {key: row for row, key in enumerate(order)}
-        return {"batches": batches, "pairs": [(p["x"], p["y"]) for p in window], "rows": [row_of[key] for key in keys]}
+        # `Pipeline.forward` would look for tensors in every item of a list.
+        pairs, rows = deque((pair["x"], pair["y"]) for pair in window), deque(row_of[key] for key in keys)
+        return {"batches": batches, "pairs": pairs, "rows": rows}
 
     def _forward(self, inputs: dict[str, Any], kept: dict | None = None) -> dict[str, Any]:  # type: ignore[override]
         logits = self.model.logits_of_batches(inputs["batches"], kept)
-        return {"pairs": inputs["pairs"], "logits": logits[inputs["rows"]]}
+        return {"pairs": inputs["pairs"], "logits": logits[list(inputs["rows"])]}
 
     def postprocess(self, outputs: dict[str, Any], top_k: int | None = None) -> list[dict[str, Any]]:  # type: ignore[override]
         answers = zip(outputs["pairs"], self._answers(outputs), strict=True)

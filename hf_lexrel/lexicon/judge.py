@@ -4,13 +4,15 @@ Two logistic regressions do it. One weighs the model's answer against the links 
 gives the chance that a context means another sense than the one that relates, and that share goes to `other`.
 
 The pipeline code in saved models calls `judge_for` or, in the first release, `Judge(embed, encoder_languages)`. It then
-calls `cases`, `for_the_model`, `join` and `evidence`, and sets a case's `network_decides`. All these must keep working.
+calls `cases_and_answers` (earlier, `cases` and `for_the_model`), `join` and `evidence`, and sets a case's
+`network_decides`. All these must keep working.
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from difflib import SequenceMatcher
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from anyascii import anyascii
@@ -34,6 +36,13 @@ FALSE_FRIEND_BELOW = 0.15  # the share of their uses that a word has in common w
 WORTH_A_MENTION = 0.25  # the strength of a link that speaks against the answer
 _TURNED = {"kind of": "includes", "distant kind of": "distantly includes"}
 _TURNED |= {turned: kind for kind, turned in _TURNED.items()}
+_TURNED_KINDS = np.array([list(KINDS).index(_TURNED.get(kind, kind)) for kind in KINDS])
+# Where each of `Case.features` comes from, when x and y change places.
+_TURNED_FEATURES = np.r_[SWAPPED, 5 + _TURNED_KINDS, 5 + len(KINDS) + _TURNED_KINDS, -5:0]
+_BIAS = np.ones(1)
+
+Pairs = Sequence[Sequence[tuple[str, str, str]]]
+Answers = TypeVar("Answers")
 
 
 class Case(NamedTuple):
@@ -48,14 +57,14 @@ class Case(NamedTuple):
     def features(self, probabilities: Sequence[float], turned: bool = False) -> np.ndarray:
         """The inputs of the first regression, for (x, y) or else for (y, x)."""
         model = np.log(np.array(probabilities) + LEAST_PROBABILITY)
-        kinds = [_TURNED.get(kind, kind) if turned else kind for kind in KINDS]
-        strengths = np.array([self.links[kind].strength if kind in self.links else 0.0 for kind in kinds])
+        strengths = np.array([self.links[kind].strength if kind in self.links else 0.0 for kind in KINDS])
         both_known = min(max((sense.trust for sense in reading.senses), default=0.0) for reading in (self.x, self.y))
         unlinked = both_known * (not self.links)
         # The encoder takes words that look alike for translations.
         alike = self.spelling_similarity() * ("same" not in self.links)
         rest = [both_known, unlinked, alike * both_known, alike * unlinked, alike * (not both_known)]
-        return np.concatenate([model[SWAPPED] if turned else model, strengths, strengths**0.3, rest])
+        features = np.concatenate([model, strengths, strengths**0.3, rest])
+        return features[_TURNED_FEATURES] if turned else features
 
     def spelling_similarity(self) -> float:
         """From 0 to 1, for terms that are said to be in two languages."""
@@ -64,6 +73,12 @@ class Case(NamedTuple):
             return 0.0
         first, second = sorted(anyascii(reading.word).lower()[:40] for reading in (self.x, self.y))
         return min(1.0, max(0.0, SequenceMatcher(None, first, second).ratio() - ALIKE_SPELLING) * 5)
+
+
+def _as_terms(pairs: Pairs) -> list[list[Term]]:
+    return [
+        [Term(text, language and filed_under(language), context) for text, language, context in pair] for pair in pairs
+    ]
 
 
 def with_wrong_senses(probabilities: Sequence[float], right_sense: float) -> list[float]:
@@ -90,12 +105,8 @@ class Judge:
         # Each row ends in its bias. The order in memory decides the last bit of a product.
         self._weights = {name: np.array(weights[name], order="C") for name in ("relation", "context")}
 
-    def cases(self, pairs: Sequence[Sequence[tuple[str, str, str]]]) -> list[Case]:
+    def cases(self, pairs: Pairs) -> list[Case]:
         """Each pair is two terms, each a text, a language and a context. The last two may be empty."""
-        terms = [
-            [Term(text, language and filed_under(language), context) for text, language, context in pair]
-            for pair in pairs
-        ]
         return [
             Case(
                 x,
@@ -103,8 +114,28 @@ class Judge:
                 self._links_of(x, y),
                 [self.reader.agreement(own, other) for own, other in ((x, y), (y, x)) if own.chooses],
             )
-            for x, y in self.reader.read(terms)
+            for x, y in self.reader.read(_as_terms(pairs))
         ]
+
+    def cases_and_answers(
+        self, pairs: Pairs, ask: Callable[[list[list[str]]], Answers], side_by_side: bool
+    ) -> tuple[list[Case], Answers]:
+        """`cases`, and what `ask` gives for the pairs as the model should read them.
+
+        The look-ups can run `side_by_side` with `ask`, unless a context or a qualifier makes them need the encoder too.
+        """
+        terms = _as_terms(pairs)
+        if not side_by_side or any(term.context or term.text.endswith(")") for pair in terms for term in pair):
+            cases = self.cases(pairs)
+            return cases, ask([[self.for_the_model(case.x), self.for_the_model(case.y)] for case in cases])
+        texts = [
+            [term.text if term.language in ("", "en") else self.for_the_model(self.reader.usual(term)) for term in pair]
+            for pair in terms
+        ]
+        with ThreadPoolExecutor(1) as pool:
+            looking_up = pool.submit(self.cases, pairs)
+            answers = ask(texts)
+            return looking_up.result(), answers
 
     def _links_of(self, x: Reading, y: Reading) -> dict[str, Link]:
         """Whether a context means a sense that the terms share is for `right_sense` to say, and counts only there."""
@@ -140,8 +171,8 @@ class Judge:
 
     def relation(self, case: Case, probabilities: Sequence[float]) -> list[float]:
         """The five probabilities, if the senses are the right ones. Both orders are summed, so a swap is exact."""
-        weights = self._weights["relation"]
-        one, other = (weights @ np.append(case.features(probabilities, turned), 1) for turned in (False, True))
+        weights, features = self._weights["relation"], case.features(probabilities)
+        one, other = (weights @ np.concatenate([each, _BIAS]) for each in (features, features[_TURNED_FEATURES]))
         logits = (one + other[SWAPPED]) / 2
         if case.network_decides and probabilities[logits.argmax()] < max(probabilities):
             return list(probabilities)
@@ -161,14 +192,14 @@ class Judge:
     def evidence(self, case: Case, relation: str) -> list[str]:
         """The link that bears out the answer or else what the terms mean, and then any strong link against it."""
         ranked = sorted(case.links.items(), key=lambda item: -item[1].strength)
-        supporting = [self.links.sentence(*item) for item in ranked if KINDS[item[0]] == relation]
+        supporting = [item for item in ranked if KINDS[item[0]] == relation]
         meanings = (self.links.meaning(reading.senses[0]) for reading in (case.x, case.y) if reading.senses)
         against = [
             f"but {self.links.sentence(kind, link)}"
             for kind, link in ranked[:1]
             if KINDS[kind] not in (relation, "other") and link.strength > WORTH_A_MENTION
         ]
-        return (supporting[:1] or list(meanings)) + against
+        return ([self.links.sentence(*supporting[0])] if supporting else list(meanings)) + against
 
 
 def judge_for(model: Any, tokenizer: Any, lexicon: Lexicon | None = None) -> Judge:

@@ -45,13 +45,19 @@ class Link(NamedTuple):
 
 
 class _Neighbours(NamedTuple):
+    """Tuples of text, since thousands of sets would keep the garbage collector busy."""
+
     above: dict[str, int]
     head: str
-    opposites: frozenset[str]
-    exclusive_parents: frozenset[str]
-    parents: frozenset[str]
-    parts: frozenset[str]
-    akin: frozenset[str]
+    opposites: tuple[str, ...]
+    exclusive_parents: tuple[str, ...]
+    parents: tuple[str, ...]
+    parts: tuple[str, ...]
+    akin: tuple[str, ...]
+
+
+def _shared(first: Sequence[str], second: Sequence[str]) -> set[str]:
+    return set(first).intersection(second)
 
 
 def _strength(x: Sense, y: Sense) -> float:
@@ -73,9 +79,9 @@ def _kind(x: str, y: str, around_x: _Neighbours, around_y: _Neighbours) -> str:
         return "includes" if around_y.above[x] <= NEAR else "distantly includes"
     if around_y.head in around_x.opposites or around_x.head in around_y.opposites:
         return "opposite"
-    if not around_x.exclusive_parents.isdisjoint(around_y.exclusive_parents):
+    if around_x.exclusive_parents and _shared(around_x.exclusive_parents, around_y.exclusive_parents):
         return "exclusive sister"
-    if not around_x.parents.isdisjoint(around_y.parents):
+    if _shared(around_x.parents, around_y.parents):
         return "sister"
     if y in around_x.parts or x in around_y.parts:
         return "part"
@@ -93,11 +99,11 @@ class Links:
         return _Neighbours(
             self.lexicon.kinds_above(synset),
             head.id,
-            frozenset(link[1] for link in head.antonyms),
-            frozenset(self.lexicon.exclusive_parents(synset)),
-            frozenset(synset.hypernyms),
-            frozenset(synset.meronyms),
-            frozenset(synset.similar + synset.derived),
+            tuple(link[1] for link in head.antonyms),
+            self.lexicon.exclusive_parents(synset),
+            synset.hypernyms,
+            synset.meronyms,
+            synset.similar + synset.derived,
         )
 
     def between(self, xs: Sequence[Sense], ys: Sequence[Sense]) -> dict[str, Link]:
@@ -133,7 +139,7 @@ class Links:
     def sentence(self, kind: str, link: Link) -> str:
         synsets, x, y = self.lexicon.synsets, self._around(link.x.synset), self._around(link.y.synset)
         shared = self._near_ancestors(link.x.synset, link.y.synset)
-        parents = sorted(x.exclusive_parents & y.exclusive_parents or x.parents & y.parents or shared)
+        parents = sorted(_shared(x.exclusive_parents, y.exclusive_parents) or _shared(x.parents, y.parents) or shared)
         name = self._word if kind == "same" else self._word_in_english
         text = _SENTENCES[kind].format(
             x=name(link.x),

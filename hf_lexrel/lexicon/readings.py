@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ class Reader:
 
     def read(self, pairs: Sequence[Sequence[Term]]) -> list[list[Reading]]:
         pairs = list(map(_marked_as_whole, pairs))
-        readings = {term: self._usual(term) for pair in pairs for term in pair}
+        readings = {term: self.usual(term) for term in dict.fromkeys(chain.from_iterable(pairs))}
         choosing = [reading for reading in readings.values() if reading.chooses]
         partners = [readings[t].word for pair in pairs if any(readings[t].chooses for t in pair) for t in pair]
         self._text_vectors = self._vectors([*partners, *(reading.context for reading in choosing)])
@@ -69,7 +70,8 @@ class Reader:
             reading.senses = sorted(senses, key=lambda sense: -sense.probability)
         return [[readings[term] for term in pair] for pair in pairs]
 
-    def _usual(self, term: Term) -> Reading:
+    def usual(self, term: Term) -> Reading:
+        """The reading before any context is weighed."""
         word, qualifier = (term.text, "") if term.is_whole else split_qualifier(term.text)
         senses = self.lexicon.senses(word, term.language or None)[:MOST_SENSES]
         return Reading(term, word, term.context or qualifier, senses, senses)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ INFLECTED = 0.5  # and `glasses` to mean `glass`, where the form is a word too
 WELL_ATTESTED = 0.65  # more than Wiktionary alone gives
 UNLISTED_ZIPF = 2.0
 CACHED_TERMS = 20_000
+_PROBABILITY = attrgetter("probability")
 
 
 class Sense(NamedTuple):
@@ -81,11 +83,11 @@ class Lexicon(SynsetGraph):
                 senses += self._shares(entries, term, weight)
         total = sum(sense.probability for sense in senses)
         merged: dict[str, Sense] = {}
-        for sense in sorted(senses, key=lambda sense: -sense.probability):
+        for sense in sorted(senses, key=_PROBABILITY, reverse=True):
             first = merged.get(sense.synset)
             probability = (first.probability if first else 0.0) + sense.probability / total
             merged[sense.synset] = Sense(sense.synset, probability, *(first or sense)[2:])
-        return sorted(merged.values(), key=lambda sense: -sense.probability)
+        return sorted(merged.values(), key=_PROBABILITY, reverse=True)
 
     def _lemmas(self, term: str, language: str | None) -> list[tuple[list[WordEntry], float]]:
         """The entries of each lemma that the term may be, and how likely it is."""
@@ -93,7 +95,8 @@ class Lexicon(SynsetGraph):
         def entries(word: str, language: str | None) -> list[WordEntry]:
             return self._entries(self.key(word), language)
 
-        key, own = self.key(term), entries(term, language)
+        key = self.key(term)
+        own = self._entries(key, language)
         if language in ("en", None):
             bases = [entries(base, "en") for base in english_lemmas(key, self.table.irregular)]
             if key.startswith("to "):

@@ -6,7 +6,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ NO_SYNSET = -1
 CAPITALISED = "^"  # in place of a `spelling` that is the key with a capital. An empty one is the key itself.
 LINKS = ("hypernyms", "hyponyms", "meronyms", "similar", "derived")
 ZIPF_STEPS = 4  # frequencies are stored in quarters of a power of ten
+ROWS_PER_LANDMARK = 16
 
 
 class WordEntry(NamedTuple):
@@ -79,8 +80,9 @@ class _Lists:
     def __init__(self, column: pa.ChunkedArray, read: Callable[[pa.Array], Any]) -> None:
         self._offsets, self._values = column.chunk(0).offsets.to_numpy().data, read(column.chunk(0).values)
 
-    def __getitem__(self, row: int) -> Iterator[Any]:
-        return map(self._values.__getitem__, range(self._offsets[row], self._offsets[row + 1]))
+    def of(self, row: int, convert: Callable[[Any], Any]) -> tuple[Any, ...]:
+        start, end = self._offsets[row], self._offsets[row + 1]
+        return tuple(map(convert, map(self._values.__getitem__, range(start, end)))) if start < end else ()
 
 
 class SynsetTable(Mapping[str, Synset]):
@@ -104,10 +106,10 @@ class SynsetTable(Mapping[str, Synset]):
     def __getitem__(self, key: str) -> Synset:
         if key not in self._opened:
             row, id_of = self._rows[key], self.ids.__getitem__
-            links: dict[str, Any] = {name: tuple(map(id_of, lists[row])) for name, lists in self._links.items()}
-            antonyms = (antonym.as_py() for antonym in self._antonyms[row])
+            links: dict[str, Any] = {name: lists.of(row, id_of) for name, lists in self._links.items()}
+            antonyms = self._antonyms.of(row, pa.StructScalar.as_py)
             links["antonyms"] = tuple((a["own"], id_of(a["synset"]), a["other"]) for a in antonyms)
-            lemmas, gloss = tuple(self._lemmas[row]), self._glosses[row]
+            lemmas, gloss = self._lemmas.of(row, str), self._glosses[row]
             self._opened[key] = Synset(key, lemmas, int(self._lexfiles[row]), gloss=gloss, **links)
         return self._opened[key]
 
@@ -116,6 +118,10 @@ class SynsetTable(Mapping[str, Synset]):
 
     def __len__(self) -> int:
         return len(self.ids)
+
+
+def _spelt(key: str, spelling: str) -> str:
+    return key.capitalize() if spelling == CAPITALISED else spelling or key
 
 
 class WordTable:
@@ -127,36 +133,44 @@ class WordTable:
         self.simplified = {ord(old): new for old, new in zip(*header["traditional_and_simplified"], strict=True)}
         self._synsets = synsets
         self._keys, self._spellings = (_Texts(table[name].chunk(0)) for name in ("key", "spelling"))
-        self._language, self._synset, self._sources, self._uses, self._zipf = (
-            table[name].to_numpy() for name in ("language", "synset", "sources", "uses", "zipf")
-        )
+        # Searching a list is many times faster than decoding keys, and leaves only a few rows to decode.
+        self._landmarks: list[str] = table["key"].take(np.arange(0, len(table), ROWS_PER_LANDMARK)).to_pylist()
+        columns = [table[name].to_numpy() for name in ("language", "synset", "sources", "uses", "zipf")]
+        self._language, self._synset, _, _, self._zipf = columns
+        self._cells = [column.data for column in columns]  # these give single values faster
+        self._language_numbers = {language: number for number, language in enumerate(self.languages)}
 
-    def _entries(self, rows: np.ndarray) -> list[WordEntry]:
-        keys, spellings = (map(texts.__getitem__, rows.tolist()) for texts in (self._keys, self._spellings))
-        columns = (self._language, self._synset, self._sources, self._uses, self._zipf)
+    def _entries(self, rows: Iterable[int], key: str = "") -> list[WordEntry]:
+        """`key` is that of all the rows, if they share one."""
+        language, synset, sources, uses, zipf = self._cells
         return [
             WordEntry(
-                key.capitalize() if spelling == CAPITALISED else spelling or key,
-                self.languages[language],
-                None if synset == NO_SYNSET else self._synsets.ids[synset],
-                sources,
-                uses,
-                zipf / ZIPF_STEPS,
+                _spelt(key or self._keys[row], self._spellings[row]),
+                self.languages[language[row]],
+                None if synset[row] == NO_SYNSET else self._synsets.ids[synset[row]],
+                sources[row],
+                uses[row],
+                zipf[row] / ZIPF_STEPS,
             )
-            for key, spelling, language, synset, sources, uses, zipf in zip(
-                keys, spellings, *(column[rows].tolist() for column in columns), strict=True
-            )
+            for row in rows
         ]
 
-    def _in_language(self, rows: np.ndarray, language: str | None) -> np.ndarray:
-        if language is None:
-            return rows
-        return rows[self._language[rows] == self.languages.index(language)] if language in self.sizes else rows[:0]
+    def _in_language(self, rows: np.ndarray, language: str) -> list[int]:
+        return rows[self._language[rows] == self._language_numbers.get(language, len(self.languages))].tolist()
+
+    def _search(self, bisect: Callable[..., int], key: str) -> int:
+        end = bisect(self._landmarks, key) * ROWS_PER_LANDMARK
+        return bisect(self._keys, key, max(0, end - ROWS_PER_LANDMARK), min(end, len(self._keys)))
 
     def under_key(self, key: str, language: str | None = None) -> list[WordEntry]:
-        start = bisect_left(self._keys, key)
-        end = bisect_right(self._keys, key, start)
-        return self._entries(self._in_language(np.arange(start, end), language)) if start < end else []
+        start = self._search(bisect_left, key)
+        if start == len(self._keys) or self._keys[start] != key:
+            return []
+        rows = range(start, self._search(bisect_right, key))
+        if language is None:
+            return self._entries(rows, key)
+        languages, wanted = self._cells[0], self._language_numbers.get(language)
+        return self._entries((row for row in rows if languages[row] == wanted), key)
 
     @cached_property
     def _by_synset(self) -> tuple[np.ndarray, np.ndarray]:

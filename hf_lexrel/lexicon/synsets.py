@@ -55,13 +55,12 @@ class SynsetGraph:
     def steps_up(self, synset: Synset, depth: int = 20, skipped: Mapping[str, str] | None = None) -> dict[str, int]:
         """Each hypernym up to `depth` steps away with its distance, nearest first, but not by the `skipped` parents."""
         found: dict[str, int] = {}
-        level, skipped = [synset], skipped or {}
-        for distance in range(1, depth + 1):
-            keys = (key for each in level for key in each.hypernyms if key != skipped.get(each.id))
-            if not (new := {key: distance for key in keys if key not in found}):
-                break
-            found |= new
-            level = [self.synsets[key] for key in new]
+        queue, skipped = [(synset, 1)], skipped or {}
+        for each, distance in queue:
+            for key in each.hypernyms:
+                if key not in found and distance <= depth and key != skipped.get(each.id):
+                    found[key] = distance
+                    queue.append((self.synsets[key], distance + 1))
         return found
 
     def kinds_above(self, synset: Synset, depth: int = 20) -> dict[str, int]:

@@ -1,11 +1,16 @@
 """The shipped lexicon, and how its evidence joins the answer of a tiny model."""
 
+from collections import Counter
+
+import pyarrow
 import pytest
+from pyarrow import compute, parquet
 
 from hf_crosslingual.errors import InputError
 from hf_lexrel import Search, load_lexicon, load_pipeline
 from hf_lexrel.data.labels import swapped_label
 from hf_lexrel.lexicon.links import Links
+from hf_lexrel.lexicon.store import FOLDER
 
 DOG, BREAD = "02084071-n", "07679356-n"  # WordNet 3.0's offsets
 
@@ -65,6 +70,25 @@ def test_a_swap_is_exact_with_languages_and_contexts(joined):
     for (x, y), answer in answers.items():
         assert sum(answer["probabilities"].values()) == pytest.approx(1)
         assert {swapped_label(name): p for name, p in answer["probabilities"].items()} == answers[y, x]["probabilities"]
+
+
+@pytest.mark.parametrize("extra", [{"x": "dog", "y": "animal"}, {"x": "bank (river)", "y": "rive"}])
+def test_look_ups_beside_the_network_change_no_answer(joined, monkeypatch, extra):
+    pairs = [{"x": "gift", "y": y, "y_language": code} for y, code in [("Gift", "de"), ("inja", "xh"), ("xq", "en")]]
+    answers = []
+    for threads in (1, 2):
+        monkeypatch.setattr("torch.get_num_threads", lambda threads=threads: threads)
+        answers.append(joined([*pairs, extra]))
+    assert answers[0] == answers[1]
+
+
+def test_a_look_up_finds_the_rows_that_a_scan_of_the_file_finds():
+    keys = parquet.read_table(FOLDER / "words.parquet", columns=["key"])["key"]
+    chosen = [keys[row].as_py() for row in (0, len(keys) - 1, *range(15, len(keys), len(keys) // 40))]
+    counts = Counter(keys.filter(compute.is_in(keys, pyarrow.array(chosen))).to_pylist())
+    table = load_lexicon().table
+    assert {key: len(table.under_key(key)) for key in chosen} == counts
+    assert table.under_key("\0") == table.under_key("\U0010ffff") == table.under_key("dog", "xx") == []
 
 
 def test_the_lexicon_moves_the_answer_and_says_why(joined, saved_model):
