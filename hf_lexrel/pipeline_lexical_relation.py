@@ -289,10 +289,8 @@ class LexicalRelationPipeline(Pipeline):
         cases, outputs = self.judge.cases_and_answers(sides, ask, side_by_side=torch.get_num_threads() > 1)
         answers, details = zip(*self._answers(outputs), strict=True)
         decides = self.model.has_last_word(answers)
-        return [
-            (case._replace(network_decides=last_word), answer, found)
-            for case, answer, found, last_word in zip(cases, answers, details, decides, strict=True)
-        ]
+        cases = [case._replace(network_decides=last_word) for case, last_word in zip(cases, decides, strict=True)]
+        return list(zip(cases, answers, map(self.judge.details, cases, details), strict=True))
 
     def judged(
         self, pairs: Sequence[Mapping[str, Any]], kept: dict | None = None, batch_size: int | None = None

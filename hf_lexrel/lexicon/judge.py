@@ -4,7 +4,7 @@ Two logistic regressions do it. One weighs the model's answer against the links 
 gives the chance that a context means another sense than the one that relates, and that share goes to `other`.
 
 The pipeline code in saved models calls `judge_for` or, in the first release, `Judge(embed, encoder_languages)`. It then
-calls `cases_and_answers` (earlier, `cases` and `for_the_model`), `join` and `evidence`, and sets a case's
+calls `cases_and_answers` (earlier, `cases` and `for_the_model`), `details`, `join` and `evidence`, and sets a case's
 `network_decides`. All these must keep working.
 """
 
@@ -19,8 +19,9 @@ from anyascii import anyascii
 from scipy.special import expit
 
 from hf_crosslingual.arrays import ArrayFormat
+from hf_crosslingual.languages import language_name
 from hf_lexrel.lexicon.languages import filed_under
-from hf_lexrel.lexicon.links import KINDS, Link, Links
+from hf_lexrel.lexicon.links import KINDS, USUAL, Link, Links
 from hf_lexrel.lexicon.readings import Embed, Reader, Reading, Term
 from hf_lexrel.lexicon.senses import Lexicon, load_lexicon
 from hf_lexrel.lexicon.store import FOLDER
@@ -31,18 +32,26 @@ SWAPPED = [0, 2, 1, 3, 4]  # the five relations, when x and y change places
 OTHER = 4
 LEAST_PROBABILITY = 1e-4
 ALIKE_SPELLING = 0.6
+ONE_SOURCE_BELOW = 0.8  # the trust in a word that only one wordnet, or only Wiktionary, records
+SURE_OF_A_COGNATE = (0.8, 0.9)  # the network's probability, from where it begins to count to where it decides
 ANY_SENSE = 0.6
 FALSE_FRIEND_BELOW = 0.15  # the share of their uses that a word has in common with its English double
+RARE_IN_ENGLISH = 2.5  # a Zipf frequency. The encoder does not take Italian `utile` for the English word.
 WORTH_A_MENTION = 0.25  # the strength of a link that speaks against the answer
 _TURNED = {"kind of": "includes", "distant kind of": "distantly includes"}
 _TURNED |= {turned: kind for kind, turned in _TURNED.items()}
 _TURNED_KINDS = np.array([list(KINDS).index(_TURNED.get(kind, kind)) for kind in KINDS])
 # Where each of `Case.features` comes from, when x and y change places.
 _TURNED_FEATURES = np.r_[SWAPPED, 5 + _TURNED_KINDS, 5 + len(KINDS) + _TURNED_KINDS, -5:0]
+_SPELLING_FEATURES = slice(-3, None)
 _BIAS = np.ones(1)
 
 Pairs = Sequence[Sequence[tuple[str, str, str]]]
 Answers = TypeVar("Answers")
+
+
+def _plain_letters(reading: Reading) -> str:
+    return anyascii(reading.word).lower()[:40]
 
 
 class Case(NamedTuple):
@@ -58,7 +67,7 @@ class Case(NamedTuple):
         """The inputs of the first regression, for (x, y) or else for (y, x)."""
         model = np.log(np.array(probabilities) + LEAST_PROBABILITY)
         strengths = np.array([self.links[kind].strength if kind in self.links else 0.0 for kind in KINDS])
-        both_known = min(max((sense.trust for sense in reading.senses), default=0.0) for reading in (self.x, self.y))
+        both_known = self.both_known()
         unlinked = both_known * (not self.links)
         # The encoder takes words that look alike for translations.
         alike = self.spelling_similarity() * ("same" not in self.links)
@@ -66,12 +75,28 @@ class Case(NamedTuple):
         features = np.concatenate([model, strengths, strengths**0.3, rest])
         return features[_TURNED_FEATURES] if turned else features
 
+    def both_known(self) -> float:
+        """The trust in the less well attested of the two terms, which is 0 if the lexicon lacks it."""
+        return min(max((sense.trust for sense in reading.senses), default=0.0) for reading in (self.x, self.y))
+
+    def may_be_false_friends(self, same: float) -> float:
+        """How much it counts, from 0 to 1, that the terms look alike and share no sense. `same` is by the network.
+
+        Most such pairs are true cognates with a gap in the lexicon: it has Spanish `formato` only as an aspect ratio.
+        """
+        if not (known := self.both_known()):
+            return 0.0
+        start, end = SURE_OF_A_COGNATE
+        if known >= ONE_SOURCE_BELOW or same <= start or _plain_letters(self.x) == _plain_letters(self.y):
+            return 1.0  # of one spelling, the network is always sure
+        return max(0.0, (end - same) / (end - start))
+
     def spelling_similarity(self) -> float:
         """From 0 to 1, for terms that are said to be in two languages."""
         x, y = self.x.term.language, self.y.term.language
         if not (x and y) or x == y:
             return 0.0
-        first, second = sorted(anyascii(reading.word).lower()[:40] for reading in (self.x, self.y))
+        first, second = sorted(map(_plain_letters, (self.x, self.y)))
         return min(1.0, max(0.0, SequenceMatcher(None, first, second).ratio() - ALIKE_SPELLING) * 5)
 
 
@@ -155,16 +180,19 @@ class Judge:
     def for_the_model(self, reading: Reading) -> str:
         """The term or, where the encoder would misread it, its English name."""
         language = reading.term.language
-        if not reading.senses:
-            listed = (
-                [] if self.encoder_reads(language) else self.lexicon.listed_translations(reading.word, language, "en")
-            )
-            return listed[0] if listed else reading.term.text
         if language in ("", "en"):
-            return reading.word
+            return reading.word if reading.senses else reading.term.text
+        if not reading.senses:
+            listed = self.lexicon.listed_translations(reading.word, language, "en")
+            # No wordnet has words such as Spanish `sin`, which means `without`.
+            differs = listed and reading.word.lower() not in map(str.lower, listed)
+            is_misread = not self.encoder_reads(language) or (differs and self.lexicon.senses(reading.word, "en"))
+            return listed[0] if listed and is_misread else reading.term.text
         english = {sense.synset: sense.probability for sense in self.lexicon.senses(reading.word, "en")}
         shared = sum(min(english.get(sense.synset, 0), sense.probability) for sense in reading.usual)
-        seems_english = english and shared < FALSE_FRIEND_BELOW
+        seems_english = (
+            english and shared < FALSE_FRIEND_BELOW and self.lexicon.zipf(reading.word, "en") > RARE_IN_ENGLISH
+        )
         if seems_english or not self.encoder_reads(language):
             return self.lexicon.words(reading.senses[0].synset, "en")[0][0]
         return reading.word
@@ -172,6 +200,8 @@ class Judge:
     def relation(self, case: Case, probabilities: Sequence[float]) -> list[float]:
         """The five probabilities, if the senses are the right ones. Both orders are summed, so a swap is exact."""
         weights, features = self._weights["relation"], case.features(probabilities)
+        if features[_SPELLING_FEATURES].any():
+            features[_SPELLING_FEATURES] *= case.may_be_false_friends(probabilities[0])
         one, other = (weights @ np.concatenate([each, _BIAS]) for each in (features, features[_TURNED_FEATURES]))
         logits = (one + other[SWAPPED]) / 2
         if case.network_decides and probabilities[logits.argmax()] < max(probabilities):
@@ -189,6 +219,21 @@ class Judge:
         """The five probabilities, given the model's."""
         return with_wrong_senses(self.relation(case, probabilities), self.right_sense(case))
 
+    def details(self, case: Case, by_the_network: Mapping[str, str]) -> dict[str, str]:
+        """The `detail` of `exclusion` and of `other`. A link between usual senses corrects the network's."""
+        details = dict(by_the_network)
+        if details and not case.network_decides:
+            if "opposite" in case.links and case.links["opposite"].strength >= USUAL:
+                details["exclusion"] = "opposite"
+            if "part" in case.links:
+                details["other"] = self.links.part_or_whole(case.x.senses, case.y.senses) or details["other"]
+        return details
+
+    def _is_not_understood(self, reading: Reading) -> bool:
+        language = reading.term.language
+        is_read = bool(reading.senses) or self.encoder_reads(language)
+        return not (is_read or self.lexicon.listed_translations(reading.word, language, "en"))
+
     def evidence(self, case: Case, relation: str) -> list[str]:
         """The link that bears out the answer or else what the terms mean, and then any strong link against it."""
         ranked = sorted(case.links.items(), key=lambda item: -item[1].strength)
@@ -199,7 +244,13 @@ class Judge:
             for kind, link in ranked[:1]
             if KINDS[kind] not in (relation, "other") and link.strength > WORTH_A_MENTION
         ]
-        return ([self.links.sentence(*supporting[0])] if supporting else list(meanings)) + against
+        guesses = [
+            f"this is a guess: the model does not read {language_name(reading.term.language)}, "
+            f"and the lexicon lacks {reading.word}"
+            for reading in (case.x, case.y)
+            if self._is_not_understood(reading)
+        ]
+        return ([self.links.sentence(*supporting[0])] if supporting else list(meanings)) + against + guesses
 
 
 def judge_for(model: Any, tokenizer: Any, lexicon: Lexicon | None = None) -> Judge:

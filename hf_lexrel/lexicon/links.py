@@ -55,6 +55,10 @@ class _Neighbours(NamedTuple):
     parts: tuple[str, ...]
     akin: tuple[str, ...]
 
+    def is_part_of(self, own: str, whole: "_Neighbours") -> bool:
+        """A thumb is a part of a hand, since it is a finger. `own` is this synset."""
+        return bool(whole.parts) and any(key in whole.parts for key in (own, *self.parents))
+
 
 def _shared(first: Sequence[str], second: Sequence[str]) -> set[str]:
     return set(first).intersection(second)
@@ -79,12 +83,12 @@ def _kind(x: str, y: str, around_x: _Neighbours, around_y: _Neighbours) -> str:
         return "includes" if around_y.above[x] <= NEAR else "distantly includes"
     if around_y.head in around_x.opposites or around_x.head in around_y.opposites:
         return "opposite"
+    if around_x.is_part_of(x, around_y) or around_y.is_part_of(y, around_x):
+        return "part"  # even between sisters: a finger and a hand are both extremities
     if around_x.exclusive_parents and _shared(around_x.exclusive_parents, around_y.exclusive_parents):
         return "exclusive sister"
     if _shared(around_x.parents, around_y.parents):
         return "sister"
-    if y in around_x.parts or x in around_y.parts:
-        return "part"
     return "akin" if y in around_x.akin or x in around_y.akin or around_x.head == around_y.head else ""
 
 
@@ -95,12 +99,14 @@ class Links:
 
     def _neighbours(self, key: str) -> _Neighbours:
         synset = self.lexicon.synsets[key]
-        head = self.lexicon.head(synset)
+        exclusive_parents = self.lexicon.exclusive_parents(synset)
+        # WordNet opposes the chromatic to the achromatic, which does not make black the opposite of blue.
+        head = synset if exclusive_parents else self.lexicon.head(synset)
         return _Neighbours(
             self.lexicon.kinds_above(synset),
             head.id,
             tuple(link[1] for link in head.antonyms),
-            self.lexicon.exclusive_parents(synset),
+            exclusive_parents,
             synset.hypernyms,
             synset.meronyms,
             synset.similar + synset.derived,
@@ -125,6 +131,13 @@ class Links:
         if all(link.strength < USUAL for link in links.values()) and (cousins := self._cousins(xs, ys)):
             links["sister"] = cousins
         return links
+
+    def part_or_whole(self, xs: Sequence[Sense], ys: Sequence[Sense]) -> str:
+        """What x is of y in their usual senses. Empty if it is neither, or both."""
+        usual = [(x.synset, y.synset) for x in xs for y in ys if _strength(x, y) >= USUAL]
+        is_part = any(self._around(x).is_part_of(x, self._around(y)) for x, y in usual)
+        is_whole = any(self._around(y).is_part_of(y, self._around(x)) for x, y in usual)
+        return "" if is_part == is_whole else "part" if is_part else "whole"
 
     def _cousins(self, xs: Sequence[Sense], ys: Sequence[Sense]) -> Link | None:
         """Such as dog and cat. They count as sisters, but only in usual senses: rare ones have too many."""

@@ -68,6 +68,10 @@ class Lexicon(SynsetGraph):
     def key(self, word: str) -> str:
         return filing_key(word, self.table.simplified)
 
+    def zipf(self, word: str, language: str) -> float:
+        """How common the word is in a language, as it is filed, or else in any."""
+        return max([UNLISTED_ZIPF, *(entry.zipf for entry in self.table.under_key(self.key(word), language or None))])
+
     def senses(self, term: str, language: str | None = None) -> list[Sense]:
         """The senses of a term or of its lemma, likeliest first. Without a language, those of every wordnet."""
         return self._senses(term, language and filed_under(language))

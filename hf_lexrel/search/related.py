@@ -21,7 +21,7 @@ from hf_lexrel.lexicon.judge import Case
 from hf_lexrel.lexicon.languages import filed_under
 from hf_lexrel.lexicon.links import DISTANT, KINDS, Link
 from hf_lexrel.lexicon.readings import Reading, Term
-from hf_lexrel.lexicon.senses import SOUND, UNLISTED_ZIPF
+from hf_lexrel.lexicon.senses import SOUND
 from hf_lexrel.pipeline_lexical_relation import LexicalRelationPipeline, normalize_term
 from hf_lexrel.search.neighbours import Neighbours
 from hf_lexrel.search.terms import check_words_to_search, read_terms
@@ -38,10 +38,12 @@ CANDIDATES = {"equivalence": 12, "forward_entailment": 8, "backward_entailment":
 NEIGHBOURS_IN_A_LIST = 30
 WELL_COVERED = 10_000  # concepts
 COMMON_IN_ENGLISH = 3.5  # a Zipf frequency
+RARE_LOAN = 1.0  # how much commoner in English, in powers of ten
 TRUST_IN_A_WORD_LIST = 0.7  # that its translation is right, where the network does not think so
 STEP_UP = 0.5  # how much less a term weighs for each step up the hierarchy
 UNLINKED_ODDS = {"equivalence": 1.0, "forward_entailment": 0.1, "backward_entailment": 0.1, "exclusion": 0.1}
 LEAST_PROBABILITY = 0.4
+LEAST_BESIDE_A_LINK = 0.15  # of an answer that only the model vouches for, in a list that the lexicon has filled
 # The log-weight of a candidate, for each unit of: cosine, the log of its share in the lexicon, and Zipf frequency.
 COSINE_WEIGHT, SHARE_WEIGHT, ZIPF_WEIGHT = 3.0, 0.15, 0.08
 WORD_LIST_WEIGHT = 0.3
@@ -158,7 +160,7 @@ class Search:
         term = reading.term.text
         if self._listed is None:
             near = [other for other in self._neighbours.of(reading, word) if other.lower() != term.lower()]
-            found = [other for other in (*proposed, *near) if not self._is_foreign(other)]
+            found = [other for other in (*proposed, *near) if not self._is_foreign(other, reading)]
         else:  # the user's own list is taken as it is
             nearest = np.argsort(-self._vectors @ self._embed([word])[0])[:NEIGHBOURS_IN_A_LIST]
             found = [*proposed, *(self._words[row] for row in nearest)]
@@ -191,7 +193,9 @@ class Search:
             else:
                 relation, probability, is_linked = self._verdict(case, own, details, shares["equivalence"])
             if relation != "other" and probability >= LEAST_PROBABILITY:
-                weight = SHARE_WEIGHT * math.log(shares[relation] + 0.05) + ZIPF_WEIGHT * self._zipf(other, self.target)
+                weight = SHARE_WEIGHT * math.log(shares[relation] + 0.05) + ZIPF_WEIGHT * self.lexicon.zipf(
+                    other, self.target
+                )
                 weight += COSINE_WEIGHT * float(vector @ other_vector) * (relation == "equivalence")
                 weight += WORD_LIST_WEIGHT * (other in translated)
                 lists[relation].append((weight, probability, other, "lexicon" if is_linked else "model"))
@@ -206,9 +210,7 @@ class Search:
         relation, probability = _relation(self.judge.join(case, own), share_as_a_translation >= USUAL_WORD)
         if relation == "other":
             return relation, probability, False
-        kinds = {
-            kind for kind, link in case.links.items() if KINDS[kind] == relation and not self._are_sisters(kind, link)
-        }
+        kinds = {kind for kind in case.links if KINDS[kind] == relation and kind != "exclusive sister"}
         if not kinds:
             is_a_sibling = details.get("exclusion") == "sibling" or bool(case.x.senses and case.y.senses)
             odds = 0.0 if relation == "exclusion" and is_a_sibling else UNLINKED_ODDS[relation] * probability
@@ -216,12 +218,6 @@ class Search:
         if all(self._is_doubtful(kind, case.links[kind]) for kind in kinds):
             probability = min(probability, math.sqrt(probability * own[RELATIONS.index(relation)]))
         return relation, probability, True
-
-    def _are_sisters(self, kind: str, link: Link) -> bool:
-        """WordNet opposes the chromatic to the achromatic, which does not make black the opposite of blue."""
-        synsets = [self.lexicon.synsets[sense.synset] for sense in (link.x, link.y)]
-        has_a_colour = any(each.id.endswith("a") and self.lexicon.exclusive_parents(each) for each in synsets)
-        return kind == "exclusive sister" or (kind == "opposite" and has_a_colour)
 
     def _is_doubtful(self, kind: str, link: Link) -> bool:
         """Such a link needs the network's word too.
@@ -233,16 +229,19 @@ class Search:
             return self.lexicon.has_one_word_for(link.x.synset, link.y.synset, link.y.language)
         return kind in DISTANT
 
-    def _is_foreign(self, word: str) -> bool:
+    def _is_foreign(self, word: str, reading: Reading) -> bool:
         """A language's frequency list holds English words too, and so do the wordnets that programs filled."""
-        if self.target == "en" or any(sense.trust >= SOUND for sense in self.lexicon.senses(word, self.target)):
+        if self.target == "en" or self.lexicon.listed_translations(word, self.target, "en"):
             return False
-        is_listed = self.lexicon.listed_translations(word, self.target, "en")
-        return not is_listed and self._zipf(word, "en") > max(self._zipf(word, self.target), COMMON_IN_ENGLISH)
-
-    def _zipf(self, word: str, language: str) -> float:
-        entries = self.lexicon.table.under_key(self.lexicon.key(word), language or None)
-        return max([UNLISTED_ZIPF, *(entry.zipf for entry in entries)])
+        in_english, own = self.lexicon.zipf(word, "en"), self.lexicon.zipf(word, self.target)
+        if not (senses := {sense.synset for sense in self.lexicon.senses(word, self.target) if sense.trust >= SOUND}):
+            return in_english > max(own, COMMON_IN_ENGLISH)
+        # A rare loan, such as German `down`, is offered for what it means, but not for a side sense of `blue`.
+        is_a_loan = senses <= {sense.synset for sense in self.lexicon.senses(word, "en")}
+        is_a_side_sense = bool(senses & {sense.synset for sense in reading.senses[1:]}) and (
+            reading.senses[0].synset not in senses
+        )
+        return is_a_loan and is_a_side_sense and in_english > own + RARE_LOAN
 
 
 def _relation(probabilities: Sequence[float], is_a_usual_translation: bool) -> tuple[str, float]:
@@ -258,4 +257,8 @@ def _ranked(found: list[tuple[float, float, str, str]]) -> list[dict[str, Any]]:
         {"term": term, "probability": probability * math.exp(weight - best), "source": source}
         for weight, probability, term, source in found
     ]
+    if any(answer["source"] == "lexicon" for answer in answers):
+        answers = [
+            each for each in answers if each["source"] == "lexicon" or each["probability"] >= LEAST_BESIDE_A_LINK
+        ]
     return sorted(answers, key=lambda answer: -answer["probability"])

@@ -9,6 +9,7 @@ from pyarrow import compute, parquet
 from hf_crosslingual.errors import InputError
 from hf_lexrel import Search, load_lexicon, load_pipeline
 from hf_lexrel.data.labels import swapped_label
+from hf_lexrel.lexicon.judge import Judge
 from hf_lexrel.lexicon.links import Links
 from hf_lexrel.lexicon.store import FOLDER
 
@@ -54,12 +55,71 @@ def test_a_language_keeps_out_the_senses_of_another():
         ("apple", "fruit", "kind of", "includes"),
         ("hot", "cold", "opposite", "opposite"),
         ("car", "auto", "same", "same"),
+        ("finger", "hand", "part", "part"),
+        ("thumb", "hand", "part", "part"),
     ],
 )
 def test_links_have_the_same_strength_from_either_end(x, y, kind, turned):
     lexicon = load_lexicon()
     links, xs, ys = Links(lexicon), lexicon.senses(x, "en"), lexicon.senses(y, "en")
     assert links.between(xs, ys)[kind].strength == links.between(ys, xs)[turned].strength > 0
+
+
+def test_a_colour_is_not_the_opposite_of_one_without_a_hue():
+    lexicon = load_lexicon()
+    blue, grey = (lexicon.senses(word, "en")[:1] for word in ("blue", "grey"))
+    assert "opposite" not in Links(lexicon).between(blue, grey)
+
+
+def case_of(judge, x, y, language):
+    return judge.cases([[(x, "en", ""), (y, language, "")]])[0]
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "language", "is_the_same"),
+    [("format", "formato", "es", True), ("cuboctahedron", "cuboctaedro", "es", True), ("gift", "Gift", "de", False)],
+)
+def test_a_gap_in_the_lexicon_makes_no_false_friend_of_a_cognate(joined, x, y, language, is_the_same):
+    judge = joined.judge
+    case, sure = case_of(judge, x, y, language), [0.92, 0.02, 0.02, 0.02, 0.02]
+    assert "same" not in case.links
+    assert (judge.join(case, sure)[0] > 0.5) == is_the_same
+
+
+@pytest.mark.parametrize(
+    ("word", "language", "read_as"), [("sin", "es", "without"), ("Gift", "de", "poison"), ("utile", "it", "utile")]
+)
+def test_the_model_gets_an_english_name_only_for_a_word_that_it_would_misread(joined, word, language, read_as):
+    assert joined.judge.for_the_model(case_of(joined.judge, "dog", word, language).y) == read_as
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "expected"),
+    [
+        ("knee", "Bein", {"other": "part"}),
+        ("hand", "Finger", {"other": "whole"}),
+        ("upload", "herunterladen", {"exclusion": "opposite"}),
+        ("dog", "Katze", {}),
+    ],
+)
+def test_a_link_corrects_the_networks_detail(joined, x, y, expected):
+    own, case = {"exclusion": "sibling", "other": "associated"}, case_of(joined.judge, x, y, "de")
+    assert joined.judge.details(case, own) == own | expected
+    assert joined.judge.details(case._replace(network_decides=True), own) == own
+    assert joined.judge.details(case, {}) == {}
+
+
+@pytest.mark.parametrize(("y", "language", "guesses"), [("xqz", "xh", 1), ("inja", "xh", 0), ("xqz", "de", 0)])
+def test_an_answer_on_a_word_that_nothing_understands_is_called_a_guess(y, language, guesses):
+    judge = Judge(embed=None, encoder_languages=["en", "de"])
+    assert sum("a guess" in line for line in judge.evidence(case_of(judge, "dog", y, language), "other")) == guesses
+
+
+def test_a_rare_loan_is_offered_only_for_what_it_means(joined):
+    search = Search(joined, ("en", "de"))
+    assert "down" in search.linked("blue")["equivalence"]
+    offered = {term: [each["term"] for each in search(term)["related"]["equivalence"]] for term in ("blue", "job")}
+    assert "blau" in offered["blue"] and "down" not in offered["blue"] and "Job" in offered["job"]
 
 
 def test_a_swap_is_exact_with_languages_and_contexts(joined):
