@@ -6,17 +6,16 @@ from pathlib import Path
 
 import pytest
 from datasets import Dataset
+from first_release_copy import FIXTURE, write_copy
 from huggingface_hub import ModelCard
 from transformers import Trainer, TrainingArguments, pipeline
 from what_users_get import PAIRS, audit, what_users_get
 
 from hf_lexrel import RELATIONS, load_pipeline, shipped_model
-from hf_lexrel.audit.scoring.networks import networks_of
 from hf_lexrel.cli import main
+from hf_lexrel.loading import as_pipeline
 
 TESTS = Path(__file__).parents[1]
-# What the first release neither put in a config nor saved.
-NEWER_SETTINGS = ("use_lexicon", "lexicon_weights", "has_audit_networks", "fitted_network", "cpu_precision")
 small_only = pytest.mark.parametrize("original", ["small"], indirect=True)
 
 
@@ -39,21 +38,18 @@ def test_a_saved_copy_is_the_model(original):
     assert what_users_get(pipeline("lexical-relation", str(folder))) == expected
 
 
-@small_only
-def test_a_copy_that_the_first_release_saved_keeps_its_lexicon_and_its_audit(original, tmp_path, monkeypatch):
-    """That release's `small` had eight separate layers, and is known by its fingerprint."""
-    folder = original[2]
-    for name in ("model.safetensors", "tokenizer.json", "tokenizer_config.json"):
-        (tmp_path / name).symlink_to(folder / name)
-    config = json.loads((folder / "config.json").read_bytes())
-    (tmp_path / "config.json").write_text(json.dumps({k: v for k, v in config.items() if k not in NEWER_SETTINGS}))
-    assert not load_pipeline(tmp_path).model.is_fitted_network()
-    monkeypatch.setattr("hf_lexrel.modeling_cross_encoder.FIRST_RELEASE", [config["fitted_network"]])
+def test_a_copy_that_the_first_release_saved_answers_as_it_did_with_its_lexicon_and_its_audit(need_encoder, tmp_path):
+    need_encoder("small")
+    write_copy(tmp_path)
     classify = load_pipeline(tmp_path)
+    shutil.rmtree(tmp_path)  # half a gigabyte
+    released = json.loads((FIXTURE / "answers.json").read_bytes())
+    for found, expected in zip(as_pipeline(classify, lexicon=False)(PAIRS), released, strict=True):
+        assert found == expected | {"probabilities": pytest.approx(expected["probabilities"], rel=1e-3)}
     assert (classify.model.is_fitted_network(), classify.model.config.cpu_precision) == (True, "int8")
-    assert classify(*PAIRS[0])["evidence"]
-    classify.model.config.separate_layers = 8
-    assert networks_of(classify.model) is not None
+    found = what_users_get(classify)
+    assert found["answers"][0]["evidence"] and found["related"]["related"]["equivalence"]
+    assert all(error_probability is not None for _, _, error_probability, _ in found["audit"])
 
 
 def test_the_commands_answer_with_a_copy_in_the_precision_of_the_original(original, capsys):
