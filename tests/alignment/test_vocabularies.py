@@ -45,6 +45,8 @@ def read(tmp_path):
         'food; dairy product\tcheese\t3\tMade of milk\t"curd\nquark, fresh"',
         "id;term;definition;broader\n1;food;;\n2;dairy product;;1\n3;cheese;;1\n"
         "3;curd;Made of milk;2\n3;quark, fresh;;",
+        "id,term,alternatives,definition,broader\n1,food,,,\n2,dairy product,,,1.0\n"
+        '3,cheese,"curd|quark, fresh",Made of milk,1.0|2.0',
     ],
 )
 def test_tables_as_people_make_them_give_the_same_concepts(read, text):

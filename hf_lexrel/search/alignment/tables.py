@@ -76,6 +76,8 @@ def _parents(cell: str, ids: Collection[str], ids_of_term: Mapping[str, list[str
         parts = item.replace(",", " ").split()
         if item in ids:
             parents.append(item)
+        elif (number := item.removesuffix(".0")).isdigit() and number in ids:  # as pandas writes a column with gaps
+            parents.append(number)
         elif len(ids_of_term.get(item, ())) == 1:
             parents += ids_of_term[item]
         else:
