@@ -116,8 +116,6 @@ def shrink(model: Any, embeddings_file: str | None, start_token: int, end_token:
 
     The tokens are the ids that will open and close each text.
     """
-    from hf_crosslingual.int8 import to_int8  # ONNX takes half a second to import
-
     encoder = model.base_model
     if embeddings_file:
         mapped = MappedEmbedding(str(Path(embeddings_file).resolve()), "word_embeddings.weight")
@@ -129,6 +127,8 @@ def shrink(model: Any, embeddings_file: str | None, start_token: int, end_token:
         for parameter in model.parameters():
             parameter.data = parameter.data.clone()
     if supports_int8():
+        from hf_crosslingual.int8 import to_int8  # ONNX takes half a second to import
+
         to_int8(encoder, start_token, end_token)
 
 

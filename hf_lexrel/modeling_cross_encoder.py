@@ -75,7 +75,7 @@ def _terms_of(batch: Mapping[str, torch.Tensor]) -> Iterator[tuple[tuple[int, ..
         yield tuple(ids[:middle]), tuple(ids[middle : middle + sides.count(2)])
 
 
-def _batches_of_one_length(terms: Iterable[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
+def batches_of_one_length(terms: Iterable[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
     for length, group in groupby(sorted(sorted(set(terms)), key=len), len):
         while batch := list(islice(group, max(1, TOKENS_PER_TERM_BATCH // length))):
             yield batch
@@ -396,7 +396,7 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
             input_ids = torch.tensor(batch, device=self.head.output.weight.device)
             return zip(batch, self.separate_states(input_ids, torch.ones_like(input_ids)), strict=True)
 
-        return chain.from_iterable(self.map_batches(read, _batches_of_one_length(terms)))
+        return chain.from_iterable(self.map_batches(read, batches_of_one_length(terms)))
 
     @torch.no_grad()
     def embed(self, texts: Sequence[str], tokenizer: Any, kept: dict | None = None) -> torch.Tensor:

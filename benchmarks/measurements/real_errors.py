@@ -46,9 +46,8 @@ from hf_lexrel.audit.second_reader.prompt import INSTRUCTIONS, messages_for, rea
 from hf_lexrel.audit.second_reader.reader import SecondReader, batches, unique
 from hf_lexrel.commands.model_options import add_model_arguments, model_arguments
 from hf_lexrel.loading import as_pipeline
-from hf_lexrel.supervision.real_lists import source_key, split_of
-from hf_lexrel.supervision.word_lists import TERM_PROJECTS, read_rows
-from hf_lexrel.supervision.word_pool import data_file
+from hf_lexrel.supervision.real_lists import split_of
+from hf_lexrel.supervision.word_lists import TERM_PROJECTS, prepared_rows, source_key
 
 ERRORS, WRONG_SENSE, UNCHANGED = ("meaning", "omission"), "wrong_sense", "unchanged"
 SEED = 0
@@ -74,7 +73,7 @@ def catalogues(args):
     """The rows of each project and language that has an error in this split."""
 
     def rows_of(name):
-        return read_rows(data_file(args.data_dir, f"corrections/{name}", "docs/data.md says how to make it."))
+        return prepared_rows(args.data_dir, f"corrections/{name}")
 
     rng = random.Random(SEED)
     read = list(rows_of("read.tsv"))

@@ -96,9 +96,9 @@ class WordNet(SynsetGraph):
                 self.irregular.setdefault(form, []).extend(bases)
         self.uses = {word: {key: -count for count, *_, key in sorted(senses)} for word, senses in ranked.items()}
 
-    def senses(self, word: str) -> list[Synset]:
-        """The synsets of a lemma in every part of speech, commonest first."""
-        return [self.synsets[key] for key in self.uses.get(word.lower(), ())]
+    def senses(self, word: str, part_of_speech: str = "") -> list[Synset]:
+        """The synsets of a lemma, commonest first. By default, those of every part of speech."""
+        return [self.synsets[key] for key in self.uses.get(word.lower(), ()) if key.endswith(part_of_speech)]
 
     def main_sense(self, word: str) -> Synset | None:
         return next(iter(self.senses(word)), None)

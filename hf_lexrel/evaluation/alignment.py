@@ -11,8 +11,7 @@ import numpy as np
 
 from hf_lexrel.search.alignment.concepts import Concept, Vocabulary
 from hf_lexrel.search.alignment.side import Embed
-from hf_lexrel.supervision.word_lists import language_of, read_rows
-from hf_lexrel.supervision.word_pool import data_file
+from hf_lexrel.supervision.word_lists import language_of, prepared_rows
 
 
 class Task(NamedTuple):
@@ -39,7 +38,7 @@ class Thesaurus:
         self.terms: dict[str, dict[str, str]] = defaultdict(dict)  # by language, then by concept
         self.parents: dict[str, list[str]] = defaultdict(list)
         self.children: dict[str, list[str]] = defaultdict(list)
-        for row in read_rows(data_file(data_dir, f"terms/{name}.tsv", "docs/data.md says how to make it.")):
+        for row in prepared_rows(data_dir, f"terms/{name}.tsv"):
             key = row["concept"]
             if key not in self.terms["en"]:
                 self.terms["en"][key] = html.unescape(row["english"])

@@ -15,8 +15,8 @@ from hf_lexrel.audit.scoring.relations import as_read
 from hf_lexrel.data.wordnet import WordNet
 from hf_lexrel.supervision.planted import with_errors
 from hf_lexrel.supervision.real_catalogues import NearSources, map_siblings, real_catalogues
-from hf_lexrel.supervision.real_lists import EVERYDAY, INTERFACE, TECHNICAL, real_lists, source_key, split_of
-from hf_lexrel.supervision.word_lists import AUDIT_BENCHMARK, WordLists
+from hf_lexrel.supervision.real_lists import EVERYDAY, INTERFACE, TECHNICAL, real_lists, split_of
+from hf_lexrel.supervision.word_lists import AUDIT_BENCHMARK, WordLists, source_key
 from hf_lexrel.supervision.word_pool import data_file
 
 REAL_TERMS, REAL_STRINGS = "a project's terms", "a project's strings"

@@ -26,9 +26,10 @@ from hf_lexrel.supervision.word_lists import (
     language_of,
     list_file,
     plain_text,
+    prepared_rows,
     read_rows,
+    source_key,
 )
-from hf_lexrel.supervision.word_pool import data_file
 
 WRITTEN = "model-written"
 TITLES = {
@@ -64,18 +65,14 @@ class Row(NamedTuple):
     translation: str
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", plain_text(text).lower())
-
-
 class KeptOut:
     """The entries that would flatter a score: those of the audit's sets, and MultiLexRel's test pairs."""
 
     def __init__(self, data_dir: Path) -> None:
-        self._letters, self._lexicon = cache(_letters), load_wordnets()
+        self._letters, self._lexicon = cache(lambda text: source_key(plain_text(text))), load_wordnets()
 
         def entries(name: str) -> set[tuple[str, str]]:
-            rows = read_rows(data_file(data_dir, name, "docs/data.md says how to make it."))
+            rows = prepared_rows(data_dir, name)
             return {(language_of(row["language"]), self._letters(row["source"])) for row in rows}
 
         tested = entries(AUDIT_BENCHMARK)
@@ -137,7 +134,7 @@ def _source_rows(name: str, data_dir: Path) -> Iterator[Row]:
             for row in read_rows(path):
                 yield from (Row(language, row["en"], cell) for language, cell in row.items())
     else:
-        for row in read_rows(data_file(data_dir, list_file(name), "docs/data.md says how to get it.")):
+        for row in prepared_rows(data_dir, list_file(name)):
             yield Row(row["language"], row["english"], row["translation"])
 
 

@@ -44,7 +44,7 @@ class ListedPairs:
     def _senses_of_kind(self, kind: str, members: list[str]) -> dict[str, str]:
         """`crane` among machines is the sense whose hypernyms most of the other members share."""
         part_of_speech = "v" if kind in VERBS else "n"
-        senses = {word: self._likely(word, part_of_speech) for word in members}
+        senses = {word: self.wordnet.senses(word, part_of_speech)[:LIKELY_SENSES] for word in members}
         above = {sense.id: set(self.wordnet.steps_up(sense)) for found in senses.values() for sense in found}
 
         def best(options: list[Synset], word: str) -> str:
@@ -57,14 +57,11 @@ class ListedPairs:
             return max(options, key=fit).id if options else ""
 
         chosen = {word: best(found, word) for word, found in senses.items()}
-        return chosen | {kind: best(self._likely(kind, part_of_speech), kind)}
-
-    def _likely(self, word: str, part_of_speech: str) -> list[Synset]:
-        return [sense for sense in self.wordnet.senses(word) if sense.id.endswith(part_of_speech)][:LIKELY_SENSES]
+        return chosen | {kind: best(self.wordnet.senses(kind, part_of_speech)[:LIKELY_SENSES], kind)}
 
     def _thing(self, word: str) -> str:
         """`handle` as a part is the noun."""
-        return next((sense.id for sense in self._likely(word, "n")), "")
+        return next((sense.id for sense in self.wordnet.senses(word, "n")), "")
 
     def _opposed_senses(self, word: str, other: str) -> tuple[str, str]:
         """The senses that WordNet calls antonyms, or else the commonest that are the same part of speech."""

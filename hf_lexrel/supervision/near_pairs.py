@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 
 from hf_lexrel.data.wordnet import WordNet
-from hf_lexrel.lexicon.synsets import Synset
 from hf_lexrel.supervision.examples import Example, shuffled_forever
 from hf_lexrel.supervision.word_lists import read_rows
 
@@ -33,12 +32,9 @@ class NearPairs:
     def __init__(self, wordnet: WordNet, rng: random.Random) -> None:
         self.wordnet, self.rng = wordnet, rng
 
-    def _likely(self, word: str, part_of_speech: str) -> list[Synset]:
-        return [sense for sense in self.wordnet.senses(word) if sense.id.endswith(part_of_speech)][:LIKELY_SENSES]
-
     def _senses(self, x: str, y: str, part_of_speech: str, are_of_one_kind: bool) -> tuple[str, ...]:
         """Each word's first sense, but beside `racket`, `bat` is the one that WordNet files with it."""
-        own, theirs = self._likely(x, part_of_speech), self._likely(y, part_of_speech)
+        own, theirs = (self.wordnet.senses(word, part_of_speech)[:LIKELY_SENSES] for word in (x, y))
         alike = [
             (a.id, b.id) for a in own for b in theirs if a.lexfile == b.lexfile and (a is own[0] or b is theirs[0])
         ]

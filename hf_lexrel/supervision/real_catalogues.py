@@ -12,8 +12,7 @@ from typing import NamedTuple
 from hf_lexrel.audit.checks.wording import bare, without_shortcut, words
 from hf_lexrel.data.wordnet import WordNet
 from hf_lexrel.supervision.planted import NearMisses, related_words
-from hf_lexrel.supervision.word_lists import TERM_PROJECTS, read_rows
-from hf_lexrel.supervision.word_pool import data_file
+from hf_lexrel.supervision.word_lists import TERM_PROJECTS, prepared_rows
 
 MOST_WORDS = 14
 SIBLING_SHARE, CHANGED_WORD_SHARE = 0.25, 0.4
@@ -30,15 +29,11 @@ class Catalogue(NamedTuple):
         return self.project in TERM_PROJECTS
 
 
-def _rows(data_dir: Path, name: str) -> Iterator[dict[str, str]]:
-    return read_rows(data_file(data_dir, name, "docs/data.md says how to make it."))
-
-
 def real_catalogues(data_dir: Path, may_use: Callable[[str], bool]) -> list[Catalogue]:
     """The translations that stood for years, and those that replaced another. `may_use` is asked of each source."""
     found: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for name, column in (("corrections/unchanged.tsv", "translation"), ("corrections/all.tsv", "after")):
-        for row in _rows(data_dir, name):
+        for row in prepared_rows(data_dir, name):
             if row.get("after_is_current", "1") == "1" and may_use(row["source"]):
                 x, y = without_shortcut(row["source"]), without_shortcut(row[column])
                 if 0 < len(words(x)) <= MOST_WORDS and bare(x) != bare(y):
@@ -49,7 +44,7 @@ def real_catalogues(data_dir: Path, may_use: Callable[[str], bool]) -> list[Cata
 def map_siblings(data_dir: Path) -> dict[str, list[str]]:
     """For each of OpenStreetMap's features, those under the same tag."""
     by_parent: dict[str, dict[str, None]] = defaultdict(dict)
-    for row in _rows(data_dir, "terms/osm-presets.tsv"):
+    for row in prepared_rows(data_dir, "terms/osm-presets.tsv"):
         by_parent[row["broader"]][row["english"]] = None
     return {term: list(terms) for parent, terms in by_parent.items() if parent for term in terms}
 

@@ -58,11 +58,6 @@ def split_of(english: str) -> str:
     return "development" if zlib.crc32(english.lower().encode()) % 5 == 1 else "train"
 
 
-def source_key(english: str) -> str:
-    """`_Log out…` and `logout` are one source."""
-    return re.sub(r"[\W_]", "", english.lower())
-
-
 def _by_term(entries: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     translations = defaultdict(list)
     for english, foreign in entries:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from hf_lexrel.supervision.examples import Example
-from hf_lexrel.supervision.word_lists import plain_text
+from hf_lexrel.supervision.word_lists import plain_text, source_key
 from hf_lexrel.supervision.word_pool import WordPool
 
 TRAIN, DEVELOPMENT, TEST, BENCHMARK = _STRICTEST_LAST = ("train", "development", "test", "audit benchmark")
@@ -15,11 +15,6 @@ LANGUAGES = {DEVELOPMENT: ("lv", "kn", "lmo"), TEST: ("et", "gu", "mag", "scn")}
 ONE_TERM_IN = 25
 # Doing without a word such as `day` or `furniture` would cost the model more than a test gains.
 COMMONEST_WORDS, MOST_HYPONYMS = 600, 12
-
-
-def _letters(text: str) -> str:
-    """`Log out` and `logout` are one source."""
-    return re.sub(r"[\W_]", "", text.lower())
 
 
 class Splits:
@@ -33,7 +28,7 @@ class Splits:
         self._to_teach = set(map(self.key, to_teach))
         self.of_term = cache(self._of_term)
         texts = {text for source in benchmark_sources for text in (source, plain_text(source))}
-        self._benchmark = {_letters(form) for text in texts for form in (text, self.key(text))} - {""}
+        self._benchmark = {source_key(form) for text in texts for form in (text, self.key(text))} - {""}
         self._of_language = {language: split for split, languages in LANGUAGES.items() for language in languages}
 
     def key(self, english: str) -> str:
@@ -44,7 +39,7 @@ class Splits:
 
     def _of_term(self, english: str) -> str:
         key = self.key(english)
-        if _letters(key) in self._benchmark or _letters(english) in self._benchmark:
+        if source_key(key) in self._benchmark or source_key(english) in self._benchmark:
             return BENCHMARK
         split = {0: TEST, 1: DEVELOPMENT}.get(zlib.crc32(key.encode()) % ONE_TERM_IN)
         if not (key and split) or key in self._to_teach or self.words.rank.get(key, COMMONEST_WORDS) < COMMONEST_WORDS:

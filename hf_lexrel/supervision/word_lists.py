@@ -72,6 +72,11 @@ def plain_text(text: str) -> str:
     return text if len(text) <= MOST_CHARACTERS and _PLAIN_TEXT.fullmatch(text) else ""
 
 
+def source_key(english: str) -> str:
+    """`_Log out…` and `logout` are one source."""
+    return re.sub(r"[\W_]", "", english.lower())
+
+
 def alternatives(text: str) -> list[str]:
     """The translations that one cell lists, without their notes."""
     return _ALTERNATIVES.split(_NOTES.sub("", text))
@@ -91,6 +96,11 @@ def read_rows(path: Path) -> Iterator[dict[str, str]]:
             yield dict(zip(header, cells, strict=True))
         elif line.strip():
             raise InputError(f"{path}, line {number}: found {len(cells)} columns, but the header has {len(header)}.")
+
+
+def prepared_rows(data_dir: str | Path, name: str, advice: str = "") -> Iterator[dict[str, str]]:
+    """`read_rows` of a file in the data folder that `lexrel data` does not fetch."""
+    return read_rows(data_file(data_dir, name, f"docs/data.md says how to make it. {advice}".strip()))
 
 
 def _add(translations: Translations, english: str, language: str, text: str, has_alternatives: bool) -> None:
@@ -124,8 +134,7 @@ class WordLists:
     def _rows(self, name: str) -> Iterator[dict[str, str]]:
         if name.startswith("dictionaries/"):
             return read_rows(data_file(self.data_dir, name))
-        advice = "docs/data.md says how to make it. Or take it out of data.word_lists."
-        return read_rows(data_file(self.data_dir, name, advice))
+        return prepared_rows(self.data_dir, name, "Or take it out of data.word_lists.")
 
     def _read_terms(self, name: str) -> None:
         english_of = cache(lambda text: sys.intern(plain_text(text)))

@@ -1,7 +1,6 @@
 """LaBSE as it was published, which finds a term's translation more often than a relation model's lower layers do."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +14,9 @@ from hf_crosslingual.hardware import map_on_cores, supports_int8
 from hf_crosslingual.unit_vectors import unit_length
 from hf_lexrel.encoders import LABSE, LABSE_REVISION
 from hf_lexrel.loading import fetch_encoder, shrink, without_progress_bars
+from hf_lexrel.modeling_cross_encoder import batches_of_one_length
 
-MOST_TOKENS, TOKENS_PER_BATCH = 48, 1024
+MOST_TOKENS = 48
 
 
 class SentenceEncoder:
@@ -43,22 +43,16 @@ class SentenceEncoder:
 
     @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        ids = list(map(self._token_ids, texts))
-        vectors = np.zeros((len(ids), self._model.config.hidden_size), dtype=np.float32)
+        ids = [tuple(self._token_ids(text)) for text in texts]
+        row_of = {tokens: row for row, tokens in enumerate(dict.fromkeys(ids))}
+        vectors = np.zeros((len(row_of), self._model.config.hidden_size), dtype=np.float32)
 
-        def read(rows: list[int]) -> int:
-            batch = torch.tensor([ids[row] for row in rows], device=self._device)
-            vectors[rows] = self._model(batch).pooler_output.cpu().numpy()
-            return len(rows)
+        def read(batch: list[tuple[int, ...]]) -> int:
+            found = self._model(torch.tensor(batch, device=self._device)).pooler_output
+            vectors[[row_of[tokens] for tokens in batch]] = found.cpu().numpy()
+            return len(batch)
 
-        with tqdm(total=len(ids), desc="Reading", unit=" texts", delay=2, leave=False, disable=None) as progress:
-            for count in self._map(read, _rows_of_one_length(ids)):
+        with tqdm(total=len(row_of), desc="Reading", unit=" texts", delay=2, leave=False, disable=None) as progress:
+            for count in self._map(read, batches_of_one_length(ids)):
                 progress.update(count)
-        return unit_length(vectors)
-
-
-def _rows_of_one_length(ids: Sequence[list[int]]) -> Iterator[list[int]]:
-    by_length = sorted(range(len(ids)), key=lambda row: len(ids[row]))
-    for length, group in groupby(by_length, lambda row: len(ids[row])):
-        while rows := list(islice(group, TOKENS_PER_BATCH // length)):
-            yield rows
+        return unit_length(vectors[[row_of[tokens] for tokens in ids]])
