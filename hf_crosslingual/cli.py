@@ -1,6 +1,8 @@
 """What the two commands share: dispatch to one module a subcommand, and the way that they end."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import json
@@ -17,6 +19,7 @@ from .errors import InputError, MissingExtraError
 from .options import in_command
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE, TERMINATED = 2, 130, 141, 143
+_YOUNG_PASSES_TO_A_FULL_ONE = 1_000  # of the garbage collector
 _PACKAGES = ("hf_crosslingual", "hf_lexrel", "hf_langvec")
 
 
@@ -58,6 +61,10 @@ def run_command(
 ) -> int:
     """Run the command that `argv` names, and return the exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
+
+    # Importing torch makes many objects that live to the end. Searching them for garbage slows a short command.
+    gc.set_threshold(*gc.get_threshold()[:2], _YOUNG_PASSES_TO_A_FULL_ONE)
+    atexit.register(gc.freeze)
 
     def parse_and_run() -> None:
         args = build_parser(program, description, package, commands, loaded=arguments[:1]).parse_args(arguments)
