@@ -28,7 +28,8 @@ logger = logging.getLogger(__name__)
 
 _WINDOW = 2_048
 CONTEXT_ENTRIES = 100  # unchanged ones, which the changed entries of a window are compared with
-GLANCE, PLAINLY_KNOWN = 40, 0.7  # so many entries, and the share of them that the model takes for translations
+GLANCE = 40  # entries of a language, which may settle whether the model reads it
+PLAINLY_KNOWN, MOSTLY = 0.7, 0.5  # shares of those that it takes for translations
 
 _Part = tuple[Overview, Section, dict[int, GlossaryEntry]]  # a section's entries in a window, by their places
 
@@ -175,13 +176,17 @@ def _check_languages(predictor: PairPredictor, sections: list[Section]) -> dict[
     shared = check_language(predictor, [pair for section in small for pair in section.sample])
     predictor([pair for section in listed for pair in section.sample[:GLANCE]])
 
+    def translates(section: Section, share: float) -> bool:
+        relations = [prediction.relation for prediction in predictor(section.sample[:GLANCE])]
+        return relations.count("equivalence") >= share * len(relations)
+
     def check(section: Section) -> LanguageCheck:
         if section in small:
-            return shared
-        if section in listed and section.sample:  # random pairs would double the work on a short list
-            relations = [prediction.relation for prediction in predictor(section.sample[:GLANCE])]
-            if relations.count("equivalence") >= PLAINLY_KNOWN * len(relations):
-                return LanguageCheck("known")
+            is_unlisted = lists_languages(predictor.pipeline, section.languages) is False
+            is_unread = shared.status == "unchecked" and is_unlisted and not translates(section, MOSTLY)
+            return LanguageCheck("unknown") if is_unread else shared
+        if section in listed and translates(section, PLAINLY_KNOWN):  # random pairs would double the work
+            return LanguageCheck("known")
         return check_language(predictor, section.sample, section in listed)
 
     checks = {section.rules: check(section) for section in distinct}

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.options import option
-from hf_lexrel.audit.checks.formats import FORMAT_KINDS
+from hf_lexrel.audit.checks.formats import FORMAT_KINDS, faults_of_correction
 from hf_lexrel.audit.checks.problems import Problem
 from hf_lexrel.audit.checks.terminology import FORBIDDEN_TERM, PREFERRED_TERM
 from hf_lexrel.audit.findings import COPIED, INCOMPLETE, NO_REPLY, UNKNOWN_LANGUAGE, Finding
@@ -21,15 +22,47 @@ _GROUPS = {
     "glossary": (FORBIDDEN_TERM, PREFERRED_TERM),
     "untranslated": ("untranslated", INCOMPLETE),
 }
-KINDS = tuple(
-    dict.fromkeys([*(k for own in _GROUPS.values() for k in own), "numbers", "wrong language", "typo", *REMARKS])
-)
+KINDS = {
+    "another meaning": "The translation seems to mean something else than its source.",
+    "broader": "The translation seems to be more general than its source.",
+    "narrower": "The translation seems to be more specific than its source.",
+    "opposite": "The translation seems to say the opposite of its source.",
+    "word missing": "A word of the source seems not to be translated.",
+    "word added": "The translation seems to have a word that its source lacks.",
+    "slipped": "Several translations in a row belong to their neighbours.",
+    "negation": "Only one side is negated.",
+    "wrong name": "The translation names another month, weekday, country or language.",
+    "placeholders": "A placeholder is lost, added or broken.",
+    "markup": "A tag or an escape is lost, added or broken.",
+    "line breaks": "Only one side begins or ends with a line break.",
+    "plural forms": "The message does not have the plural forms of its language.",
+    FORBIDDEN_TERM: "The translation has a term that the glossary forbids.",
+    PREFERRED_TERM: "The translation lacks the glossary's term.",
+    "untranslated": "The translation is a copy of its source.",
+    INCOMPLETE: "The translation or its source is missing.",
+    "numbers": "A number or a unit differs from the source's.",
+    "wrong language": "The translation seems to be in another language.",
+    "typo": "A word seems to be misspelt.",
+    "several translations": "The source is translated in another way elsewhere.",
+    "several sources": "The translation stands for another source elsewhere.",
+    FUZZY: "The file marks the translation as one to review.",
+}
 _MOST_NAMED = 20
 
 
 def is_a_fault(finding: Finding, problem: Problem) -> bool:
     """And no mere remark."""
     return problem.sure or (finding.flagged and problem.kind in MODEL_KINDS)
+
+
+def as_in_the_file(finding: Finding) -> Finding:
+    """A correction that is written nowhere mends nothing, so the old text counts if it would break the program."""
+    entry = finding.entry
+    if not (entry.replaced and (faults := faults_of_correction(entry, entry.replaced))):
+        return finding
+    problems = tuple(fault._replace(message=f"The file lacks the correction. {fault.message}") for fault in faults)
+    old = replace(entry, y=entry.readable(entry.replaced), raw_y=entry.replaced)
+    return replace(finding, entry=old, flagged=True, problems=problems, suggestions=(entry.raw_y,))
 
 
 class Gate:

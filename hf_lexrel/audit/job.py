@@ -20,7 +20,7 @@ from hf_lexrel.audit import REPORT_SIZE, THRESHOLD
 from hf_lexrel.audit.changes import changed_entries
 from hf_lexrel.audit.checks.rules import Rules
 from hf_lexrel.audit.findings import Finding
-from hf_lexrel.audit.gate import FLAGS, Gate
+from hf_lexrel.audit.gate import FLAGS, Gate, as_in_the_file
 from hf_lexrel.audit.overview import Overview, make_overviews
 from hf_lexrel.audit.project import Project, read_project
 from hf_lexrel.audit.result import AuditResult
@@ -81,9 +81,9 @@ def audit_glossary(
         decisions: what the review page downloads. Its corrections are made, and what it settles is not flagged.
         judge: a chat model that reads the entries too. They are sent to Hugging Face, or to the server at `judge_url`.
         judge_limit: the judge reads only so many entries, the most suspicious first.
-        threshold: an entry is flagged if its suspicion is above this.
+        threshold: an entry is flagged if its suspicion is above this. A broken format or a forbidden term always is.
         output: where to write the findings: .tsv, .csv, .xlsx, .jsonl, .sarif, or the file's own format. For several
-            files, a folder gets a copy of each in its own format.
+            files, a folder gets a corrected copy of each.
         report: where to write the review page, which holds the `report_size` most suspicious entries.
         labelled_pairs: where to write the decisions and the judge's verdicts as pairs to train on.
         verbatim: in TSV and CSV, put no apostrophe before cells that look like formulas.
@@ -117,14 +117,17 @@ def audit_glossary(
     overviews = make_overviews(project.glossaries, termbase, changed, page.name_entry if report else None)
 
     summary, unjudged, kept = Summary(), UnjudgedInProject(project, overviews, gate), list[Finding]()
-    receivers: list[Writer] = [summary.add, unjudged.add, gate.add]
+    receivers: list[Writer] = [summary.add, unjudged.add]
     receivers += [page.add] * bool(report) + [kept.append] * keep_findings + ([on_finding] if on_finding else [])
     with ExitStack() as files:
         # These are opened before the model is loaded, so that a wrong name is reported at once.
-        if output and names_sarif(output):
-            receivers.append(files.enter_context(open_sarif(output, gate, unjudged.messages)))
-        elif output:
-            receivers.append(files.enter_context(_open_output(output, project, overviews, verbatim)))
+        if output and not names_sarif(output):
+            receivers += [gate.add, files.enter_context(_open_output(output, project, overviews, verbatim))]
+        else:
+            receivers.append(lambda finding: gate.add(as_in_the_file(finding)))
+            if output:
+                write_sarif = files.enter_context(open_sarif(output, gate, unjudged.messages))
+                receivers.append(lambda finding: write_sarif(as_in_the_file(finding)))
         page_file = files.enter_context(atomic_file(report)) if report else None
         if labelled_pairs:
             check_table_name(labelled_pairs)
@@ -165,7 +168,8 @@ def audit_glossary(
 def _case(finding: Finding, rules: Rules) -> Case:
     from hf_lexrel.audit.suggestions import passes_checks  # it loads torch
 
-    return Case(finding, partial(passes_checks, finding.entry, rules=rules), rules.terms.links_in(finding.entry.x))
+    terms = [(link.source, link.target, link.status) for link in rules.terms.links_in(finding.entry.x)]
+    return Case(finding, partial(passes_checks, finding.entry, rules=rules), terms)
 
 
 def _is_of_one_file(output: StrPath, project: Project) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hf_crosslingual.errors import InputError
+from hf_crosslingual.errors import InputError, first_few
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.languages import tags_match
 from hf_crosslingual.options import option
@@ -47,6 +47,7 @@ def read_project(
     if not paths or len(paths) < len(given) or (len(paths) == 1 and not Path(paths[0]).is_dir()):
         table: Any = paths[0] if len(paths) == len(given) == 1 else path
         only = read_glossary(table, options, languages, source)
+        _report_sources([only])
         return Project(only.path, [only])
 
     named = {Path(one).resolve() for one in paths}
@@ -71,7 +72,13 @@ def read_project(
     if not glossaries:
         in_languages = f" in the languages of {option('languages')}" if languages else ""
         raise InputError(f"{folder}: found no file{in_languages} that can be audited.")
+    _report_sources(glossaries)
     return Project(folder, glossaries, is_one_file=False, unread=tuple(unread))
+
+
+def _report_sources(glossaries: list[Glossary]) -> None:
+    if sources := list(dict.fromkeys(str(glossary.source) for glossary in glossaries if glossary.source)):
+        logger.info("The sources are in %s.", first_few(sources, 10))
 
 
 def _root(folder: Path) -> Path:

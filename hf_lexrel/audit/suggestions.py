@@ -7,7 +7,6 @@ from typing import Any
 
 import langcodes
 
-from hf_lexrel.audit.checks.as_spelt import as_spelt
 from hf_lexrel.audit.checks.formats import FORMAT_KINDS, faults_of_correction
 from hf_lexrel.audit.checks.names import standard_names
 from hf_lexrel.audit.checks.problems import Problem, TermPair
@@ -56,11 +55,11 @@ def _from_lexicon(pair: TermPair, tag: str, judge: Any) -> list[str]:
         return []  # a label such as `Paste` may be a command or a thing, and the model passes either
     # `mushroom` is a verb too, but only the likeliest part of speech is meant.
     for sense in (sense for sense in senses if sense.synset.endswith("v") == senses[0].synset.endswith("v")):
-        for word, share in as_spelt(judge.lexicon).words(sense.synset, target):
-            words[word] += sense.probability * share
+        for word, share in judge.lexicon.as_spelt.words(sense.synset, target):
+            words[word] += sense.probability * share * (word == word.strip("-"))  # `Berg-` is half a compound
     simplified = set(judge.lexicon.table.simplified.values()) if _is_traditional(tag) else set()
     words = Counter(
-        {w: share for w, share in words.items() if scripts_of(tag) >= {*scripts(w)} and simplified.isdisjoint(w)}
+        {w: share for w, share in (+words).items() if scripts_of(tag) >= {*scripts(w)} and simplified.isdisjoint(w)}
     )
     best = words.most_common(MOST_SUGGESTIONS)
     found = [word for word, share in best if share >= LEAST_SHARE_OF_THE_BEST * best[0][1]]
@@ -142,6 +141,11 @@ def _may_be_no_fault(finding: Finding) -> bool:
     return bool(mendable) and mendable <= {"typo", "slipped"}
 
 
+def _may_be_a_clause(text: str, entry: GlossaryEntry) -> bool:
+    """What follows a comma may only have been taken for a synonym: `Gesicht, das ausatmet`."""
+    return " " in text and entry.y.endswith(f", {text}")
+
+
 def _is_better(score: Score, finding: Finding, present: Score | None) -> bool:
     """To mend a placeholder does not mend a wrong meaning, and to mend what only looked like a typo may spoil it.
 
@@ -171,7 +175,8 @@ def with_suggestions(findings: list[Finding], scorer: Scorer, neighbours: list[F
         texts = [_raw_suggestion(entry, problem) for problem in finding.problems]
         texts += [spaced_like(entry, term) for term in terms]
         mended = (_mended(entry, text, scorer.rules) for text in dict.fromkeys(texts))
-        return {text: term_pairs(_proposed(entry, text)) for text in mended if text and text != entry.raw_y}
+        new = (text for text in mended if text and text != entry.raw_y and not _may_be_a_clause(text, entry))
+        return {text: term_pairs(_proposed(entry, text)) for text in new}
 
     offers = list(map(candidates, findings, alternatives))
     guessed = [term_pairs(one.entry) if _may_be_no_fault(one) else [] for one in findings]

@@ -6,6 +6,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.languages import tags_match
 from hf_lexrel.audit.checks.terminology import Terminology, TermLink
+from hf_lexrel.audit.checks.word_classes import stated_class
 from hf_lexrel.audit.language_detection import guess_language
 from hf_lexrel.lexicon.qualifiers import split_qualifier
 from hf_lexrel.termbases.entries import GlossaryEntry
@@ -40,7 +41,10 @@ def _concept(entries: list[GlossaryEntry]) -> _Concept:
 class Termbase:
     def __init__(self, path: StrPath) -> None:
         self.path = path
-        self._concepts = [_concept(entries) for entries in read_glossary(path).lines()]
+        self._concepts, self._word_classes = list[_Concept](), list[str]()
+        for entries in (glossary := read_glossary(path)).lines():
+            self._concepts.append(_concept(entries))
+            self._word_classes.append(stated_class(glossary.header, entries[0].cells))
         self._tags = {name: name for concept in self._concepts for name in concept}
         for name in self._tags.keys() & {_UNNAMED_SOURCE, _UNNAMED_TARGET}:
             self._tags[name] = guess_language(term for concept in self._concepts for term in concept.get(name, ()))
@@ -74,9 +78,11 @@ class Termbase:
         return [name]
 
     def _links(self, sources: list[str], targets: list[str]) -> Iterator[TermLink]:
-        for concept in self._concepts if sources and sources != targets else ():
+        if not sources or sources == targets:
+            return
+        for concept, word_class in zip(self._concepts, self._word_classes, strict=True):
             xs = [term for name in sources for term in concept.get(name, ())]
             is_general = sum(map(bool, concept.values())) == 1
             for name in targets:
                 for y, status in concept.get(name, {}).items():
-                    yield from (TermLink(x, y, status) for x in xs or [""] * (bool(status) and is_general))
+                    yield from (TermLink(x, y, status, word_class) for x in xs or [""] * (bool(status) and is_general))

@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         metavar="FILE",
         help="write the findings: .tsv, .csv, .xlsx, .jsonl or .sarif. The file's own format gets them as notes, "
-        "with the corrections. For several files, a folder gets such a copy of each",
+        "with the corrections. For several files, a folder gets a corrected copy of each",
     )
     add("--report", metavar="FILE", help="write one HTML page for the review, with the worst entries first")
     add(

@@ -1,9 +1,10 @@
 """From a term to its likely senses, and from a sense to the words for it."""
 
+import copy
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -54,7 +55,15 @@ class Lexicon(SynsetGraph):
         self.table = WordTable(Path(folder), self.synsets)
         files = sorted(Path(folder).glob("lists/*.zip"))
         self.lists = WordLists((file for file in files if lists is None or file.stem in lists), self.key)
+        self._lemmatises = True
         self._senses = lru_cache(CACHED_TERMS)(self._find_senses)
+
+    @cached_property
+    def as_spelt(self) -> "Lexicon":
+        """The same tables without the lemmatisers, each of which takes seconds to load. English needs none."""
+        plain = copy.copy(self)
+        plain._lemmatises, plain._senses = False, lru_cache(CACHED_TERMS)(plain._find_senses)
+        return plain
 
     @property
     def languages(self) -> list[str]:
@@ -109,7 +118,7 @@ class Lexicon(SynsetGraph):
         # A wordnet may list a form in a rare sense of its own: `chiens` as police. A lemmatiser takes seconds to
         # load, so a word that is well attested does not pay for it.
         trust = max((trust_in(entry.sources) for entry in own), default=0.0)
-        lemmas = [] if trust > WELL_ATTESTED else foreign_lemmas(term, str(language))
+        lemmas = foreign_lemmas(term, str(language)) if self._lemmatises and trust <= WELL_ATTESTED else []
         lemmas += [in_latin_letters(term)] if language == "sr" else []  # most of its entries are
         bases = [entries(base, language) for base in lemmas if self.key(base) != key]
         return [(own, trust), *((base, 1.0) for base in bases)]

@@ -4,7 +4,7 @@ import gettext
 import logging
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -39,6 +39,7 @@ _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emai
 class _Message(NamedTuple):
     line: int  # of its msgid; in MO, its number
     parsed: Any  # polib's entry
+    translation_lines: Sequence[int] = ()  # where the text of each form begins
 
 
 def po_glossary(path: str | Path, encoding: str | None) -> Glossary:
@@ -57,9 +58,19 @@ def po_glossary(path: str | Path, encoding: str | None) -> Glossary:
         start = max(parsed.linenum - 1, 0)
         at = next((at for at in range(start, len(lines)) if _MSGID.match(lines[at])), None)
         if at is not None:
-            messages.append(_Message(at + 1, parsed))
+            messages.append(_Message(at + 1, parsed, list(_translation_lines(lines, at))))
     revise = partial(revise_po, path, encoding)
     return replace(_glossary(path, messages, catalogue.metadata, "line"), revise=revise, suffixes=(".po",))
+
+
+def _translation_lines(lines: list[str], msgid: int) -> Iterator[int]:
+    """A pull request shows a finding only at a line that it changes, and a wrapped string begins with an empty one."""
+    for at in range(msgid + 1, len(lines)):
+        if _MSGID.match(lines[at]):
+            return
+        if lines[at].startswith("msgstr"):
+            is_wrapped = lines[at].endswith(' ""') and "".join(lines[at + 1 : at + 2]).startswith('"')
+            yield at + 1 + is_wrapped
 
 
 def _glossary(path: str | Path, messages: list[_Message], metadata: dict[str, str], unit: str) -> Glossary:
@@ -148,7 +159,7 @@ def _with_breaks(text: str | None) -> str:
 def _entries(path: str | Path, messages: list[_Message], metadata: dict[str, str]) -> Iterator[GlossaryEntry]:
     nplurals, expression = _plural_rule(metadata.get("Plural-Forms", ""))
     singular, language = _singular_form(expression), metadata.get("Language", "")
-    for line, parsed in messages:
+    for line, parsed, translation_lines in messages:
         where, context = f"{path}, line {line}", _with_breaks(parsed.msgctxt)
         comments = _with_breaks("\n".join(filter(None, (parsed.comment, parsed.tcomment))))
         references = " ".join(":".join(filter(None, place)) for place in parsed.occurrences)
@@ -179,4 +190,5 @@ def _entries(path: str | Path, messages: list[_Message], metadata: dict[str, str
                     if forms
                     else None,
                     identity=EntryIdentity(context, form_name, language_tag(language)),
+                    file_line=translation_lines[form] if form < len(translation_lines) else 0,
                 )

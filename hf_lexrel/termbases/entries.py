@@ -74,7 +74,7 @@ class GlossaryEntry:
     framework: str = ""  # that shows the string, where the format tells: android, apple, flutter, fluent, java, qt
     file_fault: str = ""  # in how the file spells the translation, which its raw text does not show
     identity: EntryIdentity = field(default_factory=EntryIdentity)
-    file_line: int = 0  # the line of the file itself, whatever `line` counts. 0 if there is none.
+    file_line: int = 0  # where the translation stands in the file, whatever `line` counts. 0 if there is none.
 
     def __post_init__(self) -> None:
         for name in ("x", "y", "other_form"):

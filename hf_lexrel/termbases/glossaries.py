@@ -91,7 +91,7 @@ def _with_identities(glossary: Glossary) -> Glossary:
                     duplicates=counts.get(duplicate, 1),
                 )
                 places.update((name, duplicate))
-            yield replace(entry, identity=identity, file_line=entry.line if counts_lines else entry.file_line)
+            yield replace(entry, identity=identity, file_line=entry.file_line or (entry.line if counts_lines else 0))
 
     return replace(glossary, entries=entries)
 

@@ -35,6 +35,8 @@ CASES = {
         ("Window", "Fenêtre", "wrong language"),
         ("House", "Большой дом", "wrong language"),
         ("Comma", "Komma", None),
+        ("quince", "Quitte", None),
+        ("management", "Management", None),
         ("Choose another folder", "Choose another folder", "untranslated"),
         ("Server", "Server", None),
         ("Red Hat", "Red Hat", None),

@@ -59,6 +59,11 @@ def listing(*languages):
     return pipeline
 
 
+@pytest.mark.parametrize(("translation", "status"), [("palabra{}", 0), ("mesa{}", 2)])
+def test_a_few_entries_in_an_unlisted_language_are_judged_only_if_the_model_reads_most(gate, translation, status):
+    assert gate(rows(8, translation, "en\tlg"), pipeline=listing("en", "es"))[0] == status
+
+
 def test_a_right_list_passes(gate):
     assert gate(rows(40, "palabra{}"))[0] == 0
 

@@ -135,8 +135,9 @@ def test_every_kind_in_the_manual_can_be_asked_for():
     assert {kind for row in table for kind in row.split("|")[1].strip().split(", ")} | {"fuzzy"} == set(KINDS)
 
 
-def test_a_broken_placeholder_fails_at_any_threshold_if_it_is_asked_for():
-    assert audit_glossary("po", threshold=1, fail_on="placeholders").failed == 1
+def test_a_broken_placeholder_and_a_forbidden_term_are_flagged_at_any_threshold():
+    write("terms.csv", "en,fr,Status\nclose,fermer,forbidden\n")
+    assert flagged(audit_glossary("po", threshold=1, glossary="terms.csv")) == [(DE, "Copy %s"), (FR, "Close")]
 
 
 def test_a_language_that_nobody_has_begun_is_counted_and_passes():
@@ -162,8 +163,45 @@ def test_sarif_points_at_the_lines_and_is_replaced_by_the_next_run():
         place = result["locations"][0]["physicalLocation"]
         lines = Path(place["artifactLocation"]["uri"]).read_text("utf-8").splitlines()
         found.append((result["ruleId"], result["level"], lines[place["region"]["startLine"] - 1]))
-    assert found == [("another-meaning", "warning", 'msgid "Close"'), ("placeholders", "error", 'msgid "Copy %s"')]
-    assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["another-meaning", "placeholders"]
+    assert found == [
+        ("another-meaning", "warning", 'msgstr "Kartoffel"'),
+        ("placeholders", "error", 'msgstr "%d kopieren"'),
+    ]
+    rules = run["tool"]["driver"]["rules"]
+    assert [rule["id"] for rule in rules] == ["another-meaning", "placeholders"]
+    assert all(rule[name]["text"] for rule in rules for name in ("shortDescription", "fullDescription", "help"))
+
+
+def test_a_finding_in_po_stands_at_the_text_of_its_own_form():
+    header = 'msgid ""\nmsgstr "Language: de\\nPlural-Forms: nplurals=2; plural=n != 1;\\n"\n\n'
+    plural = 'msgid "file"\nmsgid_plural "files"\nmsgstr[0] "Datei"\nmsgstr[1] ""\n"Dateien"\n\n'
+    write(DE, header + plural + 'msgctxt "menu"\nmsgid ""\n"Open"\nmsgstr ""')
+    lines = Path(DE).read_text("utf-8").splitlines()
+    found = [lines[entry.file_line - 1] for entry in read_glossary(DE)]
+    assert found == ['msgstr[0] "Datei"', '"Dateien"', 'msgstr ""']
+
+
+def test_sarif_keeps_the_gravest_findings_that_a_code_host_takes(monkeypatch, caplog):
+    monkeypatch.setattr("hf_lexrel.audit.review.sarif.MOST_RESULTS", 1)
+    audit_glossary("po", output="audit.sarif", fail_on="placeholders")
+    (run,) = json.loads(Path("audit.sarif").read_text("utf-8"))["runs"]
+    assert [result["ruleId"] for result in run["results"]] == ["placeholders"]
+    assert "1 gravest of 2 findings" in caplog.text
+
+
+def test_a_source_file_is_reported_once_for_all_its_translations(lexrel):
+    for language, text in {"en": "Open", "de": "Öffnen", "fr": "Ouvrir"}.items():
+        write(f"locales/{language}.json", json.dumps({"open": text}))
+    assert lexrel("locales")[-1].count("en.json") == 1
+
+
+def test_the_model_reads_a_source_without_what_only_the_program_reads(asked):
+    write_po(DE, "de", {"paper size|Letter": "US-Brief", "Yes|No": "Ja|Nein", "Open | Close": "Öffnen"})
+    write("java/messages.properties", "quit=Don''t close {0}\n")
+    write("java/messages_fr.properties", "quit=Fermer {0}\n")
+    result = audit_glossary([DE, "java"])
+    assert {x for x, _ in asked} == {"Letter", "Yes|No", "Open | Close", "Don't close {0}"}
+    assert [problem.kind for finding in result for problem in finding.problems] == ["negation"]
 
 
 def test_one_table_and_one_list_of_json_lines_hold_every_file():
@@ -187,9 +225,20 @@ def test_one_decisions_file_corrects_each_file_and_no_twin(write_decisions):
     for _ in range(2):  # the second run does not take the first one's copies for catalogues
         assert audit_glossary(".", decisions=decisions, output="mended").total == 12
     assert [entry.y for entry in read_glossary(f"mended/{DE}")] == ["Öffnen", "Schließen", "%d kopieren", ""]
+    assert Path(f"mended/{DE}").read_text("utf-8") == Path(DE).read_text("utf-8").replace("Kartoffel", "Schließen")
     assert entry_of(f"mended/{FR}", "Open").y == "Ouvrez"
     assert entry_of("mended/twin/po/de/app.po", "Close").y == "Kartoffel"
     assert flagged(audit_glossary(DE, decisions=decisions)) == [(DE, "Copy %s")]
+
+
+def test_a_broken_placeholder_fails_until_its_correction_is_written(write_decisions):
+    decisions = write_decisions((entry_of(DE, "Copy %s"), "corrected", "%s kopieren"))
+    options = {"decisions": decisions, "fail_on": "formats"}
+    (failure,) = audit_glossary(DE, output="a.sarif", **options).first_failures
+    assert "lacks the correction" in failure and "lacks the correction" in Path("a.sarif").read_text("utf-8")
+    assert audit_glossary(DE, output="mended.po", **options).passed
+    Path("mended.po").replace(DE)
+    assert audit_glossary(DE, **options).passed
 
 
 def test_a_key_that_a_file_lacks_is_counted_and_can_be_filled_in(write_decisions):

@@ -46,3 +46,9 @@ def test_a_typo_is_mended_only_if_the_model_reads_that_no_worse(tmp_path, share,
     (tmp_path / "a.tsv").write_text("en\tde\nSave settings\tEinstelungen speichern\n")
     (finding,) = Audit(read_glossary(tmp_path / "a.tsv"), pipeline)
     assert ([problem.kind for problem in finding.problems], finding.suggestions) == (["typo"], suggestions)
+
+
+def test_a_clause_that_was_taken_for_a_synonym_is_not_offered(audit, doubting):
+    doubting({"Gesicht": "other", "Beil": "other"})
+    lines, _ = audit("en\tde\nface exhaling\tGesicht, das ausatmet\naxe\tBeil, Axt\n")
+    assert [line["suggestions"] for line in lines] == [[], ["Axt"]]

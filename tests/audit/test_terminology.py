@@ -20,6 +20,10 @@ LINKS = {
         ("Settings", "Einstellung", "forbidden"),
         ("select", "auswählen"),
         ("", "Handy", "forbidden"),
+        ("file", "Datei"),
+        ("tag", "Schlagwort", "", "n"),
+        ("tag", "verschlagworten", "", "v"),
+        ("tag", "Marke", "forbidden", "n"),
     ],
     "ru": [("folder", "папка"), ("folder", "директория", "forbidden"), ("hard disk", "жёсткий диск")],
     "ja": [("folder", "フォルダー"), ("folder", "ディレクトリ", "forbidden")],
@@ -47,6 +51,14 @@ LINKS = {
         ("de", "Settings", "Einstellung", FORBIDDEN),
         ("de", "Nothing is selected", "Nichts ist ausgewählt", []),
         ("de", "Phones", "Handys", FORBIDDEN),
+        ("de", "Please file a report", "Bitte melden", []),
+        ("de", "Filed under Work", "Abgelegt unter Arbeit", []),
+        ("de", "Failed to file the report", "Melden fehlgeschlagen", []),
+        ("de", "Save to file", "In Akte speichern", MISSING),
+        ("de", "Delete the file this program made", "Die Akte dieses Programms löschen", MISSING),
+        ("de", "Tag this photo", "Dieses Foto verschlagworten", []),
+        ("de", "Tag this photo", "Dieses Foto mit Marke versehen", MISSING),
+        ("de", "Add a tag", "Marke hinzufügen", FORBIDDEN),
         ("ru", "No folders", "Нет папок", []),
         ("ru", "In the folder", "В директории", FORBIDDEN),
         ("ru", "On the hard disk", "На жёстком диске", []),
@@ -115,3 +127,17 @@ def test_a_forbidden_term_is_never_suggested(held_to, doubting):
     doubting({"Banane": "other"})
     found = held_to("en,de,Status\nfolder,Mappe,forbidden\n", "en,de\nfolder,Mappe\nfolder,Ordner\nfolder,Banane\n")
     assert found["Banane"].suggestions == ("Ordner",)
+
+
+TBX_NOUN = """<martif xml:lang="en"><text><body><termEntry>
+<langSet xml:lang="en"><tig><term>toot</term><termNote type="partOfSpeech">noun</termNote></tig></langSet>
+<langSet xml:lang="de"><tig><term>Tröt</term></tig></langSet></termEntry></body></text></martif>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "termbase"), [("terms.csv", "en,de,Part of speech\ntoot,Tröt,Noun\n"), ("terms.tbx", TBX_NOUN)]
+)
+def test_a_stated_part_of_speech_is_read(held_to, doubting, name, termbase):
+    doubting({})
+    found = held_to(termbase, "en,de\nToot this photo,Dieses Foto teilen\nDelete the toot,Beitrag löschen\n", name)
+    assert list(map(kinds, found.values())) == [[], MISSING]

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from hf_crosslingual.languages import base_language
 from hf_lexrel.audit.checks.problems import Problem, TermPair, quoted
+from hf_lexrel.audit.checks.shared_senses import shared_senses
 from hf_lexrel.audit.checks.term_matching import Span, TermFinder, find_term, may_hold
+from hf_lexrel.audit.checks.word_classes import NOUN, VERB, class_in_english
 from hf_lexrel.audit.checks.wording import bare, prose, without_shortcut
 from hf_lexrel.termbases.statuses import FORBIDDEN
 
@@ -17,6 +19,7 @@ class TermLink(NamedTuple):
     source: str  # empty for a target that is wrong whatever it translates
     target: str
     status: str = ""  # forbidden or deprecated, or empty for an approved pair
+    word_class: str = ""  # if the termbase says that it is a noun or a verb
 
 
 class _Use(NamedTuple):
@@ -34,8 +37,8 @@ class Terminology:
         self._links: dict[str, list[TermLink]] = {}
         for link in dict.fromkeys(links):
             self._links.setdefault(link.source.lower(), []).append(link)
-        x_language, self._y_language = map(base_language, languages)
-        self._finder = TermFinder((own[0].source for own in self._links.values()), x_language)
+        self._x_language, self._y_language = map(base_language, languages)
+        self._finder = TermFinder((own[0].source for own in self._links.values()), self._x_language)
         self._sources = functools.lru_cache(maxsize=4096)(self._find_sources)
         self._approved_uses = functools.lru_cache(maxsize=64)(self._find_approved_uses)
 
@@ -50,7 +53,17 @@ class Terminology:
             for term, span in found
             if not any(other != span and other.covers(span) for _, other in found)
             for link in self._links[term.lower()]
+            if not self._is_another_word(link, prose(x), span)
         ]
+
+    def _is_another_word(self, link: TermLink, text: str, span: Span) -> bool:
+        """`Please file a report` does not hold the noun `file`. The lexicon tells what a termbase leaves unsaid."""
+        if self._x_language != "en" or not (used_as := class_in_english(link.source, text, span)):
+            return False
+        if link.word_class:
+            return link.word_class != used_as
+        meant = {synset[-1] for synset in shared_senses(link.source, link.target, ("en", self._y_language))}
+        return meant == {NOUN if used_as == VERB else VERB}
 
     def links_in(self, x: str) -> list[TermLink]:
         """Those that bear on the translation of this source."""

@@ -6,6 +6,7 @@ import regex
 
 from hf_crosslingual.languages import base_language
 from hf_lexrel.audit.checks.problems import Problem, TermPair
+from hf_lexrel.audit.checks.shared_senses import shared_senses
 from hf_lexrel.audit.checks.usage import Usage
 from hf_lexrel.audit.checks.word_lists import as_listed, common_words, has_rare_words, list_name, scripts_of
 from hf_lexrel.audit.checks.wording import bare, prose, words
@@ -44,4 +45,6 @@ def check_untranslated(pair: TermPair, usage: Usage) -> Iterator[Problem]:
     if len(copied) > 1 and all(word[0].isupper() for word in copied) and 3 * met_elsewhere < 2 * len(copied):
         return
     sure = any(len(word) > 3 and not _is_kept_elsewhere(word, usage) for word in foreign)
+    # A dictionary may have the copy as the right word, as German has `Information`.
+    sure = sure and not shared_senses(bare(pair.x), bare(pair.y), pair.languages)
     yield Problem("untranslated", "The translation is a copy of the source.", sure)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import regex
 
 from hf_crosslingual.languages import base_language, language_name
-from hf_lexrel.audit.checks.as_spelt import as_spelt
 from hf_lexrel.audit.checks.problems import Problem, TermPair
+from hf_lexrel.audit.checks.shared_senses import shared_senses
 from hf_lexrel.audit.checks.usage import Usage
 from hf_lexrel.audit.checks.word_lists import COMMON, has_rare_words, likelihoods, list_name, scripts_of, tag_of_list
 from hf_lexrel.audit.checks.wording import folded_words, prose, scripts, without_shortcut, words
@@ -43,13 +43,10 @@ def _own_words(pair: TermPair) -> list[str]:
 
 def _is_its_word_in(other: str, pair: TermPair) -> bool:
     """Whether the lexicon has the translation as the source's word in the other language, and not in the list's own."""
-    lexicon = as_spelt(load_lexicon())
-    source, target = (base_language(tag) for tag in pair.languages)
-    if other == source or not {source, target, other} <= set(lexicon.languages):
+    lexicon, (source, target) = load_lexicon(), map(base_language, pair.languages)
+    if other == source or target not in lexicon.languages or not shared_senses(pair.x, pair.y, (source, other), 0):
         return False
-    own = {sense.synset for sense in lexicon.senses(pair.x, source)}
-    is_right_elsewhere = any(sense.synset in own for sense in lexicon.senses(pair.y, other))
-    return is_right_elsewhere and not any(e.synset for e in lexicon.table.under_key(lexicon.key(pair.y), target))
+    return not any(entry.synset for entry in lexicon.table.under_key(lexicon.key(pair.y), target))
 
 
 def check_wrong_language(pair: TermPair, usage: Usage) -> Iterator[Problem]:
@@ -71,6 +68,8 @@ def check_wrong_language(pair: TermPair, usage: Usage) -> Iterator[Problem]:
         by_language = likelihoods(own, _RARE)
         best = max(by_language, key=by_language.__getitem__, default=None)
         if best and best != usage.list_name and by_language[best] >= bar:
+            if shared_senses(pair.x, pair.y, pair.languages):  # German `Quitte` is far commoner in French
+                return
             # One word may be a loanword, or the same in two languages by chance.
             is_doubtful = len(own) == 1 and (best == list_name(pair.x_language) or len(own[0]) < _TELLING_LENGTH)
             is_doubtful = is_doubtful and not _is_its_word_in(best, pair)

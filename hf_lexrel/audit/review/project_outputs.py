@@ -59,7 +59,8 @@ def open_project_output(path: StrPath, overviews: list[Overview], verbatim: bool
         if names_a_folder(path):
             copied = (name for name, overview in by_name.items() if _can_be_copied(overview.glossary))
             writers = {name: files.enter_context(open_output(Path(path, name), by_name[name])) for name in copied}
-            yield lambda finding: writers.get(finding.entry.identity.file, bool)(finding)
+            # These copies are to replace the project's files, so they get no notes.
+            yield lambda one: writers.get(one.entry.identity.file, bool)(replace(one, problems=(), suggestions=()))
         elif Path(path).suffix.lower() == ".jsonl":
             file = files.enter_context(atomic_text(path))
             yield lambda finding: file.write(json_line(finding, by_name[finding.entry.identity.file].header))

@@ -1,6 +1,7 @@
 """Write findings as SARIF 2.1, from which code hosts and editors mark the lines of a file."""
 
 import json
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,10 +15,18 @@ from hf_crosslingual.outputs import contains
 from hf_lexrel.audit.checks.problems import Problem, quoted
 from hf_lexrel.audit.checks.terminology import PREFERRED_TERM
 from hf_lexrel.audit.findings import Finding
-from hf_lexrel.audit.gate import REMARKS, Gate, is_a_fault
+from hf_lexrel.audit.gate import KINDS, REMARKS, Gate, is_a_fault
 from hf_lexrel.termbases.identities import short_digest
 from hf_lexrel.termbases.statuses import EXEMPT
 
+logger = logging.getLogger(__name__)
+
+MOST_RESULTS = 25_000  # GitHub refuses a file with more
+_LEVELS = ("error", "warning", "note")
+_HELP = (
+    "Correct the translation. If it is right, accept it on the page that `lexrel audit --report` writes, and give the "
+    "downloaded file to `--decisions`."
+)
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 # In a message, square brackets make a link, and braces an argument.
 _ESCAPES = str.maketrans({"\\": r"\\", "[": r"\[", "]": r"\]", "{": "{{", "}": "}}"})
@@ -43,7 +52,8 @@ def _level(finding: Finding, problem: Problem, gate: Gate) -> str:
 
 def _result(finding: Finding, problem: Problem, level: str) -> dict[str, Any]:
     entry, identity = finding.entry, finding.entry.identity
-    text = f"{quoted([entry.x], length=200)} → {quoted([entry.y], length=200)}. {problem.message}"
+    # A list of alerts shows only the first sentence.
+    text = f"{problem.message} {quoted([entry.x], length=200)} → {quoted([entry.y], length=200)}."
     if finding.suggestions:
         text += f" Suggestion: {quoted(finding.suggestions, length=None)}."
     # GitHub refuses a result with no line, so a key that the file lacks stands at the first.
@@ -58,6 +68,17 @@ def _result(finding: Finding, problem: Problem, level: str) -> dict[str, Any]:
     }
 
 
+def _rule(rule_id: str) -> dict[str, Any]:
+    """GitHub requires all three texts."""
+    kind = rule_id.replace("-", " ")
+    return {
+        "id": rule_id,
+        "shortDescription": {"text": kind.capitalize()},
+        "fullDescription": {"text": KINDS[kind]},
+        "help": {"text": _HELP},
+    }
+
+
 @contextmanager
 def open_sarif(path: StrPath, gate: Gate, unjudged: Callable[[], list[str]]) -> Iterator[Callable[[Finding], object]]:
     """What fails the gate is an error, any other flag a warning, and a remark a note."""
@@ -69,9 +90,13 @@ def open_sarif(path: StrPath, gate: Gate, unjudged: Callable[[], list[str]]) -> 
 
     with atomic_text(path) as file:
         yield write
-        kinds = sorted({result["ruleId"] for result in results})
-        rules = [{"id": kind, "shortDescription": {"text": kind.replace("-", " ").capitalize()}} for kind in kinds]
-        notices = [{"level": "warning", "message": {"text": f"Not judged: {text}"}} for text in unjudged()]
+        texts = [f"Not judged: {text}" for text in unjudged()]
+        if len(results) > MOST_RESULTS:
+            texts.append(f"Only the {MOST_RESULTS:,} gravest of {len(results):,} findings are listed.")
+            logger.warning("%s: %s", path, texts[-1])
+            results = sorted(results, key=lambda result: _LEVELS.index(result["level"]))[:MOST_RESULTS]
+        rules = list(map(_rule, sorted({result["ruleId"] for result in results})))
+        notices = [{"level": "warning", "message": {"text": text.translate(_ESCAPES)}} for text in texts]
         run = {
             "tool": {"driver": {"name": "lexrel", "version": __version__, "rules": rules}},
             "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],

@@ -7,8 +7,8 @@ import logging
 import pickle
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -133,24 +133,28 @@ class CachedPredictor(PairPredictor):
 
     def __init__(self, pipeline: Classifier, holds_messages: bool) -> None:
         super().__init__(pipeline, holds_messages)
-        self._is_usable = True
-        self._fingerprint = self._attempt(fingerprint, pipeline)
-        self._is_usable = bool(self._fingerprint)
+        self._fingerprint = ""  # empty while nothing is cached
+        with self._giving_up_on_failure():
+            self._fingerprint = fingerprint(pipeline)
 
     def _ask(self, pairs: Sequence[TermPair]) -> Iterator[PairPrediction]:
         keys = {pair: hashlib.sha256(json.dumps([self._fingerprint, pair]).encode()).digest()[:16] for pair in pairs}
-        known = self._attempt(_look_up, keys) or {}
+        known = {}
+        with self._giving_up_on_failure():
+            known = _look_up(keys) if self._fingerprint else {}
         missing = [pair for pair in pairs if pair not in known]
         new = dict(zip(missing, super()._ask(missing), strict=True)) if missing else {}
-        self._attempt(_store, keys, new)
+        if self._fingerprint:
+            with self._giving_up_on_failure():
+                _store(keys, new)
         return (known.get(pair) or new[pair] for pair in pairs)
 
-    def _attempt(self, work: Callable[..., Any], *arguments: object) -> Any:
+    @contextmanager
+    def _giving_up_on_failure(self) -> Iterator[None]:
         """A cache that is damaged, read-only or on a full disk is no reason to stop an audit."""
         try:
-            return work(*arguments) if self._is_usable else None
+            yield
         except (OSError, EOFError, TypeError, ValueError, sqlite3.Error, pickle.UnpicklingError) as error:
             folder = Path(constants.HF_ASSETS_CACHE, "hf-crosslingual", "audit")
             logger.warning("Scores are not cached: %s. If %s is damaged, delete it.", error, folder)
-            self._is_usable = False
-            return None
+            self._fingerprint = ""

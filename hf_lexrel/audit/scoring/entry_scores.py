@@ -26,7 +26,7 @@ def score_entries(entries: list[GlossaryEntry], scorer: Scorer, are_concepts: bo
         own = {pair: in_concepts.get((entry.line, pair)) or by_pair[pair] for pair in term_pairs(entry)}
         scores.append(score_of_cells(own) if own else None)
     scores = _with_row_shifts(entries, scores, scorer.threshold)
-    return [_with_formats(entry, score, scorer.threshold) for entry, score in zip(entries, scores, strict=True)]
+    return [_with_formats(entry, score) for entry, score in zip(entries, scores, strict=True)]
 
 
 def _concept_scores(
@@ -39,14 +39,14 @@ def _concept_scores(
     return {(line, pair): score for line, own in concepts.items() for pair, score in scores_in_concept(own).items()}
 
 
-def _with_formats(entry: GlossaryEntry, score: Score | None, threshold: float) -> Score | None:
-    """These checks read the raw text, and nothing that speaks for the meaning can clear them."""
+def _with_formats(entry: GlossaryEntry, score: Score | None) -> Score | None:
+    """These checks read the raw text, and neither the meaning nor a high threshold can clear them."""
     if score is None or not (found := format_problems(entry)):
         return score
     if any(problem.sure for problem in found):
         if not any(problem.sure for problem in score.problems):
             score = score.with_sure_problem()
-        score = score._replace(flagged=score.suspicion > threshold, confirmed=False)
+        score = score._replace(flagged=True, confirmed=False)
     sure, remarks = ([problem for problem in found if problem.sure == is_sure] for is_sure in (True, False))
     return score._replace(problems=(*sure, *score.problems, *remarks))
 
@@ -68,6 +68,7 @@ def _with_row_shifts(entries: list[GlossaryEntry], scores: list[Score | None], t
                 "slipped", f"These rows have slipped: this one's translation is {place}.", True, translation
             )
             score = score.with_sure_problem()
-            forbidden = (other for other in score.problems if other.kind == FORBIDDEN_TERM)  # a gate may ask for it
-            result[at] = score._replace(flagged=score.suspicion > threshold, problems=(problem, *forbidden))
+            forbidden = [other for other in score.problems if other.kind == FORBIDDEN_TERM]  # a gate may ask for it
+            flagged = score.suspicion > threshold or bool(forbidden)
+            result[at] = score._replace(flagged=flagged, problems=(problem, *forbidden))
     return result

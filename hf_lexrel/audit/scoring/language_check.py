@@ -31,6 +31,11 @@ class LanguageCheck(NamedTuple):
                 f"With under {MIN_ENTRIES} different entries, there is no telling whether the model knows their "
                 "languages. If it does not, it will doubt every entry."
             )
+        if self.status == "unknown" and self.recognised is None:
+            return (
+                "The encoder does not list a language of this glossary, and doubts most of its few entries. Only what "
+                "the checks of form find is flagged, and the relations mean little."
+            )
         if self.recognised is None or (self.status == "known" and self.recognised >= UNKNOWN_BELOW):
             return None
         found = f"it tells only {self.recognised:.0%} of a sample of entries from random pairs"

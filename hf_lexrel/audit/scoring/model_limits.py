@@ -15,12 +15,13 @@ MAX_PIECE_CHARS = 500  # fits an encoder's 512 tokens even where each character 
 _LONGEST_WORD = 30  # how far a cut may move to fall between two words
 
 
-def lists_languages(pipeline: Any, tags: Iterable[str]) -> bool:
-    """Whether the model's config names all of these languages as ones that its encoder knows."""
+def lists_languages(pipeline: Any, tags: Iterable[str]) -> bool | None:
+    """Whether the model's config names all of these languages as ones that its encoder knows. None if it cannot say."""
     config = getattr(getattr(pipeline, "model", None), "config", None)
-    with suppress(InputError):  # a side has no language, or a private code
-        return set(map(filed_under, tags)) <= set(map(filed_under, getattr(config, "encoder_languages", None) or ()))
-    return False
+    if listed := getattr(config, "encoder_languages", None):
+        with suppress(InputError):  # a side has no language, or a private code
+            return set(map(filed_under, tags)) <= set(map(filed_under, listed))
+    return None
 
 
 def can_read(pipeline: Any, pair: TermPair) -> bool:

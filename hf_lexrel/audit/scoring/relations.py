@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ import regex
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.languages import language_code
 from hf_crosslingual.text import MAX_TERM_CHARS
-from hf_lexrel.audit.checks.as_spelt import as_spelt
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.checks.wording import CLOSING_MARKS, prose, without_shortcut
 from hf_lexrel.audit.findings import PLAIN_WORDS, suspicion
@@ -86,11 +86,15 @@ def as_read(pair: TermPair, holds_messages: bool, by_networks: bool = True) -> T
     return TermPair(x, y, *map(readable_language, pair.languages), *contexts)
 
 
-def _lemmas_may_link(pair: TermPair, lexicon: Lexicon) -> bool:
-    return all(
-        lexicon.senses(split_qualifier(text)[0], "en") if language == "en" else text.count(" ") < MOST_WORDS_OF_A_LEMMA
-        for text, language in zip(pair[:2], pair.languages, strict=True)
+def _has_other_lemmas(pair: TermPair, lexicon: Lexicon) -> bool:
+    """Whether a lemmatiser changes what the lexicon knows of the pair. None is loaded where it cannot link."""
+    sides = [(split_qualifier(text)[0], language) for text, language in zip(pair[:2], pair.languages, strict=True)]
+    may_link = all(
+        lexicon.senses(term, "en") if language == "en" else text.count(" ") < MOST_WORDS_OF_A_LEMMA
+        for text, (term, language) in zip(pair[:2], sides, strict=True)
     )
+    terms = {*sides, *zip(pair[:2], pair.languages, strict=True)}  # brackets may be a part of the term
+    return may_link and any(lexicon.senses(*term) != lexicon.as_spelt.senses(*term) for term in terms if term[1])
 
 
 def _small(side: MatchedTerm) -> MatchedTerm:
@@ -115,7 +119,7 @@ class PairPredictor:
         predictions = dict(zip(new, best, strict=True))
         result = [predictions.get(pair) or self._kept[pair] for pair in pairs]
         self._kept.update((pair, prediction) for pair, prediction in predictions.items() if keep(pair))
-        for oldest in list(self._kept)[:-MOST_KEPT]:
+        for oldest in list(islice(self._kept, max(0, len(self._kept) - MOST_KEPT))):
             del self._kept[oldest]
         return result
 
@@ -148,14 +152,17 @@ class PairPredictor:
     @cached_property
     def _without_lemmatisers(self) -> Any:
         pipeline = copy.copy(self.pipeline)
-        pipeline.judge = judge_for(pipeline.model, pipeline.tokenizer, as_spelt(self.pipeline.judge.lexicon))
+        pipeline.judge = judge_for(pipeline.model, pipeline.tokenizer, self.pipeline.judge.lexicon.as_spelt)
         return pipeline
 
     def _lemmatising_if_needed(self, pairs: Sequence[TermPair], networks: Networks) -> Iterable[PairPrediction]:
-        """A list in many languages would spend most of its time on loading their lemmatisers."""
+        """A list in many languages would spend most of its time on loading their lemmatisers.
+
+        The networks were fitted with lemmas, so a pair in doubt gets them. Only one that gains a sense is read again.
+        """
         quick, lexicon = self._without_lemmatisers, self.pipeline.judge.lexicon
         found = dict(zip(pairs, self._ask_networks(quick, pairs, networks), strict=True))
-        again = [pair for pair in pairs if found[pair].rank > PLAINLY_RIGHT and _lemmas_may_link(pair, lexicon)]
+        again = [pair for pair in pairs if found[pair].rank > PLAINLY_RIGHT and _has_other_lemmas(pair, lexicon)]
         found.update(zip(again, self._ask_networks(self.pipeline, again, networks), strict=True))
         return found.values()
 

@@ -11,6 +11,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.options import option
 from hf_lexrel.audit.checks.problems import Problem, TermPair
 from hf_lexrel.audit.checks.rules import Rules
+from hf_lexrel.audit.checks.terminology import FORBIDDEN_TERM
 from hf_lexrel.audit.checks.wording import bare
 from hf_lexrel.audit.scoring.explanations import meaning_problem
 from hf_lexrel.audit.scoring.model_limits import can_read, pieces
@@ -104,6 +105,7 @@ class Scorer:
         score = score._replace(suspicion=suspicion, error_probability=chance)
         score = score.with_sure_problem() if sure else score
         flagged = score.suspicion > self.threshold and (model_counts or bool(sure))
+        flagged = flagged or any(problem.kind == FORBIDDEN_TERM for problem in sure)  # the user's rule is no guess
         return score._replace(
             flagged=flagged,
             problems=tuple(problems),

@@ -84,7 +84,7 @@ def with_opinion(case: Case, opinion: Opinion | None, threshold: float) -> Findi
         return replace(
             finding,
             suspicion=suspicion,
-            flagged=suspicion > threshold,
+            flagged=suspicion > threshold or finding.flagged,
             problems=(*sure, problem, *remarks),
             suggestions=tuple(filter(None, dict.fromkeys([opinion.suggestion, *finding.suggestions]))),
         )

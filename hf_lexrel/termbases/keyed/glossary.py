@@ -81,7 +81,6 @@ def _sources_in(found: SourceFile, path: Path, file: KeyedFile, given: Sequence[
     sources = Sources(
         strings, source_language, source.framework, {"": language}, stems_of(source, found.path), is_overridden
     )
-    logger.info("%s: the sources are in %s.", path, found.path)
     if unpaired := sources.unpaired(file):
         message = "%s: strings left out, since %s lacks their keys: %d, such as %.60s."
         logger.warning(message, path, found.path, len(unpaired), unpaired[0].id)
