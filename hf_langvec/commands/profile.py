@@ -29,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("ebible", "usfm", "osis", "ces", "pbc", "pairs", "toolbox", "flex", "cldf", "conllu", "text"),
         help="default: told from the content",
     )
+    parser.add_argument(
+        "--abbreviations", metavar="FILE", help="a table of a glossed text's own labels, with rows like COM,completive"
+    )
     add_database_argument(parser, "whose features and values to predict (default: uriel)")
     add_output_argument(parser)
     parser.add_argument("--report", metavar="FILE.html", help="write a page with the sketch and its evidence")
@@ -73,10 +76,11 @@ def _languages(args: argparse.Namespace) -> list["Language"] | None:
 
 
 def _print_row(prediction: "Prediction | None", statement: str) -> None:
+    from hf_langvec.profile.prediction import as_shown
+
     cells = ["seen", "-", "-"]
     if prediction:
-        tested = (prediction.accuracy, prediction.majority_accuracy)
-        cells = [f"{prediction.percent / 100:.2f}", *("-" if value is None else f"{value:.0f}%" for value in tested)]
+        cells = [f"{prediction.percent / 100:.2f}", *map(as_shown, (prediction.accuracy, prediction.majority_accuracy))]
     print("{:>10}  {:>8}  {:>8}  {}".format(*cells, statement))
 
 
@@ -93,11 +97,13 @@ def _print_summary(profile: "Profile", everything: bool) -> None:
     print("confidence  accuracy  majority  statement")
     if everything:
         for name, feature in profile.features.items():
-            _print_row(feature, f"{describe_feature(name)} ({name})")
+            documented = f"  [in URIEL: {feature.documented_verdict}]" if feature.documented_verdict else ""
+            _print_row(feature, f"{describe_feature(name)} ({name}){documented}")
         return
     for claim in profile.claims:
         name = f" ({claim.feature})" if claim.feature else ""
-        _print_row(claim.prediction, f"{claim.statement}{name}  [{claim.summary}]")
+        objection = f", {claim.objection}" if claim.objection else ""
+        _print_row(claim.prediction, f"{claim.statement}{name}{objection}  [{claim.summary}]")
     print("Confidence is the chance of being true, not a frequency. --report shows the evidence, --all every feature.")
 
 
@@ -112,6 +118,7 @@ def run(args: argparse.Namespace) -> None:
         english=args.english,
         format=args.format,
         options=TableOptions.from_arguments(args),
+        abbreviations=args.abbreviations,
         report=args.report,
         output=args.output,
         overwrite=args.overwrite,

@@ -21,10 +21,11 @@ def print_database_profile(result: "DatabaseProfile", everything: bool) -> None:
 
 
 def _row(value: "TextValue") -> tuple[str, ...]:
+    from hf_langvec.profile.prediction import as_shown
     from hf_langvec.profile.sketch.claims import NO_EVIDENCE
 
     feature, cell = value.feature, value.cell
-    tested = ("-" if share is None else f"{share:.0f}%" for share in (value.accuracy, value.majority_accuracy))
+    tested = map(as_shown, (value.accuracy, value.majority_accuracy))
     statement = f"{feature.name}{'' if feature.name.endswith('?') else ':'} {cell.label} ({cell.value})"
     if value.documented is not None and value.documented != cell.value:
         statement += f", but documented as {feature.labels[value.documented]} ({value.documented})"

@@ -40,11 +40,11 @@ def made_to_agree(
             if not barred[place]:
                 barred = barred | exclusions[place]
             elif not barred[span].all():
-                _give_way(shares[span], barred[span])
+                give_way(shares[span], barred[span])
     return agreed
 
 
-def _give_way(shares: np.ndarray, barred: np.ndarray) -> None:
+def give_way(shares: np.ndarray, barred: np.ndarray) -> None:
     """Put the best allowed value just ahead, in place."""
     allowed = int(np.where(barred, -1, shares).argmax())
     excluded_ahead = barred & (shares >= shares[allowed])

@@ -9,11 +9,11 @@ from hf_langvec.languages.twins import are_twins
 from hf_langvec.profile.english.tagger import NOUNS, VERBS
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.linking.paragraphs import LONG_PAIR
-from hf_langvec.profile.prediction import Prediction
+from hf_langvec.profile.prediction import ANNOTATED, Prediction
 from hf_langvec.profile.predictor.model import RELIABLE_VERSES, TIERS
 
 MIN_LINKED_SHARE, MIN_JUDGED_WORDS = 0.1, 1000  # of English nouns and verbs: fewer links suggest misalignment
-MAX_LISTED_SHIFTS = 3
+MAX_LISTED_SHIFTS, MAX_LISTED_LABELS = 3, 15
 
 
 def _linking_warnings(text: ParallelText) -> list[str]:
@@ -31,6 +31,16 @@ def _linking_warnings(text: ParallelText) -> list[str]:
     return [f"The versification is shifted, and was corrected: {first_few(runs, MAX_LISTED_SHIFTS, '; ')}."]
 
 
+def label_warnings(text: ParallelText) -> list[str]:
+    if not (text.annotation and text.annotation.unknown_labels):
+        return []
+    labels = [f"{label[:20]} ({count:,})" for label, count in text.annotation.unknown_labels.items()]
+    return [
+        f"These labels were not understood, or do not fit their words: {first_few(labels, MAX_LISTED_LABELS)}. "
+        f"They count for nothing, unless {option('abbreviations', 'FILE')} says what they mean."
+    ]
+
+
 def text_warnings(text: ParallelText, tier: int, features: dict[str, Prediction]) -> list[str]:
     is_analysed = text.annotation is not None and (text.annotation.has_glosses or text.annotation.has_trees)
     if not text.has_english:
@@ -44,7 +54,7 @@ def text_warnings(text: ParallelText, tier: int, features: dict[str, Prediction]
     syntax = [
         (feature.accuracy, feature.majority_accuracy)
         for name, feature in features.items()
-        if name.startswith("S_") and feature.accuracy is not None
+        if name.startswith("S_") and feature.accuracy is not None and feature.source != ANNOTATED
     ]
     if TIERS[tier].verses < RELIABLE_VERSES and syntax:
         accuracy, majority = np.array(syntax).mean(axis=0)

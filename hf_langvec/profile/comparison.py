@@ -19,6 +19,7 @@ from hf_langvec.profile.export import profile_answers
 from hf_langvec.profile.profiler import known_language, profile_text
 from hf_langvec.profile.report import is_report, write_report
 from hf_langvec.profile.result import Profile
+from hf_langvec.texts.annotated import Abbreviations
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ def profile_texts(
     english: StrPath | None = None,
     format: str | None = None,
     options: TableOptions | None = None,
+    abbreviations: Abbreviations | None = None,
     report: StrPath | None = None,
     output: StrPath | None = None,
     overwrite: bool = False,
@@ -46,7 +48,7 @@ def profile_texts(
     known = _one_for_each(languages, len(texts))
     if database != "uriel":
         load_database(database)  # refuses an unknown name
-    files = [each for each in (*texts, english) if isinstance(each, str | PathLike)]
+    files = [each for each in (*texts, english, abbreviations) if isinstance(each, str | PathLike)]
     for file in files:
         if file != "-" and not Path(file).exists():
             raise InputError(f"{file}: no such file or folder.")
@@ -56,7 +58,9 @@ def profile_texts(
     check_distinct(report, output)
 
     def profile(text: TableSource, language: Language | None) -> Profile | DatabaseProfile:
-        result = profile_text(text, language, english=english, format=format, options=options)
+        result = profile_text(
+            text, language, english=english, format=format, options=options, abbreviations=abbreviations
+        )
         return result if database == "uriel" else profile_database(result, database, language)
 
     if not (report or output):

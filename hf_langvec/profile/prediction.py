@@ -11,9 +11,14 @@ def as_percent(probability: float) -> int:
     return min(max(round(100 * probability), 1), 99)
 
 
+def as_shown(accuracy: float | None) -> str:
+    """An accuracy, for the terminal and the page alike."""
+    return "-" if accuracy is None else f"{accuracy:.0f}%"
+
+
 @dataclass(frozen=True)
 class Prediction:
-    """Accuracies are percentages, cross-validated on texts of about this size; None if untested."""
+    """Accuracies are percentages, on languages left out and texts of this kind; None if untested."""
 
     probability: float
     accuracy: float | None
@@ -33,6 +38,12 @@ class Prediction:
     @property
     def percent(self) -> int:
         return as_percent(self.probability)
+
+    @property
+    def documented_verdict(self) -> str:
+        if self.documented is None:
+            return ""
+        return "yes" if self.documented > 0.5 else "no" if self.documented < 0.5 else "disputed"
 
     @property
     def verdict(self) -> str:

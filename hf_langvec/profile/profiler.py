@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from hf_crosslingual.files import StrPath
+from hf_crosslingual.options import option
 from hf_crosslingual.tables import TableOptions, TableSource
 from hf_crosslingual.tables.named_records import Dataset, refuse_splits
 from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.databases.varieties import resolve_variety
 from hf_langvec.languages.predictability import NO_PARTICULAR_LANGUAGE, lacks_sounds
 from hf_langvec.languages.table import Language, load_languages
-from hf_langvec.profile.cautions import text_warnings, training_note
+from hf_langvec.profile.cautions import label_warnings, text_warnings, training_note
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.evidence.gathering import TextEvidence, gather_evidence
 from hf_langvec.profile.linking.linked_text import ParallelText
@@ -29,16 +30,18 @@ from hf_langvec.profile.predictor.refinement import (
     SPELLING_TIER,
     Refinement,
     defers,
+    dominant_orders,
+    in_agreement,
     load_refinement,
-    refine,
     similarities,
     spelling_design,
 )
 from hf_langvec.profile.result import NearLanguage, Profile
 from hf_langvec.profile.signals.measure import Signals, measure
-from hf_langvec.profile.sketch.annotation import counted_markings, counted_orders
+from hf_langvec.profile.sketch.annotation import MARKER, ORDER, counted_markings, counted_orders, reliability
 from hf_langvec.profile.sources import link_bible, link_pairs, link_source, source_label
 from hf_langvec.profile.storage import SHIPPED
+from hf_langvec.texts.annotated import Abbreviations
 from hf_langvec.texts.bibles import Bible
 from hf_langvec.texts.sentence_pairs import read_pair_table
 
@@ -55,16 +58,21 @@ def profile_text(
     english: StrPath | None = None,
     format: str | None = None,
     options: TableOptions | None = None,
+    abbreviations: Abbreviations | None = None,
 ) -> Profile:
     """Profile a Bible, sentence pairs, a glossed text, a treebank or plain text. `english` translates it by lines.
 
     `language` (a code, a name, or the result of `language_at`) adds the evidence of relatives and neighbours.
     `format` is a Bible's, an annotated text's, "pairs" or "text", where the content does not tell.
     A `datasets.Dataset`, JSON Lines or Parquet holds sentence pairs, or plain text if it has one column.
+    `abbreviations` explains a glossed text's own labels: a table, or a dictionary such as `{"COM": "completive"}`.
     """
     language = known_language(language)
     names = (language.code, language.glottocode, language.name) if language else ()
-    return predict(link_source(path, english, format, options or TableOptions(), names), language, source_label(path))
+    text = link_source(path, english, format, options or TableOptions(), names, abbreviations)
+    if abbreviations and not (text.annotation and text.annotation.has_glosses):
+        logger.warning("%s has no glosses, so %s was not used.", source_label(path), option("abbreviations"))
+    return predict(text, language, source_label(path))
 
 
 def profile_bible(bible: Bible, language: str | Language | None = None, name: str = "the text") -> Profile:
@@ -99,9 +107,11 @@ def _number(value: float, digits: int) -> float | None:
     return None if np.isnan(value) else round(float(value), digits)
 
 
-def _prediction(probability: float, scores: Iterable[float], is_counted: bool = False) -> Prediction:
-    if is_counted:
-        return Prediction(round(float(probability), 4), None, None, source=ANNOTATED)
+def _prediction(probability: float, scores: Iterable[float], counted_as: str | None = None) -> Prediction:
+    """`counted_as` is the kind of count, where an annotation gave one."""
+    if counted_as:
+        tested = reliability(counted_as)
+        return Prediction(round(float(probability), 4), tested.accuracy, tested.majority_accuracy, source=ANNOTATED)
     accuracy, majority, noise = (_number(score, 1) for score in scores)
     return Prediction(round(float(probability), 4), accuracy, majority, noise=noise)
 
@@ -110,7 +120,10 @@ def _orders(dominance: Mapping[str, np.ndarray], scores: np.ndarray, counted: se
     """`counted` holds the names of the orders that an annotation gave."""
     by_name = dict(zip(SCORED_ORDERS, scores, strict=True))
     by_name |= dict.fromkeys(CLAUSES, by_name["clause"]) | dict.fromkeys(OBLIQUE_CLAUSES, by_name["oblique_clause"])
-    return {name: _prediction(chances[0], by_name[name], name in counted) for name, chances in dominance.items()}
+    return {
+        name: _prediction(chances[0], by_name[name], ORDER if name in counted else None)
+        for name, chances in dominance.items()
+    }
 
 
 def _refined(
@@ -123,20 +136,30 @@ def _refined(
 ) -> tuple[Predictions, Predictions]:
     """The features and the dominant orders. `evidence` is that of an annotated text."""
     names, mode = load_uriel().features.tolist(), mode_of(language)
-    dominance, counted = counted_orders(evidence) if evidence else ({}, {})
-    counted |= counted_markings(evidence) if evidence else {}
-    predicted = np.array([[counted.get(name, chance) for name, chance in zip(names, predicted[0], strict=True)]])
-    clauses = {clause for clause in CLAUSES + OBLIQUE_CLAUSES if counted.keys() >= set(implied_orders(clause))}
-    settled = {*counted, *(f"S_{clause}" for clause in clauses)}
+    case = kind, MODES.index(mode)
+    dominance = dominant_orders(predicted, names, signals, refinement.order_weights[case])
+    pairs, order_features = counted_orders(evidence) if evidence else ({}, {})
+    counted = {ORDER: order_features, MARKER: counted_markings(evidence) if evidence else {}}
+    predicted = predicted.copy()
+    for counted_as, chances in counted.items():
+        for name, chance in chances.items():
+            column = predicted[:, names.index(name)]
+            column += reliability(counted_as).trust * (chance - column)
+    if pairs:
+        by_counts = dominant_orders(predicted, names, signals, refinement.order_weights[case], pairs)
+        trust = reliability(ORDER).trust
+        dominance = {name: guess + trust * (by_counts[name] - guess) for name, guess in dominance.items()}
+
+    clauses = {clause for clause in CLAUSES + OBLIQUE_CLAUSES if order_features.keys() >= set(implied_orders(clause))}
+    settled = {name: counted_as for counted_as, chances in counted.items() for name in chances}
+    settled |= {f"S_{clause}": ORDER for clause in clauses}
     votes = None
     if language and defers(kind, mode):
         votes = np.where(np.isin(names, list(settled)), np.nan, nearest_votes(language))
-
-    case = kind, MODES.index(mode)
-    refined = refine(predicted, names, signals, refinement.order_weights[case], votes, dominance)
+    refined = in_agreement(predicted, names, dominance, votes)
     columns = zip(names, refined.probabilities[0], refinement.feature_scores[case], strict=True)
-    features = {name: _prediction(chance, scores, name in settled) for name, chance, scores in columns}
-    return features, _orders(refined.dominance, refinement.order_scores[case], {*dominance, *clauses})
+    features = {name: _prediction(chance, scores, settled.get(name)) for name, chance, scores in columns}
+    return features, _orders(dominance, refinement.order_scores[case], {*pairs, *clauses})
 
 
 def _with_documented(features: Predictions, code: str | None) -> Predictions:
@@ -182,7 +205,7 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
     features, orders = _refined(predicted, signals, refinement, kind, language, evidence)
     nearest, lookalike = _nearest(kernels, model, refinement, kind)
     in_training, notes = training_note(language, lookalike, model.codes.tolist())
-    warnings = text_warnings(text, tier, features)
+    warnings = text_warnings(text, tier, features) + label_warnings(text)
     if language and lacks_sounds(language):
         features = {name: feature for name, feature in features.items() if name.startswith("S_")}
         warnings.append(

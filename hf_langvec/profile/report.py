@@ -14,11 +14,12 @@ from hf_crosslingual.outputs import check_output, contains
 from hf_langvec.databases.descriptions import SECTIONS, describe_feature, section
 from hf_langvec.databases.wals_grambank import CITATIONS, TITLES, load_database
 from hf_langvec.profile.databases.prediction import DatabaseProfile
-from hf_langvec.profile.evidence.records import CATEGORIES
+from hf_langvec.profile.evidence.records import CATEGORIES, as_rate, with_base
+from hf_langvec.profile.prediction import as_shown
 from hf_langvec.profile.result import Profile
 from hf_langvec.profile.sketch.order_claims import ORDER_TOPICS
 
-_RIGHT_TO_LEFT = regex.compile(r"[\p{M}=-]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}][\w=-]*")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{M}◌=-]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}][\w=-]*")
 
 
 def render_report(profiles: Sequence[Profile | DatabaseProfile]) -> str:
@@ -31,8 +32,8 @@ def render_report(profiles: Sequence[Profile | DatabaseProfile]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(section=section, isolated=_isolated)
-    environment.globals.update(describe=describe_feature, sections=SECTIONS, categories=CATEGORIES)
+    environment.filters.update(section=section, isolated=_isolated, with_base=with_base, shown=as_shown)
+    environment.globals.update(describe=describe_feature, sections=SECTIONS, categories=CATEGORIES, rate=as_rate)
     template = environment.get_template("report.html")
     features = list(dict.fromkeys(name for text in texts for name in text.features))  # a sign language has no sounds
     return template.render(

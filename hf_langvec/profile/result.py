@@ -83,6 +83,11 @@ class Profile:
         """The morphemes of the plural, case, tense, negation, articles and questions, with counts and examples."""
         return self.evidence.markings
 
+    @property
+    def unknown_labels(self) -> dict[str, int]:
+        """The labels of a glossed text that counted for nothing, and how often each occurs."""
+        return dict(self.text.annotation.unknown_labels) if self.text.annotation else {}
+
     @cached_property
     def claims(self) -> list[Claim]:
         """The lines of the sketch."""
@@ -107,5 +112,6 @@ class Profile:
             "nearest": [asdict(near) for near in self.nearest],
             "sketch": [claim.to_dict() for claim in self.claims],
             "markers": [record for marking in self.markings for record in marking.to_dicts()],
+            "unknown_labels": self.unknown_labels,
             "features": {name: asdict(feature) for name, feature in self.features.items()},
         }

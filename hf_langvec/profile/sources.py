@@ -3,6 +3,7 @@
 import contextlib
 import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 
 from hf_crosslingual.errors import InputError
@@ -13,6 +14,8 @@ from hf_crosslingual.tables.named_records import Dataset, has_named_columns
 from hf_crosslingual.tables.table import NOT_TEXT_SUFFIXES, WORKBOOK_SUFFIXES, with_encoding
 from hf_crosslingual.text import read_lines, tidy
 from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.evidence.labels_in_place import with_labels_in_place
+from hf_langvec.profile.evidence.word_classes import with_word_classes
 from hf_langvec.profile.linking.linked_text import (
     MAX_PAIR_CHARACTERS,
     ParallelText,
@@ -22,7 +25,7 @@ from hf_langvec.profile.linking.linked_text import (
     take_pairs,
     without_english,
 )
-from hf_langvec.texts.annotated import ANNOTATED_FORMATS, AnnotatedText, annotated_format, read_annotated
+from hf_langvec.texts.annotated import ANNOTATED_FORMATS, Abbreviations, AnnotatedText, annotated_format, read_annotated
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.reading import UnknownFormatError
 from hf_langvec.texts.samples import foreign_side, split_sentences
@@ -133,6 +136,8 @@ def link_annotated(annotation: AnnotatedText, name: str) -> ParallelText:
     elif 0 < len(translated) < MIN_SEGMENTS:
         logger.warning("%s: only %d sentences have a translation, too few to use.", name, len(translated))
         translated = []
+    if annotation.has_glosses:
+        annotation = with_labels_in_place(with_word_classes(annotation, load_english().tagger))
     with _naming(name):
         return _checked(align_annotated(annotation, translated, load_english().tagger))
 
@@ -144,9 +149,8 @@ def _with_translations(annotation: AnnotatedText, english: StrPath, name: str) -
             f"{english} has {len(lines):,} lines, but {name} has {len(sentences):,} sentences. "
             "Line N must translate sentence N."
         )
-    return AnnotatedText(
-        [sentence._replace(translation=line) for sentence, line in zip(sentences, lines, strict=False)]
-    )
+    translated = [sentence._replace(translation=line) for sentence, line in zip(sentences, lines, strict=False)]
+    return replace(annotation, sentences=translated)
 
 
 def link_plain(lines: Iterable[str], name: str) -> ParallelText:
@@ -188,7 +192,12 @@ def link_records(source: TableSource, format: str | None, options: TableOptions,
 
 
 def link_source(
-    path: TableSource, english: StrPath | None, format: str | None, options: TableOptions, language: Collection[str]
+    path: TableSource,
+    english: StrPath | None,
+    format: str | None,
+    options: TableOptions,
+    language: Collection[str],
+    abbreviations: Abbreviations | None = None,
 ) -> ParallelText:
     """`language` holds the codes and names that choose among the languages of a CLDF data set."""
     name = source_label(path)
@@ -199,7 +208,7 @@ def link_source(
     if format is None and (format := annotated_format(path)) == "cldf" and options.columns:
         format = "pairs"  # the user chose two of its columns
     if format in ANNOTATED_FORMATS:
-        annotation = read_annotated(path, format, options, language)
+        annotation = read_annotated(path, format, options, language, abbreviations)
         return link_annotated(annotation if english is None else _with_translations(annotation, english, name), name)
     if english is not None:
         return link_pairs(read_aligned_lines(english, path, options.encoding), name)

@@ -86,6 +86,30 @@ def test_toolbox_markers_can_be_named_and_are_listed_when_unknown(tmp_path):
     assert (analysis(sentence), sentence.translation) == ([("ev-ler", "house-PL")], "houses")
 
 
+def test_a_marker_that_is_passed_over_is_named(tmp_path, caplog):
+    [sentence] = read(
+        tmp_path / "a.txt", "\\id a\n\\t evler\n\\m ev-ler\n\\p n-num\n\\g house-PL\n\\l houses\n\\xv evler\n"
+    )
+    assert (sentence.translation, sentence.words[0].tag) == ("houses", "NOUN")
+    assert "passed over the markers \\xv." in caplog.text
+
+
+def test_conllu_plus_is_read_by_the_names_of_its_columns(tmp_path):
+    content = "# global.columns = FORM ID HEAD DEPREL UPOS PARSEME:MWE\n"
+    content += "cats\t1\t2\tnsubj\tNOUN\t*\nrun\t2\t0\troot\tVERB\t*\n"
+    [sentence] = read(tmp_path / "a.conllup", content)
+    assert [(word.form, word.tag, word.head) for word in sentence.words] == [("cats", "NOUN", 1), ("run", "VERB", -1)]
+
+
+def test_elan_is_refused_with_the_export_that_works_unless_that_lies_beside_it(tmp_path):
+    (tmp_path / "a.eaf").write_text('<?xml version="1.0"?>\n<ANNOTATION_DOCUMENT FORMAT="3.0"/>')
+    for path in (tmp_path, tmp_path / "a.eaf"):
+        with pytest.raises(InputError, match=r"ELAN.*Export As > Toolbox"):
+            read(path)
+    (tmp_path / "a.txt").write_text("\\ref a\n\\tx@Anna uno\n")
+    assert [sentence.text for sentence in read(tmp_path)] == ["uno"]
+
+
 def test_glosses_that_do_not_line_up_are_left_out_and_named(tmp_path, caplog):
     first, second = read(tmp_path / "a.txt", "\\ref a\n\\tx bir iki\n\\ge one\n\\ref b\n\\tx üç\n\\ge three\n")
     assert (first.text, first.words, analysis(second)) == ("bir iki", (), [("üç", "three")])
@@ -118,7 +142,10 @@ def test_flex_prefers_english_and_takes_the_types_of_morphemes(tmp_path):
         "</word></phrases></paragraph></paragraphs></interlinear-text></document>",
     )
     assert sentence[:3] == ("Tale 1.2", "nedu!", "The house!") and sentence.words[0].tag == "NOUN"
-    assert sentence.words[0].morphs == (Morph("ne", "house", "stem"), Morph("du", "DEF", "enclitic"))
+    assert sentence.words[0].morphs == (
+        Morph("ne", "house", "stem", words=("house",)),
+        Morph("du", "DEF", "enclitic", frozenset({"DEF"})),
+    )
 
 
 @pytest.fixture

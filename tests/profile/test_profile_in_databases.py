@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pycldf
@@ -54,6 +55,18 @@ def test_annotation_settles_values_without_any_english(annotated_file, format):
     assert wals.features["81A"].cell.evidence == ("annotation",)
     assert sum(wals.features["81A"].cell.distribution.values()) == pytest.approx(1, abs=0.01)
     assert not wals.features["95A"].cell.label.startswith("VO")
+
+
+@pytest.mark.parametrize("share_before", [0.1, 0.37, 0.9])
+def test_no_database_contradicts_the_sketchs_order(spanish_profile, share_before):
+    evidence = spanish_profile.evidence
+    numerals = replace(evidence.orders["numeral"], cases=100, share_before=share_before)
+    profile = replace(spanish_profile, gathered=replace(evidence, orders=evidence.orders | {"numeral": numerals}))
+    statement, value = {0.1: ("after", "2"), 0.37: ("either side", "3"), 0.9: ("before", "1")}[share_before]
+    assert statement in next(claim.statement for claim in profile.claims if claim.topic == "Numerals")
+    wals, grambank = (profile_database(profile, name) for name in ("wals", "grambank"))
+    assert wals.features["89A"].cell.value == value and grambank.features["GB024"].cell.value in (value, "3")
+    assert ("89A" in wals.sketch()) == (share_before == 0.9)  # where the model is overruled, no value is sure
 
 
 def test_the_page_links_a_databases_values_to_their_evidence_on_a_phone(

@@ -1,7 +1,11 @@
 """The report, in a real browser."""
 
+import re
+
 import pytest
 
+from hf_langvec import profile_database
+from hf_langvec.cli import main
 from hf_langvec.profile.profiler import profile_pairs, profile_text
 from hf_langvec.profile.report import write_report
 
@@ -60,6 +64,27 @@ def test_texts_stand_side_by_side_topic_by_topic(show, profiles, viewport):
     assert len({box["y"] for box in boxes}) == 1 and len({box["x"] for box in boxes}) == 3
     assert boxes[-1]["x"] + boxes[-1]["width"] <= viewport["width"]
     assert ["subject, object, verb" in text for text in cells.all_inner_texts()] == [False, True, True]
+
+
+@pytest.mark.parametrize(("database", "cells"), [("uriel", ".claim"), ("wals", ".database td")])
+def test_two_texts_show_the_terminals_figures(page, annotated_file, tmp_path, capsys, database, cells):
+    paths = [str(annotated_file(format)) for format in ("toolbox", "conllu")]
+    assert main(["profile", *paths, "--database", database, "--report", str(tmp_path / "both.html")]) == 0
+    printed = re.findall(r"(?m)^ *0\.(\d\d) +(\d+)% +(\d+)%", capsys.readouterr().out)
+    page.goto((tmp_path / "both.html").as_uri())
+    text = " ".join(page.locator(cells).all_inner_texts())
+    shown = re.findall(r"(\d+)% confidence\s+accuracy\s(\d+)%, majority\s(\d+)%", text)
+    assert len(shown) == text.count("% confidence") > 10 and sorted(shown) == sorted(printed)
+
+
+@pytest.mark.parametrize(("viewport", "copies"), [(PHONE, 1), (DESKTOP, 1), (PHONE, 2), (DESKTOP, 3)])
+def test_the_names_of_the_texts_stay_in_view(show, profiles, viewport, copies):
+    page = show([profile_database(profile, "wals") for profile in profiles] * copies, viewport)
+    page.locator(".database tr").nth(20).evaluate("row => row.scrollIntoView({block: 'end'})")
+    assert 0 <= page.locator(".database thead").bounding_box()["y"] < viewport["height"] / 2
+    page.locator("#marking-plural-3").evaluate("heading => heading.scrollIntoView()")
+    assert "toolbox.txt" in page.inner_text("#marking-plural-3")
+    assert page.locator("#text-3 > h1").bounding_box()["y"] == pytest.approx(0, abs=1)
 
 
 def test_markup_in_glosses_and_references_stays_text(show, annotated_file):

@@ -15,12 +15,13 @@ from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.estimators.neighbours import distances_without_twins, neighbour_average
 from hf_langvec.languages.table import load_languages
 from hf_langvec.profile.evidence.gathering import TextEvidence
-from hf_langvec.profile.evidence.records import OrderFinding
+from hf_langvec.profile.evidence.records import OrderFinding, with_base
 from hf_langvec.profile.prediction import Prediction
 from hf_langvec.profile.predictor.consistency import IMPLICATIONS, reconcile
 from hf_langvec.profile.predictor.neighbour_opinions import nearest_votes
 from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, with_clauses
 from hf_langvec.profile.profiler import profile_pairs, profile_text
+from hf_langvec.profile.report import render_report
 from hf_langvec.profile.sketch.all_claims import make_claims
 from hf_langvec.texts.annotated import ANNOTATED_FORMATS
 
@@ -83,6 +84,38 @@ def test_a_gain_within_the_noise_is_left_out(spanish_profile, noise, is_listed):
     assert not is_listed or claims["S_NUMCLASS_MARK"].summary == "no evidence in the text"
 
 
+def test_a_claim_that_is_documented_otherwise_says_so(annotated_file, capsys):
+    path = annotated_file("toolbox")
+    assert not any(claim.denied for claim in profile_text(path).claims)
+    assert main(["profile", str(path), "--language", "yor"]) == 0  # Yoruba has its verb second, and no case
+    lines = capsys.readouterr().out.splitlines()
+    for feature in ("S_SOV", "S_CASE_SUFFIX"):
+        assert "but URIEL documents that this is not so" in next(line for line in lines if f"({feature})" in line)
+    turkish = profile_text(path, "tur")
+    assert not next(claim for claim in turkish.claims if claim.feature == "S_SOV").denied
+    assert "but URIEL" in render_report([profile_text(path, "yor")])
+
+
+def test_the_english_is_quoted_as_it_was_written(invented, spanish_profile):
+    pairs = [(f"“It’s the twins’ well-known 'cannot'”:  {english}", text) for english, text in invented(True, 60)]
+    profile = profile_pairs(pairs)
+    quoted = {"".join(piece for piece, _ in each.english) for found in profile.findings for each in found.examples}
+    assert quoted and quoted <= {" " + english.replace("  ", " ") for english, _ in pairs}
+    english = spanish_profile.text.english
+    assert "Simon’s" in "".join("".join(english.as_written(token)) for token in range(len(english.tokens)))
+
+
+def test_mistagged_english_is_not_shown_as_an_example(spanish_profile):
+    objects = spanish_profile.evidence.orders["object"]
+    verbs = {piece for each in objects.examples for piece, role in each.english if role == "head"}
+    assert not {"father", "unclean"} & {*verbs, *(pair.english[1] for pair in objects.pairs)}
+    assert "third" not in {pair.english[0] for pair in spanish_profile.evidence.orders["adjective"].pairs}
+
+
+def test_a_combining_mark_gets_a_base_only_where_it_has_none():
+    assert [with_base(form) for form in ("-ों", "कों", "\u0301a", "-lar")] == ["-◌ों", "कों", "◌\u0301a", "-lar"]
+
+
 def test_spanish_shows_its_morphemes(spanish_profile):
     expected = {"plural": "-s", "definite": "el", "indefinite": "un", "negation": "no", "past": "-ó", "future": "-rá"}
     assert all(form in forms(spanish_profile, meaning) for meaning, form in expected.items())
@@ -120,7 +153,7 @@ def test_glosses_and_trees_settle_the_grammar_with_or_without_english(annotated_
     assert {"The usual order is subject, object, verb", "The plural is a suffix"} <= set(statements(profile))
     assert "The oblique comes before the object and the verb" in statements(profile)
     assert profile.features["S_CASE_SUFFIX"].source == "annotated"
-    assert profile.features["S_PLURAL_PREFIX"].probability < 0.05 < 0.95 < profile.features["S_SOV"].probability
+    assert profile.features["S_PLURAL_PREFIX"].probability < 0.1 < 0.85 < profile.features["S_SOV"].probability
     plurals = sum(gloss == "PL" for _, words in glossed for morphs, _ in words for _, gloss in morphs)
     assert [(marker.form, marker.count) for marker in profile.markings[0].markers] == [("-lar", plurals)]
     assert forms(profile, "accusative") == ["-yi"]

@@ -1,16 +1,19 @@
 """The features of WALS and Grambank that a text shows: where its evidence lies, and what its annotation settles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
 
 from hf_langvec.profile.prediction import ANNOTATED
-from hf_langvec.profile.predictor.orders import CLAUSES, ORDERS
+from hf_langvec.profile.predictor.orders import CLAUSES, ORDERS, with_clauses
 from hf_langvec.profile.result import Profile
+from hf_langvec.profile.sketch.annotation import MARKER, ORDER, counted_markings, counted_orders
 from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, MarkerKind
 
 Shares = dict[str, float]  # by value
-_LEAST = 0.01
 # The order of two words, and the values for "dependent first", "dependent last" and "neither is dominant".
-_PAIRS = {
+PAIRS = {
     "82A": ("subject", "123"),
     "83A": ("object", "123"),
     "85A": ("adposition", "214"),
@@ -28,13 +31,13 @@ _PAIRS = {
     "GB193": ("adjective", "123"),
 }
 # The orders of three parts, from the value 1 on. The next value says that none is dominant.
-_TRIPLES = {
+TRIPLES = {
     "81A": (("subject", "object"), ("SOV", "SVO", "VSO", "VOS", "OVS", "OSV")),
     "84A": (("oblique", "object"), ("VOX", "XVO", "XOV", "OXV", "OVX")),
 }
-_VERB_PLACES = {"GB131": 0, "GB132": 1, "GB133": 2}
+VERB_PLACES = {"GB131": 0, "GB132": 1, "GB133": 2}
 # The URIEL feature that proves a value. Its absence from one text proves nothing.
-_PROOFS = {
+PROOFS = {
     "33A": {"1": "S_PLURAL_PREFIX", "2": "S_PLURAL_SUFFIX", "7": "S_PLURAL_WORD"},
     "37A": {"1": "S_DEFINITE_WORD", "3": "S_DEFINITE_AFFIX"},
     "51A": {"1": "S_CASE_SUFFIX", "2": "S_CASE_PREFIX", "6": "S_CASE_ENCLITIC", "7": "S_CASE_PROCLITIC"},
@@ -69,54 +72,66 @@ _HINTS = {
 }
 
 
-def annotated_shares(profile: Profile) -> dict[str, Shares]:
-    """By feature, the probabilities that glosses or trees give to some of its values. They sum to less than 1."""
-    found = dict([*_pair_shares(profile), *_clause_shares(profile), *_proven_shares(profile)])
-    return {key: {value: share * (1 - _LEAST) for value, share in shares.items()} for key, shares in found.items()}
+class Counted(NamedTuple):
+    """The probabilities that glosses or trees, taken at their word, give to some of a feature's values."""
+
+    kind: str  # ORDER or MARKER
+    shares: Shares
 
 
-def _dominance(profile: Profile, name: str) -> list[float] | None:
+def annotated_shares(profile: Profile) -> dict[str, Counted]:
+    if not profile.text.annotation:
+        return {}
+    pairs, features = counted_orders(profile.evidence)
+    orders = [*_pair_shares(features), *_clause_shares(profile, pairs, features), *_proven_shares(features)]
+    markers = _proven_shares(counted_markings(profile.evidence))
+    return {key: Counted(kind, shares) for kind, found in ((ORDER, orders), (MARKER, markers)) for key, shares in found}
+
+
+def _dominance(features: Mapping[str, float], name: str) -> list[float] | None:
     """First, last or neither. As in WALS, an order is dominant if its opposite is less than half as common."""
-    before, after = profile.features[ORDERS[name].before], profile.features[ORDERS[name].after]
-    if before.source != ANNOTATED:
+    if ORDERS[name].before not in features:
         return None
-    chances = [1 - after.probability, 1 - before.probability, max(before.probability + after.probability - 1, 0)]
+    before, after = features[ORDERS[name].before], features[ORDERS[name].after]
+    chances = [1 - after, 1 - before, max(before + after - 1, 0)]
     return [chance / sum(chances) for chance in chances]
 
 
-def _pair_shares(profile: Profile) -> Iterator[tuple[str, Shares]]:
-    for feature, (name, values) in _PAIRS.items():
-        if chances := _dominance(profile, name):
+def _pair_shares(features: Mapping[str, float]) -> Iterator[tuple[str, Shares]]:
+    for feature, (name, values) in PAIRS.items():
+        if chances := _dominance(features, name):
             yield feature, dict(zip(values, chances, strict=True))
 
 
-def _clause_shares(profile: Profile) -> Iterator[tuple[str, Shares]]:
-    counted = {name: order.probability for name, order in profile.orders.items() if order.source == ANNOTATED}
-    for feature, (names, clauses) in _TRIPLES.items():
+def _clause_shares(
+    profile: Profile, pairs: Mapping[str, float], features: Mapping[str, float]
+) -> Iterator[tuple[str, Shares]]:
+    joint = with_clauses({name: np.array(pairs.get(name, profile.orders[name].probability)) for name in ORDERS})
+    counted = {name: float(joint[name]) for name, order in profile.orders.items() if order.source == ANNOTATED}
+    for feature, (names, clauses) in TRIPLES.items():
         if clauses[0] in counted:
-            mixed = max(chances[2] for name in names if (chances := _dominance(profile, name)))
+            mixed = max(chances[2] for name in names if (chances := _dominance(features, name)))
             shares = [*(counted[clause] * (1 - mixed) for clause in clauses), mixed]
             yield feature, {str(value): share for value, share in enumerate(shares, 1)}
-    for feature, place in _VERB_PLACES.items() if CLAUSES[0] in counted else ():
+    for feature, place in VERB_PLACES.items() if CLAUSES[0] in counted else ():
         chance = min(sum(counted[clause] for clause in CLAUSES if clause[place] == "V"), 1)
         yield feature, {"1": chance, "0": 1 - chance}
 
 
-def _proven_shares(profile: Profile) -> Iterator[tuple[str, Shares]]:
-    counted = {name: each.probability for name, each in profile.features.items() if each.source == ANNOTATED}
-    for feature, proofs in _PROOFS.items():
-        chances = {value: max(counted.get(name, 0) for name in names.split()) for value, names in proofs.items()}
+def _proven_shares(features: Mapping[str, float]) -> Iterator[tuple[str, Shares]]:
+    for feature, proofs in PROOFS.items():
+        chances = {value: max(features.get(name, 0) for name in names.split()) for value, names in proofs.items()}
         if len(proven := {value: chance for value, chance in chances.items() if chance > 0.5}) == 1:
             yield feature, proven
 
 
 def evidence_key(profile: Profile, feature: str) -> str | None:
     """The key of the counts or the morphemes that bear on a feature, for or against, if the text has any."""
-    proofs = " ".join(_PROOFS.get(feature, {}).values()).split()
+    proofs = " ".join(PROOFS.get(feature, {}).values()).split()
     names = [name for name, order in ORDERS.items() if order.before in proofs or order.after in proofs]
-    if feature in _PAIRS:
-        names = [_PAIRS[feature][0]]
-    elif feature in _TRIPLES or feature in _VERB_PLACES:
+    if feature in PAIRS:
+        names = [PAIRS[feature][0]]
+    elif feature in TRIPLES or feature in VERB_PLACES:
         names = ["oblique" if feature == "84A" else "object"]
     if names and (finding := profile.evidence.order_of(ORDERS[names[0]].relations)):
         return finding.key

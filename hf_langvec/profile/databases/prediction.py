@@ -7,16 +7,17 @@ import numpy as np
 
 from hf_langvec.databases.applicability import applies
 from hf_langvec.databases.columns import MISSING
-from hf_langvec.databases.exclusions import made_to_agree
+from hf_langvec.databases.exclusions import give_way, made_to_agree
 from hf_langvec.databases.feature_values import PREDICTED, Cell, Feature
 from hf_langvec.databases.varieties import resolve_variety
 from hf_langvec.databases.wals_grambank import NO_ROW, Database, load_database, predicted_cell
 from hf_langvec.languages.glottolog import NO_LANGUOID, load_glottolog
 from hf_langvec.languages.predictability import lacks_sounds
 from hf_langvec.languages.table import Language
+from hf_langvec.profile.databases.decided_orders import DecidedOrders
 from hf_langvec.profile.databases.lookalikes import lookalike_votes
 from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH, PAIRS, load_database_model
-from hf_langvec.profile.databases.observed import Shares, annotated_shares, evidence_key
+from hf_langvec.profile.databases.observed import Counted, annotated_shares, evidence_key
 from hf_langvec.profile.databases.pool import Pool, load_pool
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.prediction import ANNOTATED, as_percent
@@ -25,6 +26,7 @@ from hf_langvec.profile.predictor.neighbour_opinions import MODES, mode_of, neig
 from hf_langvec.profile.predictor.refinement import SPELLING_TIER
 from hf_langvec.profile.result import Profile
 from hf_langvec.profile.signals.measure import measure
+from hf_langvec.profile.sketch.annotation import reliability
 
 MIN_GAIN = 5.0  # points over the majority value: about twice the standard error of a feature's accuracy
 MIN_CONFIDENCE = 0.6
@@ -32,7 +34,7 @@ MIN_CONFIDENCE = 0.6
 
 @dataclass(frozen=True)
 class TextValue:
-    """One feature. Accuracies are percentages, cross-validated on texts of about this size; None if untested."""
+    """One feature. Accuracies are percentages, on languages left out and texts of this kind; None if untested."""
 
     feature: Feature
     cell: Cell
@@ -51,11 +53,9 @@ class TextValue:
 
     @property
     def informative(self) -> bool:
-        if self.is_annotated:
-            return True
         if self.accuracy is None or self.majority_accuracy is None or self.cell.probability < MIN_CONFIDENCE:
             return False
-        return self.cell.applicable and self.accuracy - self.majority_accuracy >= MIN_GAIN
+        return self.is_annotated or (self.cell.applicable and self.accuracy - self.majority_accuracy >= MIN_GAIN)
 
     def record(self) -> dict[str, Any]:
         tested = {"accuracy": self.accuracy, "majority_accuracy": self.majority_accuracy}
@@ -72,7 +72,7 @@ class DatabaseProfile:
     features: dict[str, TextValue]
 
     def sketch(self) -> dict[str, TextValue]:
-        """What the annotation settles, and the likely values of features that such a text tells better than a guess."""
+        """The likely values that the annotation gives, or of features that such a text tells better than a guess."""
         return {key: value for key, value in self.features.items() if value.informative}
 
     def to_dict(self) -> dict[str, Any]:
@@ -97,14 +97,16 @@ def profile_database(profile: Profile, database: str, language: str | Language |
     distribution, kind = _from_text(profile, placed)
     size, mode = KINDS.index(kind), mode_of(placed)
     annotated = annotated_shares(profile)
-    cells = _cells(source, pool, distribution, annotated, mode != "text")
+    cells = _cells(source, pool, distribution, annotated, DecidedOrders(profile), mode != "text")
     documented, values = _documented(source, known), {}
     for feature in source.features:
         if feature.topic == "Phonology" and lacks_sounds(known):
             continue
         position = pool.feature_ids.index(feature.id)
         tested = model.accuracy[size, MODES.index(mode), position], model.majority_accuracy[size, position]
-        accuracy, majority = (None if feature.id in annotated else _percent(share) for share in tested)
+        accuracy, majority = map(
+            _percent, reliability(annotated[feature.id].kind)[1:] if feature.id in annotated else tested
+        )
         values[feature.id] = TextValue(
             feature,
             cells[feature.id],
@@ -133,17 +135,37 @@ def _from_text(profile: Profile, language: Language) -> tuple[np.ndarray, str]:
     return pool.columns.distributions(predicted)[0], kind
 
 
+def _yields(shares: np.ndarray, barred: np.ndarray) -> bool:
+    """Whether the likeliest value is barred. It then gives way, in place."""
+    if is_barred := bool(barred[shares.argmax()]) and not barred.all():
+        give_way(shares, barred)
+    return is_barred
+
+
 def _cells(
-    database: Database, pool: Pool, distribution: np.ndarray, annotated: dict[str, Shares], has_neighbours: bool
+    database: Database,
+    pool: Pool,
+    distribution: np.ndarray,
+    annotated: dict[str, Counted],
+    orders: DecidedOrders,
+    has_neighbours: bool,
 ) -> dict[str, Cell]:
-    """What the `annotated` shares leave goes to the feature's other values. No guess may then contradict them."""
+    """The guesses are mixed with the `annotated` shares, and no value may then contradict those or the `orders`."""
     spans = {feature.id: pool.columns.span(pool.feature_ids.index(feature.id)) for feature in database.features}
+    barred = {
+        feature.id: np.isin(list(feature.labels), list(orders.barred_values(feature))) for feature in database.features
+    }
     settled = np.full((1, len(pool.feature_ids)), MISSING)
-    for feature in (feature for feature in database.features if feature.id in annotated):
-        shares = np.array([annotated[feature.id].get(value, 0) for value in feature.labels])
-        distribution[spans[feature.id]] = shares = shares + (1 - shares.sum()) * distribution[spans[feature.id]]
-        settled[0, pool.feature_ids.index(feature.id)] = shares.argmax()
+    for feature in database.features:
+        shares = distribution[spans[feature.id]]  # a view
+        if counted := annotated.get(feature.id):
+            own = reliability(counted.kind).trust * np.array([counted.shares.get(value, 0) for value in feature.labels])
+            shares[:] = own + (1 - own.sum()) * shares
+        if _yields(shares, barred[feature.id]) or counted:
+            settled[0, pool.feature_ids.index(feature.id)] = shares.argmax()
     agreed = made_to_agree(distribution[None], pool.columns, pool.exclusions, settled)[0]
+    for key, span in spans.items():
+        _yields(agreed[span], barred[key])
     cells = {
         feature.id: predicted_cell(
             feature,
@@ -174,5 +196,5 @@ def _documented(database: Database, language: Language | None) -> dict[str, str]
     return {} if row == NO_ROW else database.documented_values(row)
 
 
-def _percent(value: np.floating) -> float | None:
+def _percent(value: float) -> float | None:
     return None if np.isnan(value) else round(float(value), 1)

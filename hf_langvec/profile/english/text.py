@@ -12,6 +12,18 @@ from hf_langvec.profile.english.tagger import TAGS, Tagger, tokenize_english
 from hf_langvec.profile.ragged import ranges
 
 Item = TypeVar("Item")
+# A token's "look" is 1 if a space stands before it, plus 2 or 4 if its quotation mark curls to the left or right.
+_CURLS = {"‘": 2, "“": 2, "’": 4, "”": 4}
+_RECURLED = (str.maketrans("", ""), str.maketrans("'\"", "‘“"), str.maketrans("'\"", "’”"))
+
+
+def _looks(sentences: Sequence[str], lengths: np.ndarray) -> np.ndarray:
+    """What tokenising loses. The tokens, with these `lengths`, hold every character but the spaces."""
+    spaced = "".join(f" {word}" for sentence in sentences for word in sentence.split())
+    codes = np.frombuffer(spaced.encode("utf-32-le"), dtype=np.uint32)
+    places, starts = np.flatnonzero(codes != ord(" ")), np.cumsum(lengths) - lengths
+    curls = np.select([codes[places] == ord(mark) for mark in _CURLS], list(_CURLS.values()))
+    return ((codes[places[starts] - 1] == ord(" ")) + np.maximum.reduceat(curls, starts)).astype(np.uint8)
 
 
 def number_tokens(tokens: Sequence[Item]) -> tuple[list[Item], np.ndarray]:
@@ -30,23 +42,27 @@ class EnglishText:
     lemma_names: np.ndarray
     tokens: np.ndarray  # (tokens,) forms
     starts: np.ndarray  # (verses + 1,) where each verse begins in tokens
+    looks: np.ndarray  # (tokens,) how each was written, for quoting
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[str], tagger: Tagger) -> "EnglishText":
+        sentences = list(sentences)
         tokenized = [tokenize_english(sentence) for sentence in sentences]
         words, tokens = number_tokens(list(chain.from_iterable(tokenized)))
+        looks = _looks(sentences, np.array(list(map(len, words)), dtype=np.int64)[tokens])
         forms, tokens = np.unique(tokens * len(TAGS) + tagger.tag(words, tokens), return_inverse=True)
         form_words, form_tags = [words[form] for form in forms // len(TAGS)], (forms % len(TAGS)).astype(np.uint8)
         lemmas = [tagger.lemma(word, TAGS[tag]) for word, tag in zip(form_words, form_tags, strict=True)]
         lemma_names, form_lemmas = number_tokens(lemmas)
         starts = np.cumsum([0, *map(len, tokenized)])
-        return cls(np.array(form_words), form_tags, form_lemmas, np.array(lemma_names), tokens, starts)
+        return cls(np.array(form_words), form_tags, form_lemmas, np.array(lemma_names), tokens, starts, looks)
 
     def select(self, first: np.ndarray, counts: np.ndarray | int = 1) -> "EnglishText":
         """A text whose verse i joins the `counts[i]` verses from `first[i]` on."""
         begin, end = self.starts[first], self.starts[first + counts]
         starts = np.concatenate([[0], np.cumsum(end - begin)])
-        return replace(self, tokens=self.tokens[ranges(begin, end - begin)], starts=starts)
+        chosen = ranges(begin, end - begin)
+        return replace(self, tokens=self.tokens[chosen], starts=starts, looks=self.looks[chosen])
 
     @property
     def verse_count(self) -> int:
@@ -84,3 +100,8 @@ class EnglishText:
 
     def words(self, verse: int) -> list[str]:
         return self.form_words[self.tokens[self.starts[verse] : self.starts[verse + 1]]].tolist()
+
+    def as_written(self, token: int) -> tuple[str, str]:
+        """The space before a token, if any, and the token with its own quotation marks."""
+        curl, spaces = divmod(int(self.looks[token]), 2)
+        return " " * spaces, str(self.form_words[self.tokens[token]]).translate(_RECURLED[curl])

@@ -11,18 +11,18 @@ from hf_langvec.profile.evidence.linked_orders import (
     MIN_RARER_SHARE,
     RELATIONS,
 )
-from hf_langvec.profile.evidence.named_markers import feature_labels, gloss_labels, is_noun, meaning_of
+from hf_langvec.profile.evidence.named_markers import feature_labels
 from hf_langvec.profile.evidence.quoting import quote_sentence
 from hf_langvec.profile.evidence.records import OrderExample, OrderFinding, WordPair
+from hf_langvec.profile.evidence.word_classes import is_noun
 from hf_langvec.texts.annotated import AnnotatedText, Sentence, Word
-from hf_langvec.texts.annotated.glosses import ASPECTS_AND_MOODS, CASES, TENSES
 from hf_langvec.texts.annotated.interlinear import bare
+from hf_langvec.texts.annotated.labels import CASES, UNDERSTOOD
 from hf_langvec.texts.annotated.sentences import NO_HEAD
 
 Arc = tuple[str, int, int]  # a relation, and the positions of its dependent and its head
 Case = tuple[Sentence, int, int]
-_NOUNS = ("NOUN", "PROPN")
-_OBLIQUE_CASES = {"DAT", "LOC", "ABL", "ALL", "INS", "COM", "INE", "ILL"}
+_OBLIQUE_CASES = CASES - {"NOM", "ACC", "ERG", "ABS", "GEN", "OBL", "VOC"}
 MAX_SIBLINGS = 3  # of one kind under a head; more are an error of annotation, and their pairs would grow quadratically
 
 
@@ -31,22 +31,23 @@ def _tree_relation(word: Word, head: Word) -> str | None:
     relation, _, subtype = word.relation.partition(":")
     labels = feature_labels(word)
     if head.tag == "VERB":
-        if word.tag in _NOUNS and subtype != "pass":
+        if is_noun(word) and subtype != "pass":
             return {"nsubj": "subject", "obj": "object", "dobj": "object", "obl": "oblique", "nmod": "oblique"}.get(
                 relation
             )
         if relation == "neg" or ("NEG" in labels and relation in ("advmod", "aux")):
             return "negation"
-        return "subordinator" if relation == "mark" and word.tag == "SCONJ" else None
+        is_adverbial = head.relation.startswith("advcl")  # as in WALS, which leaves out "that" and relative markers
+        return "subordinator" if word.relation == "mark" and word.tag == "SCONJ" and is_adverbial else None
     if head.tag == "ADJ":
         return "degree" if relation == "advmod" and word.tag == "ADV" and "NEG" not in labels else None
-    if head.tag not in _NOUNS:
+    if not is_noun(head):
         return None
     if relation == "det" and word.features.get("PronType") == "Dem":
         return "demonstrative"
     if relation == "det" and word.features.get("PronType") == "Art":
         return "definite" if "DEF" in labels else "indefinite" if "INDF" in labels else None
-    if relation == "nmod" and subtype in ("", "poss", "gen", "att") and word.tag in _NOUNS:
+    if relation == "nmod" and subtype in ("", "poss", "gen", "att") and is_noun(word):
         return "genitive"
     if subtype == "relcl":
         return "relative_clause"
@@ -69,47 +70,50 @@ def _clauses(sentence: Sentence) -> Iterator[range]:
             start = stop
 
 
-def _roles(cases: dict[int, set[str]]) -> dict[int, str]:
-    """From the cases of a clause's nouns. A lone unmarked noun is the other argument of a marked one."""
-    present = set().union(*cases.values())
-    unmarked = [at for at, own in cases.items() if not own]
+def _roles(nouns: dict[int, Word], in_clause: frozenset[str]) -> dict[int, str]:
+    """From the cases of a clause's nouns. A lone unmarked noun is the other argument of a marked noun or pronoun."""
+    unmarked = [at for at, noun in nouns.items() if noun.labels <= UNDERSTOOD - CASES]
     roles = {}
-    for at, own in cases.items():
-        is_lone = unmarked == [at]
-        if "ACC" in own or ("ERG" in present and ("ABS" in own or is_lone)):
+    for at, noun in nouns.items():
+        own, is_lone = noun.labels, unmarked == [at]
+        if "ACC" in own or ("ERG" in in_clause and ("ABS" in own or is_lone)):
             roles[at] = "object"
-        elif own & {"NOM", "ERG", "ABS"} or ("ACC" in present and is_lone):
+        elif own & {"NOM", "ERG", "ABS"} or ("ACC" in in_clause and is_lone):
             roles[at] = "subject"
         elif own & _OBLIQUE_CASES:
             roles[at] = "oblique"
     return roles
 
 
-def _modifier(word: Word, labels: set[str]) -> str | None:
+def _modifier(word: Word) -> str | None:
     if word.tag in ("ADJ", "NUM", "ADP"):
         return {"ADJ": "adjective", "NUM": "numeral", "ADP": "adposition"}[word.tag]
-    if meaning_of(word).lower() in ("this", "that", "these", "those") or meaning_of(word).startswith("DEM"):
+    if "DEM" in word.stem.labels or word.stem.words in (("this",), ("that",), ("these",), ("those",)):
         return "demonstrative"
-    return "genitive" if "GEN" in labels and is_noun(word) else None
+    return "genitive" if "GEN" in word.labels and is_noun(word) else None
+
+
+def _can_modify(relation: str, word: Word, noun: Word) -> bool:
+    """A word in a case that the noun lacks is a phrase of its own, as a demonstrative often is."""
+    return relation in ("genitive", "adposition") or word.labels & CASES <= noun.labels | {"OBL"}
 
 
 def _gloss_arcs(sentence: Sentence) -> Iterator[Arc]:
     """Only what can be read one way: the cases around a clause's one verb, and a modifier beside one noun."""
-    words, labels = sentence.words, list(map(gloss_labels, sentence.words))
-    modifiers = list(map(_modifier, words, labels))
+    words = sentence.words
+    modifiers = list(map(_modifier, words))
     for clause in _clauses(sentence):
-        nouns = {at for at in clause if is_noun(words[at]) and modifiers[at] in (None, "genitive")}
-        inflected = [at for at in clause if not words[at].tag and labels[at] & (TENSES | ASPECTS_AND_MOODS)]
-        verbs = [at for at in clause if words[at].tag == "VERB"] or inflected
-        roles = _roles({at: labels[at] & CASES for at in nouns})
+        nouns = {at: words[at] for at in clause if is_noun(words[at]) and modifiers[at] in (None, "genitive")}
+        verbs = [at for at in clause if words[at].tag == "VERB"]
+        roles = _roles(nouns, frozenset().union(*(words[at].labels for at in clause)))
         for at in clause:
-            hosts = nouns & {at - 1, at + 1}
-            if (modifier := modifiers[at]) and len(hosts) == 1:
-                yield modifier, at, hosts.pop()
+            hosts = list(nouns.keys() & {at - 1, at + 1})
+            if (modifier := modifiers[at]) and len(hosts) == 1 and _can_modify(modifier, words[at], words[hosts[0]]):
+                yield modifier, at, hosts[0]
             if len(verbs) == 1 and at != verbs[0]:
                 if at in roles:
                     yield roles[at], at, verbs[0]
-                elif labels[at] == {"NEG"} and len(words[at].morphs) == 1:
+                elif words[at].labels == {"NEG"} and len(words[at].morphs) == 1 and not words[at].stem.words:
                     yield "negation", at, verbs[0]
 
 
@@ -139,7 +143,7 @@ def _finding(relation: str, cases: list[Case], source: str) -> OrderFinding:
     for forms, members in sorted(by_pair.items(), key=lambda item: -len(item[1]))[:MAX_LISTED_PAIRS]:
         sentence, dependent, head = members[0]
         sides = Counter(first < second for _, first, second in members)
-        meanings = meaning_of(sentence.words[dependent]), meaning_of(sentence.words[head])
+        meanings = sentence.words[dependent].stem.gloss, sentence.words[head].stem.gloss
         pairs.append(WordPair(meanings, forms, sides[True], sides[False]))
     shortest = sorted((members[0] for members in by_pair.values()), key=lambda case: len(case[0].words))
     chosen = [case for case in shortest if (case[1] < case[2]) == (share_before > 0.5)][:MAX_LISTED_EXAMPLES]

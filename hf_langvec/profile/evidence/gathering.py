@@ -9,10 +9,11 @@ from hf_langvec.profile.evidence.letters import find_spellings
 from hf_langvec.profile.evidence.linked_markers import find_linked_markings
 from hf_langvec.profile.evidence.linked_orders import RELATIONS, find_word_orders
 from hf_langvec.profile.evidence.named_markers import find_function_words, find_glossed_markings
-from hf_langvec.profile.evidence.records import CATEGORIES, Marker, Marking, OrderFinding, Spelling
+from hf_langvec.profile.evidence.records import CATEGORIES, FUSED, Marker, Marking, OrderFinding, Spelling
 from hf_langvec.profile.linking.linked_text import ParallelText
 
 MIN_TREEBANK_SHARE = 0.03
+ENOUGH_CASES = 20
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,17 @@ class TextEvidence:
         return any(marker.place == "word" for marking in own for marker in marking.markers)
 
 
+def _is_surer(by_labels: OrderFinding, by_english: OrderFinding) -> bool:
+    """Cases show a noun's role better than its English does. The English shows better which noun a word modifies."""
+    surer, other = (by_labels, by_english) if by_labels.head in ("verb", "object") else (by_english, by_labels)
+    return (surer if surer.cases >= min(other.cases, ENOUGH_CASES) else other) is by_labels
+
+
 def _orders(text: ParallelText) -> dict[str, OrderFinding]:
     orders = {finding.relation: finding for finding in find_word_orders(text)}
     for finding in find_annotated_orders(text.annotation) if text.annotation else []:
         linked = orders.get(finding.relation)
-        if finding.source == "trees" or not linked or linked.source == "links" or linked.cases < finding.cases:
+        if finding.source == "trees" or not linked or linked.source == "links" or _is_surer(finding, linked):
             orders[finding.relation] = finding
     return {relation: orders[relation] for relation in RELATIONS if relation in orders}
 
@@ -47,7 +54,10 @@ def _treebank_markings(text: ParallelText) -> list[Marking]:
     for words in find_function_words(text.annotation):
         inflected = markings.get(words.meaning)
         if inflected and inflected.markers:
-            markers = sorted(inflected.markers + words.markers, key=lambda marker: -marker.count)
+            # Where the same letters are more often a word, the treebank has only left some of them joined.
+            free = {marker.letters: marker.count for marker in words.markers}
+            affixes = [marker for marker in inflected.markers if marker.count > free.get(marker.letters, 0)]
+            markers = sorted(affixes + words.markers, key=lambda marker: -marker.count)
             words = replace(inflected, cases=inflected.cases + words.cases, markers=markers)
         markings[words.meaning] = words
     return [replace(marking, markers=_without_strays(marking.markers)) for marking in markings.values()]
@@ -59,17 +69,23 @@ def _without_strays(markers: list[Marker]) -> list[Marker]:
     return [marker for marker in markers if marker.count >= max(2, MIN_TREEBANK_SHARE * total)]
 
 
+def _places(markings: list[Marking]) -> set[str]:
+    return {marker.place for marking in markings for marker in marking.markers}
+
+
 def _markings(text: ParallelText) -> list[Marking]:
     """For each category, those of the most direct source that shows any marker."""
     sources = []
     if text.annotation:
-        sources += [find_glossed_markings(text.annotation, text.has_english), _treebank_markings(text)]
+        sources += [find_glossed_markings(text.annotation), _treebank_markings(text)]
     if text.has_english:
         sources.append(list(find_linked_markings(text)))
     markings = []
     for category in CATEGORIES:
         found = [[marking for marking in source if marking.category == category] for source in sources]
-        with_markers = (own for own in found if any(marking.markers for marking in own))
+        if text.annotation and not _places(found[0]) - {FUSED} and _places(found[1]):
+            del found[0]  # the trees show the letters that the glosses leave in the stem
+        with_markers = (own for own in found if _places(own))
         markings += next(with_markers, found[-1] if found else [])
     return markings
 

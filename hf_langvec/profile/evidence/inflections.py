@@ -11,7 +11,7 @@ from hf_langvec.profile.evidence.named_markers import MEANINGS, Occurrence, feat
 from hf_langvec.profile.evidence.records import Marking
 from hf_langvec.profile.linking.foreign_text import MAX_WORD_LENGTH
 from hf_langvec.texts.annotated import AnnotatedText
-from hf_langvec.texts.annotated.glosses import CASES, TENSES
+from hf_langvec.texts.annotated.labels import CASES, TENSES
 
 # For each part of speech: the labels that its affixes may carry, and the one that is held equal in comparing the rest.
 _INFLECTIONS = {"NOUN": ({"PL", "DEF", *CASES} - {"NOM"}, "PL"), "VERB": ({"NEG", "Q", *TENSES}, "NEG")}

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from hf_langvec.profile.evidence.quoting import LENGTH_DAMPING, quote_verse
+from hf_langvec.profile.evidence.quoting import LENGTH_DAMPING, quote_verse, tag_sureness
 from hf_langvec.profile.evidence.records import OrderExample, OrderFinding, WordPair
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.signals.word_order import Projected, discount_repeats, project
@@ -49,7 +49,8 @@ def _example(text: ParallelText, arcs: Projected, arc: int) -> OrderExample:
     return OrderExample(**vars(quotation), dependent_first=bool(arcs.gaps[arc] < 0))
 
 
-def _finding(text: ParallelText, relation: str) -> OrderFinding | None:
+def _finding(text: ParallelText, relation: str, tag_shares: np.ndarray) -> OrderFinding | None:
+    """`tag_shares` is the `tag_sureness` of the English, which decides what is shown but not what is counted."""
     english, translation = text.english, text.translation
     arcs = project(text.grammar.arcs[relation], text)
     weights = discount_repeats(arcs, english.lemmas)
@@ -64,11 +65,14 @@ def _finding(text: ParallelText, relation: str) -> OrderFinding | None:
         return None
     share_before = float(weights[cases] @ (arcs.gaps[cases] < 0) / weights[cases].sum())
 
+    sureness = (tag_shares[arcs.dependents] * tag_shares[arcs.heads]) ** 2
     by_pair = defaultdict(list)
     for arc in cases.tolist():
         by_pair[english.lemmas[arcs.dependents[arc]], english.lemmas[arcs.heads[arc]]].append(arc)
     pairs = []
-    for members in sorted(by_pair.values(), key=lambda members: -weights[members].sum())[:MAX_LISTED_PAIRS]:
+    for members in sorted(by_pair.values(), key=lambda members: -weights[members] @ sureness[members])[
+        :MAX_LISTED_PAIRS
+    ]:
         ends = translation.tokens[np.stack([arcs.dependent_targets[members], arcs.head_targets[members]], axis=1)]
         dependent, head = Counter(map(tuple, ends.tolist())).most_common(1)[0][0]
         example = members[ends.tolist().index([dependent, head])]  # so that both sides have the same tense and number
@@ -77,8 +81,8 @@ def _finding(text: ParallelText, relation: str) -> OrderFinding | None:
         foreign = translation.words[dependent], translation.words[head]
         pairs.append(WordPair(tuple(forms), foreign, before, len(members) - before))
 
-    # The clearest examples have sure links and short verses. Each shows another word pair.
-    clarity = arcs.weights / np.sqrt(np.diff(english.starts)[english.verses[arcs.heads]] + LENGTH_DAMPING)
+    # The clearest examples have sure tags, sure links and short verses. Each shows another word pair.
+    clarity = sureness * arcs.weights / np.sqrt(np.diff(english.starts)[english.verses[arcs.heads]] + LENGTH_DAMPING)
     clearest = [max(members, key=clarity.__getitem__) for members in by_pair.values()]
     clearest.sort(key=clarity.__getitem__, reverse=True)
     is_usual = (arcs.gaps < 0) == (share_before > 0.5)
@@ -94,6 +98,6 @@ def _finding(text: ParallelText, relation: str) -> OrderFinding | None:
 
 def find_word_orders(text: ParallelText) -> list[OrderFinding]:
     """A finding for each relation that was seen at least MIN_CASES times."""
-    return [
-        finding for relation in RELATIONS if relation in text.grammar.arcs and (finding := _finding(text, relation))
-    ]
+    tag_shares = tag_sureness(text.english)
+    findings = (_finding(text, relation, tag_shares) for relation in RELATIONS if relation in text.grammar.arcs)
+    return list(filter(None, findings))

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from hf_langvec.profile.evidence.quoting import quote_sentence
-from hf_langvec.profile.evidence.records import MAX_LISTED_WORDS, Marker, Marking, Use
+from hf_langvec.profile.evidence.records import FUSED, MAX_LISTED_WORDS, Marker, Marking, Use
+from hf_langvec.profile.evidence.word_classes import is_noun
 from hf_langvec.texts.annotated import AnnotatedText, Sentence, Word
-from hf_langvec.texts.annotated.glosses import ASPECTS_AND_MOODS, CASES, PERSONS, TENSES, parse_gloss
 from hf_langvec.texts.annotated.interlinear import bare
+from hf_langvec.texts.annotated.labels import CASES, PERSONS, TENSES
 
 MAX_LISTED_MARKERS = 6
 # The category and meaning of each Leipzig label. A treebank's features are put into these labels too.
@@ -25,6 +26,10 @@ MEANINGS = {
     "ILL": ("case", "illative"),
     "ALL": ("case", "allative"),
     "ABL": ("case", "ablative"),
+    "ELA": ("case", "elative"),
+    "ADE": ("case", "adessive"),
+    "ESS": ("case", "essive"),
+    "LAT": ("case", "lative"),
     "INS": ("case", "instrumental"),
     "COM": ("case", "comitative"),
     "OBL": ("case", "oblique"),
@@ -34,6 +39,14 @@ MEANINGS = {
     "FUT": ("tense", "future"),
     "NPST": ("tense", "non-past"),
     "NFUT": ("tense", "non-future"),
+    "AOR": ("tense", "aorist"),
+    "PFV": ("tense", "perfective"),
+    "IPFV": ("tense", "imperfective"),
+    "COMPL": ("tense", "completive"),
+    "INCOMPL": ("tense", "incompletive"),
+    "PRF": ("tense", "perfect"),
+    "PROG": ("tense", "progressive"),
+    "HAB": ("tense", "habitual"),
     "NEG": ("negation", "negation"),
     "DEF": ("article", "definite"),
     "INDF": ("article", "indefinite"),
@@ -55,7 +68,8 @@ _FEATURE_LABELS = {
     **{("Case", label.capitalize()): label for label in CASES},
 }
 _FUNCTION_RELATIONS = ("case", "det", "aux", "advmod", "neg", "discourse", "mark")  # these depend on their hosts
-_ENGLISH_ARTICLES = {("the",): "DEF", ("a",): "INDF", ("an",): "INDF"}
+
+_NOUN_RELATIONS = ("nsubj", "obj", "dobj", "iobj", "obl", "nmod", "conj", "appos", "root")
 
 
 class Occurrence(NamedTuple):
@@ -70,46 +84,27 @@ def feature_labels(word: Word) -> set[str]:
     return {_FEATURE_LABELS[item] for item in word.features.items() if item in _FEATURE_LABELS}
 
 
-def gloss_labels(word: Word) -> set[str]:
-    return {label for morph in word.morphs for label in parse_gloss(morph.gloss, morph.kind != "stem").labels}
-
-
-def meaning_of(word: Word) -> str:
-    """The gloss of its stem."""
-    return next((morph.gloss for morph in word.morphs if morph.kind == "stem"), "")
-
-
-def is_noun(word: Word) -> bool:
-    if word.tag:
-        return word.tag in ("NOUN", "PROPN")
-    labels = gloss_labels(word)
-    is_verb = labels & (TENSES | ASPECTS_AND_MOODS) or (labels & PERSONS and not labels & {"POSS", *CASES})
-    return bool(parse_gloss(meaning_of(word)).words) and not is_verb
-
-
-def _glossed(sentence: Sentence, position: int, in_english: bool) -> Iterator[Occurrence]:
+def _glossed(sentence: Sentence, position: int) -> Iterator[Occurrence]:
     word = sentence.words[position]
     for morph in word.morphs:
-        labels, words = parse_gloss(morph.gloss, morph.kind != "stem")
-        if in_english and words in _ENGLISH_ARTICLES:
-            labels, words = frozenset({_ENGLISH_ARTICLES[words]}), ()
-        # A lexical stem or a pronoun may carry a label, as in `go.PST` and `1SG.ACC`, but is no marker.
-        if morph.kind == "stem" and (words or (labels & {*PERSONS, "DEM"} and not labels & {"NEG", *TENSES})):
-            continue
-        is_free = morph.kind == "stem"
-        if labels & PERSONS or not (labels == {"PL"} if is_free else is_noun(word)):
+        labels, place = morph.labels, morph.kind
+        if place == "stem":
+            # A pronoun may carry a label, as in `1SG.ACC`, but is no marker.
+            if word.tag == "PRON" or (labels & {*PERSONS, "DEM"} and not labels & {"NEG", *TENSES}):
+                continue
+            place = FUSED if morph.words else "word"
+        if labels & PERSONS or not (labels == {"PL"} if place == "word" else is_noun(word)):
             labels -= {"PL"}  # agreement, not the plural of a noun
-        if labels & PERSONS and not is_noun(word):
-            labels -= CASES
         if (letters := bare(morph.form).lower()) not in ("", "∅", "ø", "0"):
-            place = "word" if is_free else morph.kind
+            letters = "" if place == FUSED else letters
             yield from (Occurrence(label, letters, place, sentence, position) for label in labels & MEANINGS.keys())
 
 
 def _function_word(sentence: Sentence, position: int) -> Iterator[Occurrence]:
     word = sentence.words[position]
     carried = {
-        "PART": {"PL", "NEG", "Q", *TENSES},
+        # A plural particle that heads its noun is a suffix, which the treebank has cut off.
+        "PART": {"NEG", "Q", *TENSES} | (set() if word.relation.startswith(_NOUN_RELATIONS) else {"PL"}),
         "AUX": {"NEG", "Q", *TENSES} if word.relation.startswith("aux") else {"NEG", "Q"},
         "ADV": {"NEG"},
         "DET": {"DEF", "INDF"} if word.features.get("PronType") == "Art" else set(),
@@ -132,7 +127,7 @@ def named_marker(occurrences: list[Occurrence], count_elsewhere: int | None = No
     """From all occurrences of one form."""
     _, letters, place, sentence, position = min(occurrences, key=lambda found: abs(len(found.sentence.words) - 5))
     carriers = [found.sentence.words[found.position] for found in occurrences if place != "word"]
-    uses = Counter(Use(bare(word.form).lower(), meaning_of(word), word.lemma) for word in carriers)
+    uses = Counter(Use(bare(word.form).lower(), word.stem.gloss, word.lemma) for word in carriers)
     return Marker(
         *(letters, place, len(occurrences), count_elsewhere, [use for use, _ in uses.most_common(MAX_LISTED_WORDS)]),
         example=quote_sentence(sentence, {position: "dependent"}),
@@ -155,9 +150,8 @@ def _markings(text: AnnotatedText, find: Callable[[Sentence, int], Iterator[Occu
     return markings
 
 
-def find_glossed_markings(text: AnnotatedText, in_english: bool) -> list[Marking]:
-    """`in_english` says that a gloss such as `a` is an English word."""
-    return _markings(text, lambda sentence, position: _glossed(sentence, position, in_english), "glosses")
+def find_glossed_markings(text: AnnotatedText) -> list[Marking]:
+    return _markings(text, _glossed, "glosses")
 
 
 def find_function_words(text: AnnotatedText) -> list[Marking]:

@@ -2,19 +2,44 @@
 
 import re
 
+import numpy as np
+
+from hf_langvec.profile.english.data import load_english
+from hf_langvec.profile.english.tagger import NOUNS, TAGS, VERBS, Tag
+from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.evidence.records import Marked, Quotation
 from hf_langvec.profile.linking.foreign_text import normalise
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.texts.annotated import Sentence
 
 LENGTH_DAMPING = 10  # words added to a verse's length, so that shortness alone does not make it the best example
+UNUSUAL_TAG_WEIGHT = 0.3
+# The tagger takes these for adjectives, which they are not in many languages.
+_ORDINAL = re.compile(r"second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th|\d+(st|nd|rd|th)")
+_CLASSES = {tag: group[0] for group in (NOUNS, VERBS) for tag in group}
+
+
+def tag_sureness(english: EnglishText) -> np.ndarray:
+    """For each token, from 0 to 1: how usual its part of speech is for its word, in this text and to the tagger."""
+    usual_tags = load_english().tagger.usual_tags
+    words = np.char.lower(english.form_words)
+    classes = [_CLASSES.get(TAGS[tag], TAGS[tag]) for tag in english.form_tags]
+    counts = np.bincount(english.tokens, minlength=len(words))
+    by_word, by_class = (np.unique(keys, return_inverse=True)[1] for keys in (words, np.char.add(classes, words)))
+    shares = np.bincount(by_class, counts)[by_class] / np.maximum(np.bincount(by_word, counts)[by_word], 1)
+    # A word that the tagger never saw is nearly always a noun or a name.
+    is_usual = [
+        not _ORDINAL.fullmatch(word) and any(_CLASSES.get(tag, tag) == own for tag in usual_tags.get(word, Tag.NAME))
+        for word, own in zip(words.tolist(), classes, strict=True)
+    ]
+    return (shares * np.where(is_usual, 1, UNUSUAL_TAG_WEIGHT))[english.tokens]
 
 
 def _marked_english(text: ParallelText, verse: int, roles: dict[int, str]) -> Marked:
     pieces = []
-    for token, word in enumerate(text.english.words(verse), start=text.english.starts[verse]):
-        if word not in "\"'":  # quotation marks are left out: the tokens do not say which side they cling to
-            pieces += [("" if re.match(r"n't$|'\w|[,.;:?!)]", word) else " ", ""), (word, roles.get(token, ""))]
+    for token in range(*text.english.starts[verse : verse + 2]):
+        space, word = text.english.as_written(token)
+        pieces += [(space, ""), (word, roles.get(token, ""))]
     return pieces
 
 

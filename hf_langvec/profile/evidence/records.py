@@ -3,17 +3,30 @@
 from dataclasses import dataclass
 from typing import Any
 
+import regex
+
 Marked = list[tuple[str, str]]  # pieces of a text, each with its role: "dependent", "head" or ""
 MAX_LISTED_WORDS = 4
 CATEGORIES = {
     "plural": "Plural",
     "case": "Case and adpositions",
-    "tense": "Tense",
+    "tense": "Tense and aspect",
     "negation": "Negation",
     "article": "Articles",
     "question": "Questions",
 }
+FUSED = "fused"  # the place of a meaning that the glosses do not part from the stem, as in `see.PST`
 _HYPHENS = {"prefix": "{}-", "suffix": "-{}", "infix": "-{}-", "proclitic": "{}=", "enclitic": "={}", "word": "{}"}
+_LONE_MARK = regex.compile(r"(?<![\p{L}\p{M}◌])(?=\p{M})")
+
+
+def with_base(letters: str) -> str:
+    """A vowel sign or accent that was cut from its letter gets a dotted circle to sit on."""
+    return str(_LONE_MARK.sub("◌", letters))
+
+
+def as_rate(count: int, cases: int) -> str:
+    return "<1%" if 0 < 100 * count < cases else f"{count / max(cases, 1):.0%}"
 
 
 @dataclass(frozen=True)
@@ -69,7 +82,7 @@ class Use:
 @dataclass(frozen=True)
 class Marker:
     letters: str
-    place: str  # "prefix", "suffix", "infix", "proclitic", "enclitic" or "word"
+    place: str  # "prefix", "suffix", "infix", "proclitic", "enclitic", "word" or FUSED
     count: int
     count_elsewhere: int | None  # in the cases that it is compared with; None where the annotation names it outright
     uses: list[Use]
@@ -79,6 +92,8 @@ class Marker:
 
     @property
     def form(self) -> str:
+        if self.place == FUSED:
+            return "fused with the stem"
         return _HYPHENS["infix" if self.is_inner else self.place].format(self.letters.strip("-"))
 
 

@@ -9,7 +9,6 @@ from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.linking.alignment import CANDIDATES, Links
 from hf_langvec.profile.linking.foreign_text import ForeignText, normalise
 from hf_langvec.texts.annotated import Morph, Sentence
-from hf_langvec.texts.annotated.glosses import parse_gloss
 
 GLOSS_STRENGTH = 0.7  # that of a good link in a whole Gospel
 KEPT_STRENGTH = 0.4  # in a glossed sentence, a statistical link must be this strong to stay
@@ -54,7 +53,7 @@ def word_positions(translation: ForeignText, sentences: Sequence[Sentence]) -> n
 
 
 def _english_words(morph: Morph) -> Iterator[str]:
-    labels, words = parse_gloss(morph.gloss, morph.kind != "stem")
+    labels, words = morph.labels, morph.words
     yield from words[:1]
     # The "brother" of `older.brother`, not the "in" of `go.in`.
     yield from (word for word in words[1:] if len(word) > 3)

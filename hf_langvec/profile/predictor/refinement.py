@@ -46,20 +46,34 @@ def similarities(kernels: Kernels, spelling_share: float) -> np.ndarray:
     return (1 - spelling_share) * kernels["similarity"] + spelling_share * kernels["ngrams"]
 
 
+def dominant_orders(
+    predicted: np.ndarray,
+    features: list[str],
+    signals: Signals,
+    order_weights: np.ndarray,
+    counted: Mapping[str, float] | None = None,
+) -> Dominance:
+    """`counted` gives the orders that need no guessing."""
+    pairs = dict(zip(ORDERS, probabilities(order_inputs(predicted, features, signals), order_weights).T, strict=True))
+    return with_clauses(pairs | {name: np.full(len(predicted), chance) for name, chance in (counted or {}).items()})
+
+
+def in_agreement(
+    predicted: np.ndarray, features: list[str], dominance: Dominance, votes: np.ndarray | None = None
+) -> Refined:
+    """`votes` are those of the nearest languages, to defer to."""
+    reconciled = reconcile(predicted, features, dominance)
+    return Refined(reconciled if votes is None else defer_to_neighbours(reconciled, votes), dominance)
+
+
 def refine(
     predicted: np.ndarray,
     features: list[str],
     signals: Signals,
     order_weights: np.ndarray,
     votes: np.ndarray | None = None,
-    counted: Mapping[str, float] | None = None,
 ) -> Refined:
-    """`votes` are those of the nearest languages, to defer to. `counted` gives the orders that need no guessing."""
-    pairs = dict(zip(ORDERS, probabilities(order_inputs(predicted, features, signals), order_weights).T, strict=True))
-    pairs |= {name: np.full(len(predicted), chance) for name, chance in (counted or {}).items()}
-    dominance = with_clauses(pairs)
-    reconciled = reconcile(predicted, features, dominance)
-    return Refined(reconciled if votes is None else defer_to_neighbours(reconciled, votes), dominance)
+    return in_agreement(predicted, features, dominant_orders(predicted, features, signals, order_weights), votes)
 
 
 def defers(kind: int, mode: str) -> bool:

@@ -1,17 +1,25 @@
 """The claims of both kinds, in the order of the sections."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from hf_langvec.databases.descriptions import SECTIONS
 from hf_langvec.profile.evidence.gathering import TextEvidence
 from hf_langvec.profile.prediction import Prediction
+from hf_langvec.profile.predictor.consistency import IMPLICATIONS
 from hf_langvec.profile.sketch.claims import Claim
 from hf_langvec.profile.sketch.feature_claims import feature_claims
 from hf_langvec.profile.sketch.order_claims import order_claims
+
+
+def _with_denials(claim: Claim, features: Mapping[str, Prediction]) -> Claim:
+    names = dict.fromkeys([*claim.implies, *(wide for narrow, wide in IMPLICATIONS if narrow in claim.implies)])
+    denied = (name for name in names if name in features and features[name].documented_verdict == "no")
+    return replace(claim, denied=tuple(denied))
 
 
 def make_claims(
     features: Mapping[str, Prediction], orders: Mapping[str, Prediction], evidence: TextEvidence
 ) -> list[Claim]:
     claims = [*order_claims(features, orders, evidence), *feature_claims(features, evidence)]
-    return [claim for title in SECTIONS for claim in claims if claim.section == title]
+    return [_with_denials(claim, features) for title in SECTIONS for claim in claims if claim.section == title]

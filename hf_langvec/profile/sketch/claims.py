@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from hf_langvec.databases.descriptions import describe_feature
 from hf_langvec.profile.prediction import Prediction
 
 LIKELY_PERCENT = 80
@@ -18,6 +19,18 @@ class Claim:
     prediction: Prediction | None = None  # None for what was only seen in the text
     evidence: tuple[str, ...] = ()  # keys such as "order-adjective", "marking-plural" and "spelling-P_TONE"
     summary: str = NO_EVIDENCE
+    implies: tuple[str, ...] = ()  # the features that a language must have if it is true
+    denied: tuple[str, ...] = ()  # those of them that URIEL denies for the named language
+
+    @property
+    def objection(self) -> str:
+        """What is documented against it, in words."""
+        if not self.denied:
+            return ""
+        if self.feature in self.denied:
+            return "but URIEL documents that this is not so"
+        statement = describe_feature(self.denied[0])
+        return f"but URIEL denies that {statement[0].lower()}{statement[1:]}"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -25,6 +38,9 @@ class Claim:
             "statement": self.statement,
             "feature": self.feature,
             "confidence": self.prediction.probability if self.prediction else None,
+            "accuracy": self.prediction.accuracy if self.prediction else None,
+            "majority_accuracy": self.prediction.majority_accuracy if self.prediction else None,
+            "denied": list(self.denied),
             "has_evidence": bool(self.evidence),
             "evidence": self.summary,
         }

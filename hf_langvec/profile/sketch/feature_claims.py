@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from hf_langvec.databases.descriptions import describe_feature, section
 from hf_langvec.profile.evidence.gathering import TextEvidence
-from hf_langvec.profile.evidence.records import CATEGORIES, Marker, Marking
+from hf_langvec.profile.evidence.records import CATEGORIES, Marker, Marking, as_rate, with_base
 from hf_langvec.profile.prediction import Prediction
 from hf_langvec.profile.predictor.consistency import IMPLICATIONS
+from hf_langvec.profile.sketch.annotation import MIN_MARKERS
 from hf_langvec.profile.sketch.claims import Claim, is_likely
-from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, count_markers
+from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, PLACED, count_markers
 
 MARKING_SECTION = section("S_PLURAL_SUFFIX")
 MAX_LISTED_FORMS, MAX_LISTED_MEANINGS = 3, 4
@@ -25,26 +26,27 @@ _ALTERNATIVES = (
 _SEEN = {
     "plural": "The plural is marked",
     "case": "These roles are marked: {}",
-    "tense": "These tenses are marked: {}",
+    "tense": "These tenses and aspects are marked: {}",
     "negation": "Negation is marked",
     "article": "Nouns are marked as {}",
     "question": "Yes-no questions are marked",
 }
+_OFTEN_MISLINKED = ("object", "indefinite")  # about half are wrong: see docs/results/profiles.md
 MarkersByMeaning = list[tuple[Marking, list[Marker]]]
 
 
 def _forms(markers: list[Marker]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for marker in markers:
-        counts[marker.form] += marker.count
+        counts[with_base(marker.form)] += marker.count
     return dict(counts.most_common(MAX_LISTED_FORMS))
 
 
 def _summary(found: MarkersByMeaning) -> str:
     if len(found) == 1:
         [(marking, markers)] = found
-        counts = ", ".join(f"{form} in {count:,}" for form, count in _forms(markers).items())
-        return f"{marking.meaning}: {counts} of {marking.cases:,} cases"
+        rates = ", ".join(f"{form} in {as_rate(count, marking.cases)}" for form, count in _forms(markers).items())
+        return f"{marking.meaning}: {rates} of {marking.cases:,} cases"
     parts = [f"{marking.meaning}: {', '.join(_forms(markers))}" for marking, markers in found]
     return "; ".join(parts[:MAX_LISTED_MEANINGS]) + "; …" * (len(parts) > MAX_LISTED_MEANINGS)
 
@@ -57,7 +59,7 @@ def _is_gainsaid(feature: str, evidence: TextEvidence) -> bool:
     if not kind.category:
         return 2 * count < count_markers(kind._replace(places=("prefix", "suffix")), evidence.markings)
     # Adpositions are listed with the cases, and say nothing against them.
-    alternatives = kind._replace(places=("prefix", "suffix") if kind.category == "case" else ())
+    alternatives = kind._replace(places=("prefix", "suffix") if kind.category == "case" else PLACED)
     return not count and not kind.position and count_markers(alternatives, evidence.markings) > 0
 
 
@@ -74,9 +76,9 @@ def _claimed(features: Mapping[str, Prediction], evidence: TextEvidence) -> list
 
 
 def _claim(name: str, prediction: Prediction, evidence: TextEvidence) -> Claim:
-    claim = Claim(section(name), describe_feature(name), describe_feature(name), name, prediction)
+    claim = Claim(section(name), describe_feature(name), describe_feature(name), name, prediction, implies=(name,))
     if spelling := evidence.spellings.get(name):
-        letters = ", ".join(letter for letter, _ in spelling.letters[: 2 * MAX_LISTED_FORMS])
+        letters = ", ".join(with_base(letter) for letter, _ in spelling.letters[: 2 * MAX_LISTED_FORMS])
         return replace(claim, evidence=(spelling.key,), summary=f"spelt {letters}")
     if (kind := MARKER_KINDS.get(name)) is None:
         return claim
@@ -87,14 +89,31 @@ def _claim(name: str, prediction: Prediction, evidence: TextEvidence) -> Claim:
     )
 
 
+def _shown_features(markings: list[Marking]) -> tuple[str, ...]:
+    """Those that the commonest marker of each meaning bears out."""
+    commonest = [replace(marking, markers=marking.markers[:1]) for marking in markings]
+    return tuple(name for name, kind in MARKER_KINDS.items() if kind.category and count_markers(kind, commonest))
+
+
+def _stands_alone(marking: Marking) -> bool:
+    """Whether its markers are worth a line that no prediction backs."""
+    is_doubtful = marking.source == "links" and marking.meaning in _OFTEN_MISLINKED
+    return bool(marking.markers) and marking.cases >= MIN_MARKERS and not is_doubtful
+
+
 def _seen_claim(category: str, stated: set[str], evidence: TextEvidence) -> Iterator[Claim]:
     """The markers that no claim of the model shows."""
-    unstated = [marking for marking in evidence.markings if marking.category == category and marking.key not in stated]
-    if found := [(marking, marking.markers) for marking in unstated if marking.markers]:
+    found = [
+        (marking, marking.markers)
+        for marking in evidence.markings
+        if marking.category == category and marking.key not in stated and _stands_alone(marking)
+    ]
+    if found:
         meanings = ", ".join(marking.meaning for marking, _ in found)
         keys = tuple(marking.key for marking, _ in found)
         statement = _SEEN[category].format(meanings)
-        yield Claim(MARKING_SECTION, CATEGORIES[category], statement, evidence=keys, summary=_summary(found))
+        claim = Claim(MARKING_SECTION, CATEGORIES[category], statement, evidence=keys, summary=_summary(found))
+        yield replace(claim, implies=_shown_features([marking for marking, _ in found]))
 
 
 def feature_claims(features: Mapping[str, Prediction], evidence: TextEvidence) -> Iterator[Claim]:

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from hf_langvec.profile.evidence.records import Marker, Marking
+from hf_langvec.profile.evidence.records import FUSED, Marker, Marking
 
 _AFFIX, _CLITIC = ("prefix", "suffix", "infix"), ("proclitic", "enclitic")
 _WORD = ("word", *_CLITIC)  # the databases count a clitic as a word
+PLACED = _AFFIX + _WORD  # a fused gloss does not tell what kind of marker the word has
 _OBJECT, _AGENT = ("object", "accusative"), ("transitive subject", "ergative")
 
 
@@ -37,7 +38,7 @@ MARKER_KINDS = {
     "S_CASE_SUFFIX": MarkerKind("case", places=["suffix"]),
     "S_CASE_PROCLITIC": MarkerKind("case", places=["proclitic"]),
     "S_CASE_ENCLITIC": MarkerKind("case", places=["enclitic"]),
-    "S_CASE_MARK": MarkerKind("case", places=_AFFIX + _CLITIC),
+    "S_CASE_MARK": MarkerKind("case", places=(*_AFFIX, *_CLITIC, FUSED)),
     "S_OBJECT_DEPMARK": MarkerKind("case", _OBJECT),
     "S_POSSESSIVE_DEPMARK": MarkerKind("case", ["possessor", "genitive"]),
     "S_NOMINATIVE_VS_ACCUSATIVE_MARK": MarkerKind("case", _OBJECT),

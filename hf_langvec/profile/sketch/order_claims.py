@@ -64,7 +64,9 @@ def _claim(
     topic: str, statement: str, feature: str, prediction: Prediction | None, parts: list[str], evidence: TextEvidence
 ) -> Claim:
     """`parts` are the features of two words whose counts bear it out."""
-    claim = Claim(section(feature), topic, statement, feature, prediction)
+    claim = Claim(
+        section(feature), topic, statement, feature, prediction, implies=tuple(dict.fromkeys([feature, *parts]))
+    )
     findings = {part: found for part in parts if (found := _finding(part, evidence)) and _share(part, found) >= 0.5}
     if not findings:
         return claim
@@ -103,7 +105,8 @@ def _seen_claim(name: str, finding: OrderFinding, evidence: TextEvidence) -> Cla
     summary = _counted(feature, finding)
     if name == "adjective":
         summary += f"; {finding.words_after} of {finding.words} different adjectives mostly follow"
-    return Claim(section(feature), ORDER_TOPICS[name], statement, evidence=(finding.key,), summary=summary)
+    claim = Claim(section(feature), ORDER_TOPICS[name], statement, evidence=(finding.key,), summary=summary)
+    return replace(claim, implies=(order.before, order.after))
 
 
 def _pair_claim(
@@ -122,6 +125,16 @@ def _pair_claim(
     # Links to a word that the language may lack often land on some other word.
     if finding and finding.cases >= MIN_CASES and not (order.is_optional and finding.source == "links"):
         return _seen_claim(name, finding, evidence)
+    return None
+
+
+def leaning(name: str, orders: Mapping[str, Prediction], evidence: TextEvidence) -> str | None:
+    """The feature of the likelier side: by the counts if they could stop a claim, or else by the model if it knows."""
+    order, finding = ORDERS[name], evidence.order_of(ORDERS[name].relations)
+    if finding and finding.cases >= MIN_OPPOSING_CASES and finding.share_before != 0.5:
+        return order.before if finding.share_before > 0.5 else order.after
+    if orders[name].informative:
+        return order.before if orders[name].probability > 0.5 else order.after
     return None
 
 

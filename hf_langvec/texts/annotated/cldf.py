@@ -16,7 +16,7 @@ from hf_crosslingual.tables import Column, Row, Table, TableOptions
 from hf_crosslingual.tables.table import WORKBOOK_SUFFIXES, with_encoding
 from hf_crosslingual.text import read_lines, read_text, tidy
 from hf_langvec.texts.annotated.interlinear import as_written, glossed_words
-from hf_langvec.texts.annotated.sentences import Sentence
+from hf_langvec.texts.annotated.sentences import Omissions, Sentence
 from hf_langvec.texts.bibles.bible import MAX_VERSE_LENGTH
 
 logger = logging.getLogger(__name__)
@@ -106,8 +106,8 @@ def _components(path: Path, encoding: str | None) -> tuple[_Component, _Componen
     return examples, _component(metadata, path, "LanguageTable", _LANGUAGE_COLUMNS)
 
 
-def read_cldf(path: Path, options: TableOptions, language: Collection[str], unaligned: list[str]) -> Iterator[Sentence]:
-    """`language` holds the codes and names of the one to take, if there are several. `unaligned` as for Toolbox."""
+def read_cldf(path: Path, options: TableOptions, language: Collection[str], omissions: Omissions) -> Iterator[Sentence]:
+    """`language` holds the codes and names of the one to take, if there are several."""
     examples, languages = _components(path, options.encoding)
     table, names = _open(examples, options), _language_names(languages)
 
@@ -140,7 +140,7 @@ def read_cldf(path: Path, options: TableOptions, language: Collection[str], unal
         glosses = items(row, "gloss")
         words = glossed_words(items(row, "analyzedWord") or text.split(), glosses) if glosses else []
         if words is None:
-            unaligned.append(reference)
+            omissions.unaligned.append(reference)
         translation = in_english.get(text) or value(row, "translatedText")
         yield Sentence(reference, text, tidy(translation), as_written(words or [], text))
     if doubtful:

@@ -9,7 +9,6 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.text import read_text, tidy
-from hf_langvec.texts.annotated.glosses import universal_tag
 from hf_langvec.texts.annotated.interlinear import JOINTS, split_word
 from hf_langvec.texts.annotated.sentences import Morph, Sentence, Word
 
@@ -39,10 +38,10 @@ def _word(element: Element) -> Word:
     morphs = tuple(map(_morph, morph_elements))
     form = _item(element, "txt") or _item(element, "punct") or "".join(morph.form for morph in morphs)
     stems = [morph for morph, read in zip(morph_elements, morphs, strict=True) if read.kind == "stem"]
-    tag = universal_tag(_item(element, "pos") or (_item(stems[0], "msa") if stems else ""))
+    part_of_speech = _item(element, "pos") or (_item(stems[0], "msa") if stems else "")
     if not any(morph.gloss for morph in morphs):
         morphs = split_word(form, _item(element, "gls"))
-    return Word(form, morphs, tag)
+    return Word(form, morphs, part_of_speech=part_of_speech)
 
 
 def _sentence(phrase: Element, reference: str) -> Sentence:

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import regex
 
-from hf_langvec.texts.annotated.glosses import parse_gloss, universal_tag
+from hf_langvec.texts.annotated.glosses import parse_gloss
 from hf_langvec.texts.annotated.sentences import Morph, Word
 
 JOINTS = "-="
+_CLINGING_WORDS = {"and", "also", "too", "or", "but", "even", "only"}  # often clitics, and never their hosts' stems
 _JOINT = re.compile(r"([-=~]+)")
 _INFIX = re.compile(r"<([^<>]+)>")
 _EDGE_PUNCTUATION = regex.compile(r"^[^\p{L}\p{M}\p{N}'’∅]+|[^\p{L}\p{M}\p{N}'’∅]+$")
@@ -22,7 +23,12 @@ def bare(form: str) -> str:
 
 def _stem_position(forms: Sequence[str], glosses: Sequence[str]) -> int:
     """The longest morpheme with a lexical gloss, or failing that the longest of all."""
-    return max(range(len(forms)), key=lambda at: (bool(parse_gloss(glosses[at], True).words), len(forms[at])))
+
+    def fitness(at: int) -> tuple[bool, bool, bool, int]:
+        in_any_corpus, in_some = (parse_gloss(glosses[at], True, in_capitals).words for in_capitals in (False, True))
+        return glosses[at] not in _CLINGING_WORDS, bool(in_any_corpus), bool(in_some), len(forms[at])
+
+    return max(range(len(forms)), key=fitness)
 
 
 def split_word(analysed: str, gloss: str, stem: int | None = None) -> tuple[Morph, ...]:
@@ -70,8 +76,9 @@ def _joined_word(tokens: Sequence[str], glosses: Sequence[str], tags: Sequence[s
     is_marked = len(filled) > 1 and len(free) == 1 and not any(_JOINT.search(bare(tokens[at])) for at in filled)
     analysed = "".join(tokens)
     morphs = split_word(analysed, "-".join(meanings), free[0] if is_marked else None)
-    tag = next((found for tag in tags for part in _JOINT.split(tag) if (found := universal_tag(part))), "")
-    return Word(re.sub(r"[-=~<>∅]", "", analysed) or analysed, morphs, tag)
+    # The tag of an affix names what it attaches to, if anything, so that of the stem comes first.
+    part_of_speech = "-".join([tags[filled[free[0]]], *tags] if is_marked else tags).strip(JOINTS)
+    return Word(re.sub(r"[-=~<>∅]", "", analysed) or analysed, morphs, part_of_speech=part_of_speech)
 
 
 def glossed_words(tokens: Sequence[str], glosses: Sequence[str], tags: Sequence[str] = ()) -> list[Word] | None:

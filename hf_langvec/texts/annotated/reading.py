@@ -6,13 +6,15 @@ from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from hf_crosslingual.errors import InputError
+from hf_crosslingual.errors import InputError, first_few
 from hf_crosslingual.files import StrPath, open_binary
+from hf_crosslingual.options import table_option
 from hf_crosslingual.tables import TableOptions
+from hf_langvec.texts.annotated.abbreviations import Abbreviations, interpreted, read_abbreviations
 from hf_langvec.texts.annotated.cldf import read_cldf
 from hf_langvec.texts.annotated.conllu import read_conllu
 from hf_langvec.texts.annotated.flex import read_flex
-from hf_langvec.texts.annotated.sentences import AnnotatedText, Sentence
+from hf_langvec.texts.annotated.sentences import AnnotatedText, Omissions, Sentence
 from hf_langvec.texts.annotated.toolbox import read_toolbox
 from hf_langvec.texts.bibles.bible import MAX_VERSE_LENGTH
 from hf_langvec.texts.bibles.reading import MAX_FILES
@@ -24,7 +26,8 @@ _SAMPLE_BYTES = 1 << 16
 # The marks of these formats are ASCII, so they are looked for in the bytes.
 _MARKS = {
     "flex": rb"\A\s*<(?s:.*)<interlinear-text\b",
-    "conllu": rb"(?m)^ *1 *\t(?:[^\t\n]*\t){5} *(?:\d+|_) *(?:\t[^\t\n]*){3}\s*?$",
+    "elan": rb"\A\s*<(?s:.*)\bANNOTATION_DOCUMENT\b",
+    "conllu": rb"(?m)^# *global\.columns *=|^ *1 *\t(?:[^\t\n]*\t){5} *(?:\d+|_) *(?:\t[^\t\n]*){3}\s*?$",
     "cldf": rb'(?i)\A\s*\{(?s:.*)cldf\.clld\.org|\A(?:.*\n){0,5}(?:.*[,;\t|])?[" ]*Primary_Text[" ]*(?:[,;\t|]|$)',
     "toolbox": rb"(?im)^ *\\(?:tx|t|mb|text|utterance)[ \t@]|\A(?!(?s:.*)\\v\s)(?s:.*)^\\(?:_sh|ref)\s",
     "bible": rb"\\v\s+\d|<osis|<cesDoc",
@@ -47,37 +50,54 @@ def _files(folder: Path) -> dict[Path, str]:
     formats = {path: format for path in paths if (format := _file_format(path))}
     if "bible" in formats.values():
         return {}
+    formats = {path: format for path, format in formats.items() if format != "elan"} or formats  # exports come first
     metadata = [path for path, format in formats.items() if format == "cldf" and path.suffix == ".json"]
     return {max(metadata, key=lambda path: b"#ExampleTable" in path.read_bytes()): "cldf"} if metadata else formats
+
+
+def _elan_refusal(path: Path) -> InputError:
+    return InputError(
+        f"{path}: ELAN's own files are not read. In ELAN, choose File > Export As > Toolbox File or FLEx File, and "
+        "give that export."
+    )
 
 
 def annotated_format(path: StrPath) -> str | None:
     """One of ANNOTATED_FORMATS, or None for any other file or folder."""
     path = Path(path)
     format = next(iter(_files(path).values()), None) if path.is_dir() else _file_format(path)
+    if format == "elan":
+        raise _elan_refusal(path)
     return format if format in ANNOTATED_FORMATS else None
 
 
 def _read_file(
-    path: Path, format: str, options: TableOptions, language: Collection[str], unaligned: list[str]
+    path: Path, format: str, options: TableOptions, language: Collection[str], omissions: Omissions
 ) -> Iterator[Sentence]:
+    if _file_format(path) == "elan":
+        raise _elan_refusal(path)
     if format == "toolbox":
-        return read_toolbox(path, options.encoding, options.columns, unaligned)
+        return read_toolbox(path, options.encoding, options.columns, omissions)
     if format == "cldf":
-        return read_cldf(path, options, language, unaligned)
+        return read_cldf(path, options, language, omissions)
     return (read_flex if format == "flex" else read_conllu)(path, options.encoding)
 
 
 def read_annotated(
-    path: StrPath, format: str, options: TableOptions | None = None, language: Collection[str] = ()
+    path: StrPath,
+    format: str,
+    options: TableOptions | None = None,
+    language: Collection[str] = (),
+    abbreviations: Abbreviations | None = None,
 ) -> AnnotatedText:
     """`language` holds the codes and names by which to choose among the languages of a CLDF data set."""
     path, options = Path(path), options or TableOptions()
+    meanings = read_abbreviations(abbreviations or {})
     files = _files(path) if path.is_dir() else {path: format}
     sentences: list[Sentence] = []
-    unaligned: list[str] = []
+    omissions = Omissions()
     characters, is_whole = 0, True
-    for sentence in chain.from_iterable(_read_file(*file, options, language, unaligned) for file in files.items()):
+    for sentence in chain.from_iterable(_read_file(*file, options, language, omissions) for file in files.items()):
         if characters > MAX_CHARACTERS:
             logger.info("%s: read the first %d sentences, which are text enough.", path, len(sentences))
             is_whole = False
@@ -91,9 +111,17 @@ def read_annotated(
         if sentence.running_text:
             sentences.append(sentence)
             characters += sum(sizes)
-    if unaligned:
+    if unaligned := omissions.unaligned:
         logger.warning(
             "%s: the glosses of %d sentences do not line up with their words, and were left out: %.200s",
             *(path, len(unaligned), ", ".join(unaligned[:5])),
         )
-    return AnnotatedText(sentences, is_whole)
+    if omissions.markers:
+        logger.warning(
+            "%s: passed over the markers %s. If one holds the text, morphemes, glosses, translation or parts of "
+            "speech, name them in that order, as in %s.",
+            path,
+            first_few([f"\\{marker[:20]}" for marker in sorted(omissions.markers)], 20),
+            table_option("columns", ("tx", "mb", "ge", "ft", "ps")),
+        )
+    return AnnotatedText(interpreted(sentences, meanings), is_whole)

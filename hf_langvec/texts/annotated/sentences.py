@@ -1,7 +1,7 @@
 """An annotated text in memory. Each reader fills in what its format holds, and leaves the rest empty."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
@@ -14,6 +14,8 @@ class Morph(NamedTuple):
     form: str  # without hyphens
     gloss: str
     kind: str = "stem"  # or "prefix", "suffix", "infix", "proclitic", "enclitic"
+    labels: frozenset[str] = frozenset()  # what the gloss says; see `abbreviations.interpreted`
+    words: tuple[str, ...] = ()
 
 
 class Word(NamedTuple):
@@ -25,6 +27,15 @@ class Word(NamedTuple):
     head: int = NO_HEAD  # a position in the sentence, from 0
     relation: str = ""
     space_after: bool = True
+    part_of_speech: str = ""  # as a glossed text names it
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset().union(*(morph.labels for morph in self.morphs))
+
+    @property
+    def stem(self) -> Morph:
+        return next((morph for morph in self.morphs if morph.kind == "stem"), Morph("", ""))
 
     @property
     def analysed(self) -> str:
@@ -53,9 +64,18 @@ class Sentence(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Omissions:
+    """What the readers left out, collected so that a whole folder gets one warning."""
+
+    unaligned: list[str] = field(default_factory=list)  # the sentences whose glosses do not line up with their words
+    markers: set[str] = field(default_factory=set)  # of Toolbox
+
+
+@dataclass(frozen=True)
 class AnnotatedText:
     sentences: list[Sentence]
     is_whole: bool = True  # False if reading stopped early
+    unknown_labels: Mapping[str, int] = field(default_factory=dict)  # how often each was not understood
 
     @cached_property
     def has_glosses(self) -> bool:

@@ -10,7 +10,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.options import table_option
 from hf_crosslingual.text import detect_encoding, read_lines, tidy
 from hf_langvec.texts.annotated.interlinear import as_written, glossed_words
-from hf_langvec.texts.annotated.sentences import Sentence, Word
+from hf_langvec.texts.annotated.sentences import Omissions, Sentence, Word
 from hf_langvec.texts.bibles.bible import MAX_VERSE_LENGTH
 
 # Projects choose their own markers. For each tier, the first of these that the file uses is read.
@@ -23,12 +23,13 @@ MARKERS = {
     "reference": ("ref", "rf", "utterance_id"),
 }
 _FIELD = re.compile(r"\s*\\([^\s@]+)\S*[ \t]?(.*)")  # ELAN adds the speaker, as in \tx@Anna
+_NO_TIER = re.compile(r"_.*|id|elan.*")  # the file's header, a text's title, and ELAN's times and speakers
 _TOKEN = re.compile(r"\S+")
 Record = dict[str, list[str]]  # the lines of each tier
 
 
-def _choose_markers(path: Path, encoding: str, chosen: Sequence[str | int]) -> dict[str, str]:
-    """The tier of each marker that is read."""
+def _choose_markers(path: Path, encoding: str, chosen: Sequence[str | int], passed_over: set[str]) -> dict[str, str]:
+    """The tier of each marker that is read. The others are added to `passed_over`."""
     used = {field[1].lower(): None for line in read_lines(path, encoding) if (field := _FIELD.match(line)) and field[2]}
     listing = " ".join(f"\\{marker[:20]}" for marker in list(used)[:20])
     named = dict(zip(MARKERS, (str(marker).strip().lstrip("\\").lower() for marker in chosen), strict=False))
@@ -43,6 +44,7 @@ def _choose_markers(path: Path, encoding: str, chosen: Sequence[str | int]) -> d
             "the markers of the text, morphemes, glosses and translation, as in "
             f"{table_option('columns', ('tx', 'mb', 'ge', 'ft'))}."
         )
+    passed_over.update(marker for marker in used if marker not in markers.values() and not _NO_TIER.fullmatch(marker))
     return {marker: tier for tier, marker in markers.items() if marker}
 
 
@@ -96,15 +98,15 @@ def _words(record: Record) -> list[Word] | None:
 
 
 def read_toolbox(
-    path: Path, encoding: str | None, markers: Sequence[str | int], unaligned: list[str]
+    path: Path, encoding: str | None, markers: Sequence[str | int], omissions: Omissions
 ) -> Iterator[Sentence]:
-    """`markers` names those of the first tiers of MARKERS. `unaligned` collects the sentences with unusable glosses."""
+    """`markers` names those of the first tiers of MARKERS."""
     encoding = encoding or detect_encoding(path)
-    records = _records(read_lines(path, encoding), _choose_markers(path, encoding, markers), path)
+    records = _records(read_lines(path, encoding), _choose_markers(path, encoding, markers, omissions.markers), path)
     for number, record in enumerate((record for record in records if record["text"] or record["morphemes"]), start=1):
         reference = tidy(" ".join(record["reference"][:1])) or f"sentence {number}"
         words = _words(record) if record["glosses"] else []
         if words is None:
-            unaligned.append(reference)
+            omissions.unaligned.append(reference)
         text = tidy(" ".join(record["text"]) or re.sub(r"\s*[-=]\s*", "", " ".join(record["morphemes"])))
         yield Sentence(reference, text, tidy(" ".join(record["translation"])), as_written(words or [], text))
