@@ -26,6 +26,7 @@ JOBS = {
     "Plot language vectors": "hf_langvec: plot_vectors VectorPlots",
     "Look up features": "hf_langvec: get_features Features get_values get_languages Answers write_answers",
     "Compare languages": "hf_langvec: get_distances Distances get_nearest Ranking get_transfer TransferRanking",
+    "Rank languages for a text": "hf_langvec: get_nearest_to_text get_transfer_for_text",
     "Pick diverse languages": "hf_langvec: sample_languages Sample DiversityScore",
     "Sketch a grammar from a text": "hf_langvec: profile_text profile_texts profile_pairs Profile write_report",
     "Fill the gaps of a database": "hf_langvec: fill_database Filled",

@@ -74,5 +74,7 @@ from .texts.bibles import read_bible as read_bible
 from .tokenization_langvec import LangVecTokenizer as LangVecTokenizer
 from .transfer.ranking import TransferRanking as TransferRanking
 from .transfer.ranking import get_transfer as get_transfer
+from .transfer.unlisted import get_nearest_to_text as get_nearest_to_text
+from .transfer.unlisted import get_transfer_for_text as get_transfer_for_text
 from .vector_files import load_vectors as load_vectors
 from .vector_files import save_vectors as save_vectors

@@ -14,6 +14,7 @@ from hf_crosslingual.files import StrPath
 from hf_crosslingual.hub import check_upload, push_folder
 from hf_crosslingual.parquet import write_dataset
 from hf_langvec.nmt.corpus.translations import Translation, find_translations, split_english
+from hf_langvec.texts.collections import CREDITS
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def export_vectors(
         summary=f"The columns are `language` (ISO 639-3) and `vector`. Configurations: {', '.join(tables)}.",
         licence="other" if vectors is None else licence,
         languages=sorted({code for table in tables.values() for code in table["language"]}),
-        sources=[_EBIBLE, _RELEASED] if vectors is None else [],
+        sources=[_EBIBLE, *CREDITS.values(), _RELEASED] if vectors is None else [],
         usage="`load_dataset(REPOSITORY, CONFIGURATION, split='train')`",
         intended_use="Comparing languages, and predicting their typological features.",
         limits="A learned vector reflects the text that it came from, with its spelling and its translators' style. "

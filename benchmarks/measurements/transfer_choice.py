@@ -66,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True, help="the folder of transfer/ and wordnets/wikt-all/")
     parser.add_argument("--part", nargs="+", choices=PARTS, default=PARTS, help="default: all")
-    parser.add_argument("--vectors", nargs="+", choices=LEARNED_KINDS, default=["mtboth", "released"])
+    parser.add_argument("--vectors", nargs="+", choices=LEARNED_KINDS, default=["fitted", "mtboth", "released"])
     args = parser.parse_args()
 
     studies = load_studies(args.data_dir)

@@ -52,6 +52,13 @@ def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--top", type=int, metavar="N", help="how many to list (default: 10, or all of --among)")
 
 
+def add_text_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--text", metavar="PATH", help="in place of LANGUAGE: a text as for `langvec extract`, or its saved .npz file"
+    )
+    parser.add_argument("--english", metavar="FILE", help="English sentences that --text translates line by line")
+
+
 def add_heading_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--by-given", action="store_true", help="head the output by the languages as you gave them, not by their codes"
@@ -63,7 +70,7 @@ def add_distance_arguments(parser: argparse.ArgumentParser) -> None:
         "--documented-only", action="store_true", help="compare only the features that both languages document"
     )
     parser.add_argument(
-        "--vectors", choices=LEARNED_KINDS, default="mtboth", help="for the learned distance (default: mtboth)"
+        "--vectors", choices=LEARNED_KINDS, default="fitted", help="for the learned distance (default: fitted)"
     )
 
 

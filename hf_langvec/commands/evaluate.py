@@ -11,9 +11,9 @@ from hf_langvec.lookup.kinds import LEARNED_KINDS
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--vectors",
-        default="mtboth",
+        default="fitted",
         metavar="FILE.npz",
-        help=f"a file with the arrays codes and vectors, or one of {', '.join(LEARNED_KINDS)} (default: mtboth)",
+        help=f"a file with the arrays codes and vectors, or one of {', '.join(LEARNED_KINDS)} (default: fitted)",
     )
     parser.add_argument("--split", choices=("language", "family"), default="language", help="what a fold holds out")
     parser.add_argument("--folds", type=int, default=10, metavar="N", help="the number of folds (default: 10)")

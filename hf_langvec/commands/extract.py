@@ -8,7 +8,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.outputs import add_overwrite_argument
 from hf_crosslingual.tables import TableOptions, add_table_arguments
 from hf_crosslingual.tables.writing import row_printer
-from hf_langvec.nmt.kinds import DEFAULT_KIND, DEFAULT_VERSES, KINDS
+from hf_langvec.nmt.kinds import DEFAULT_VERSES, KINDS
 
 FORMATS = ("ebible", "usfm", "osis", "ces", "pbc", "pairs", "toolbox", "flex", "cldf", "conllu", "text")
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help="a folder from `langvec train`, or a Hub name (default: the shipped model)")
     parser.add_argument("--revision", help="of a model on the Hub")
     parser.add_argument("--output", type=Path, help="an .npz file with the arrays codes and vectors")
-    parser.add_argument("--kind", choices=KINDS, help=f"default: {DEFAULT_KIND}, or lmvec for a language model")
+    parser.add_argument("--kind", choices=KINDS, help="default: fitted if the model has it, or else mtcell or lmvec")
     parser.add_argument("--data-dir", help="without TEXT: the corpus to extract from (default: download it)")
     parser.add_argument(
         "--language",

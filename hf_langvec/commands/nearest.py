@@ -4,12 +4,14 @@ import argparse
 from typing import Any
 
 from hf_crosslingual.cli import print_json
-from hf_crosslingual.tables import add_table_arguments
+from hf_crosslingual.errors import InputError
+from hf_crosslingual.tables import TableOptions, add_table_arguments
 from hf_langvec.commands.console import (
     LANGUAGE_HELP,
     add_candidate_arguments,
     add_distance_arguments,
     add_naming_arguments,
+    add_text_arguments,
     as_given,
     format_distance,
     print_table,
@@ -18,7 +20,8 @@ from hf_langvec.lookup.kinds import DISTANCE_KINDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("languages", nargs="+", metavar="LANGUAGE", help=LANGUAGE_HELP)
+    parser.add_argument("languages", nargs="*", metavar="LANGUAGE", help=LANGUAGE_HELP)
+    add_text_arguments(parser)
     add_candidate_arguments(parser)
     parser.add_argument(
         "--kind", action="append", choices=DISTANCE_KINDS, help="repeat it to rank by a mean (default: syntactic)"
@@ -41,10 +44,19 @@ def run(args: argparse.Namespace) -> None:
 
     targets, among = given_languages(args.languages, args, None), candidate_languages(args)
     kinds = args.kind or "syntactic"
-    records = [
-        get_nearest(language, among, kinds, args.top, args.min_documented, args.documented_only, args.vectors).record()
-        for language in targets
-    ]
+    if bool(targets) == bool(args.text) or (args.english and not args.text):
+        raise InputError("Name a language, as in `langvec nearest glg`, or else give --text, perhaps with --english.")
+    if args.text:
+        from hf_langvec.transfer.unlisted import get_nearest_to_text
+
+        if set(args.kind or ()) - {"learned"} or args.vectors != "fitted":
+            raise InputError("A text has only the learned distance of fitted vectors. Leave out --kind and --vectors.")
+        options = TableOptions.from_arguments(args)
+        rankings = get_nearest_to_text(args.text, among, args.top, english=args.english, options=options)
+    else:
+        settings = args.top, args.min_documented, args.documented_only, args.vectors
+        rankings = [get_nearest(language, among, kinds, *settings) for language in targets]
+    records = [ranking.record() for ranking in rankings]
     for position, record in enumerate(records):
         if args.json:
             print_json(record)

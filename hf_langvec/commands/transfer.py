@@ -4,7 +4,14 @@ import argparse
 
 from hf_crosslingual.cli import print_json
 from hf_crosslingual.errors import InputError
-from hf_langvec.commands.console import add_candidate_arguments, add_language_arguments, as_given, print_table
+from hf_crosslingual.tables import TableOptions
+from hf_langvec.commands.console import (
+    add_candidate_arguments,
+    add_language_arguments,
+    add_text_arguments,
+    as_given,
+    print_table,
+)
 from hf_langvec.lookup.kinds import TRANSFER_TASKS
 
 MAX_REASONS, MIN_REASON = 4, 0.05
@@ -12,6 +19,7 @@ MAX_REASONS, MIN_REASON = 4, 0.05
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_language_arguments(parser)
+    add_text_arguments(parser)
     add_candidate_arguments(parser)
     parser.add_argument(
         "--task",
@@ -30,11 +38,22 @@ def run(args: argparse.Namespace) -> None:
     from hf_langvec.transfer.ranking import get_transfer
 
     targets = given_languages(args.languages, args, args.input)
-    if not targets:
+    if args.text and (targets or args.texts):
+        raise InputError("--text is the target. Leave out the other targets, and --texts.")
+    if args.english and not args.text:
+        raise InputError("--english goes with --text. Give that too, or leave it out.")
+    if not (targets or args.text):
         raise InputError("Found no target. Name one, as in `langvec transfer ory`, or give a list with --input.")
     sizes = read_sizes(args.sizes, args) if args.sizes else None
     texts = find_texts(args.texts, args) if args.texts else None
-    result = get_transfer(targets, candidate_languages(args), args.task, args.top, sizes, texts)
+    settings = candidate_languages(args), args.task, args.top, sizes
+    if args.text:
+        from hf_langvec.transfer.unlisted import get_transfer_for_text
+
+        options = TableOptions.from_arguments(args)
+        result = get_transfer_for_text(args.text, *settings, english=args.english, options=options)
+    else:
+        result = get_transfer(targets, *settings, texts)
     for position, record in enumerate(result.records()):
         if args.json:
             print_json(record)

@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kind",
         choices=VECTOR_KINDS,
-        default="mtboth",
-        help="learned here (default: mtboth), released in 2017, or features",
+        default="fitted",
+        help="learned here (default: fitted), released in 2017, or features",
     )
     parser.add_argument("--output", metavar="FILE.npz", help="save the arrays codes, given, vectors and sources")
     add_overwrite_argument(parser)
@@ -29,6 +29,7 @@ def run(args: argparse.Namespace) -> None:
     import numpy as np
 
     from hf_langvec.commands.language_lists import given_languages
+    from hf_langvec.lookup.fitted import load_fitted
     from hf_langvec.lookup.vectors import get_vectors
     from hf_langvec.vector_files import is_saved_vectors, save_vectors
 
@@ -39,6 +40,8 @@ def run(args: argparse.Namespace) -> None:
     result = get_vectors(languages, args.kind)
     if args.output:
         extras = {"sources": np.array(result.sources, dtype=str), "given": np.array(result.given, dtype=str)}
+        if result.evidence:
+            extras |= {"evidence": np.array(result.evidence), "space": np.array(load_fitted().space)}
         save_vectors(args.output, result.codes, result.vectors, **extras)
     if args.json:
         for record in result.records():

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hf_crosslingual.errors import InputError
-from hf_crosslingual.unit_vectors import standardised_directions
+from hf_crosslingual.unit_vectors import standardised_directions, unit_length
 from hf_langvec.estimators.neighbours import as_languages, genetic_distances, geographic_distances
 from hf_langvec.languages.resolve import NamedLanguage, Queries, resolve_named
 from hf_langvec.languages.table import load_languages
@@ -62,7 +62,7 @@ def get_distances(
     others: Queries | None = None,
     kind: str = "syntactic",
     documented_only: bool = False,
-    vectors: str = "mtboth",
+    vectors: str = "fitted",
 ) -> Distances:
     """The distances from `languages` to `others`, or among `languages`.
 
@@ -153,4 +153,5 @@ def _directions(codes: list[str], kind: str) -> np.ndarray:
     rows, table = learned_vectors(kind)
     twins = {standard_code(code): row for code, row in rows.items()}
     positions = [rows.get(code, twins.get(standard_code(code), -1)) for code in codes]
-    return np.vstack([standardised_directions(table), np.full(table.shape[1], np.nan)])[positions]
+    directions = unit_length(table.astype(np.float64)) if kind == "fitted" else standardised_directions(table)
+    return np.vstack([directions, np.full(table.shape[1], np.nan)])[positions]

@@ -85,7 +85,7 @@ def get_nearest(
     top: int | None = None,
     min_documented: int | None = None,
     documented_only: bool = False,
-    vectors: str = "mtboth",
+    vectors: str = "fitted",
 ) -> Ranking:
     """Rank all of `among`, or the nearest 10 of all languages, by one distance or by the mean of several.
 

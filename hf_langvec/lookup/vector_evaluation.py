@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 def evaluate_vectors(
-    vectors: StrPath = "mtboth",
+    vectors: StrPath = "fitted",
     *,
     split: str = "language",
     folds: int = N_FOLDS,

@@ -12,11 +12,13 @@ import numpy as np
 
 from hf_crosslingual.errors import InputError, check_choice, first_few
 from hf_langvec.estimators.neighbours import N_NEIGHBOURS, neighbour_distances
+from hf_langvec.fitted_parts import support
 from hf_langvec.languages.predictability import warn_of_unpredicted
 from hf_langvec.languages.resolve import Queries, resolve_named
 from hf_langvec.languages.table import load_languages
 from hf_langvec.languages.twins import standard_code
 from hf_langvec.lookup.features import load_filled
+from hf_langvec.lookup.fitted import load_fitted, predict_vectors
 from hf_langvec.lookup.kinds import STORED_KINDS, VECTOR_KINDS
 from hf_langvec.lookup.released_vectors import load_released_vectors
 from hf_langvec.vector_files import load_shipped_vectors
@@ -36,7 +38,8 @@ class Vectors:
 
     It is `unpredicted` for a sign language or a code such as `und`, whose vector is NaN but for documented features.
     `neighbours` names the languages whose mean a predicted vector is, or the twin that lent a learned one, as `zho`
-    does to `cmn`. `given` holds the languages as they were named.
+    does to `cmn`. `given` holds the languages as they were named. A predicted `fitted` vector rests on many languages,
+    of which `neighbours` names the three most alike. `evidence` is that of `TextVectors`, for `fitted` vectors alone.
     """
 
     kind: str
@@ -45,6 +48,7 @@ class Vectors:
     sources: list[str]
     neighbours: list[list[str]]
     given: list[str] = field(default_factory=list)
+    evidence: list[int] = field(default_factory=list)
 
     def records(self) -> Iterable[dict[str, Any]]:
         for row, given in enumerate(self.given or self.codes):
@@ -54,9 +58,16 @@ class Vectors:
                 "kind": self.kind,
                 "source": self.sources[row],
                 "neighbours": self.neighbours[row],
+                **self._support(row),
                 # Through `str` come the digits that a float32 really has.
                 "vector": [None if math.isnan(value) else float(str(value)) for value in self.vectors[row]],
             }
+
+    def _support(self, row: int) -> dict[str, Any]:
+        if not self.evidence:
+            return {}
+        source, evidence = self.sources[row], self.evidence[row]
+        return {"evidence": evidence, "support": support(evidence) if source == "learned" else source}
 
     def to_frame(self, by_given: bool = False) -> "pd.DataFrame":
         """One row a language, under its code or as it was given."""
@@ -73,6 +84,8 @@ def learned_vectors(kind: str) -> tuple[dict[str, int], np.ndarray]:
     if kind == "released":
         codes, vectors = load_released_vectors()
         codes = np.where(codes == "alb", "sqi", codes)  # the one code there that is not ISO 639-3
+    elif kind == "fitted":
+        codes, vectors = np.array(load_fitted().codes), load_fitted().vectors
     else:
         codes, vectors = load_shipped_vectors(kind)
     return {str(code): row for row, code in enumerate(codes)}, vectors
@@ -85,10 +98,11 @@ def _codes_and_given(languages: Queries | None, default: list[str]) -> tuple[lis
     return [language.code for language in named], [language.given for language in named]
 
 
-def get_vectors(languages: Queries | None = None, kind: str = "mtboth") -> Vectors:
+def get_vectors(languages: Queries | None = None, kind: str = "fitted") -> Vectors:
     """The vectors of `languages`, by default of all that have one of their own.
 
-    A language with no learned vector gets the mean of its 3 nearest neighbours' vectors, marked `predicted`.
+    A language with no text gets a vector that is marked `predicted`: a `fitted` one from its family, place and
+    documented features, and any other as the mean of its 3 nearest neighbours' vectors.
     """
     check_choice("kind of vector", kind, VECTOR_KINDS)
     if kind not in STORED_KINDS:
@@ -99,27 +113,30 @@ def get_vectors(languages: Queries | None = None, kind: str = "mtboth") -> Vecto
     lent = {code: [twins[standard_code(code)]] for code in set(codes) - rows.keys() if standard_code(code) in twins}
     missing = sorted(set(codes) - rows.keys() - lent.keys())
     unpredicted = _unpredicted(missing)
-    nearest = {}
+    own = {code: rows[lent.get(code, [code])[0]] for code in set(codes) - set(missing)}
+    found = {code: table[row] for code, row in own.items()}
+    nearest: dict[str, list[str]] = {}
     if missing := [code for code in missing if code not in unpredicted]:
-        logger.warning(
-            "No %s vector was learned for %s. Each gets the mean of its %d nearest neighbours' vectors.",
-            kind,
-            ", ".join(missing) if len(missing) <= 10 else f"{len(missing)} of these languages",
-            N_NEIGHBOURS,
-        )
-        pool = np.array(sorted(rows))
-        order = neighbour_distances(missing, pool).argsort(axis=1, kind="stable")
-        nearest = dict(zip(missing, pool[order[:, :N_NEIGHBOURS]].tolist(), strict=True))
-    others = nearest | lent
-    vectors = np.full((len(codes), table.shape[1]), np.nan, dtype=np.float32)
-    for position, code in enumerate(codes):
-        if code not in unpredicted:
-            vectors[position] = table[[rows[source] for source in others.get(code, [code])]].mean(axis=0)
+        names = ", ".join(missing) if len(missing) <= 10 else f"{len(missing)} of these languages"
+        if kind == "fitted":
+            remedy = "Each is predicted from what is documented of the language."
+            predicted, alike = predict_vectors(missing, load_fitted())
+        else:
+            remedy = f"Each gets the mean of its {N_NEIGHBOURS} nearest neighbours' vectors."
+            pool = np.array(sorted(rows))
+            alike = pool[neighbour_distances(missing, pool).argsort(axis=1, kind="stable")[:, :N_NEIGHBOURS]].tolist()
+            predicted = table[[[rows[code] for code in three] for three in alike]].mean(axis=1)
+        logger.warning("No %s vector was learned for %s. %s", kind, names, remedy)
+        found |= zip(missing, predicted, strict=True)
+        nearest = dict(zip(missing, alike, strict=True))
+    width, others = table.shape[1], nearest | lent
+    vectors = np.array([found.get(code, np.full(width, np.nan)) for code in codes], np.float32).reshape(-1, width)
     sources = [UNPREDICTED if code in unpredicted else "predicted" if code in nearest else "learned" for code in codes]
-    return Vectors(kind, codes, vectors, sources, [others.get(code, []) for code in codes], given)
+    evidence = [int(load_fitted().evidence[own[code]]) if code in own else 0 for code in codes if kind == "fitted"]
+    return Vectors(kind, codes, vectors, sources, [others.get(code, []) for code in codes], given, evidence)
 
 
-def get_embedding(languages: Queries, kind: str = "mtboth", freeze: bool = True) -> "torch.nn.Embedding":
+def get_embedding(languages: Queries, kind: str = "fitted", freeze: bool = True) -> "torch.nn.Embedding":
     """An `nn.Embedding` whose row i is the vector of `languages[i]`. Without `freeze`, training changes it."""
     import torch
 

@@ -18,7 +18,7 @@ from hf_langvec.fitted_parts import support
 from hf_langvec.nmt.corpus.translations import language_code, usable_translations
 from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text
 from hf_langvec.nmt.fitting.space import VectorSpace
-from hf_langvec.nmt.kinds import DEFAULT_KIND, DEFAULT_VERSES, EMBEDDING_KINDS, FITTED, KINDS
+from hf_langvec.nmt.kinds import DEFAULT_STATE_KIND, DEFAULT_VERSES, EMBEDDING_KINDS, FITTED, KINDS
 from hf_langvec.nmt.text_groups import Text, Texts, group_by_language, list_texts
 from hf_langvec.vector_files import is_saved_vectors, save_vectors
 
@@ -97,8 +97,9 @@ def embed_texts(
     The kind `fitted` also takes glossed texts, and files that translate the file `english` line by line. The other
     kinds take `language_token`, `bf16` and `verses`, of which None reads all of each text.
 
-    `model` is a folder, a Hub name, a `language-vector` pipeline, or what `open_encoder` returns. `kind` is `mtcell`
-    by default, or `lmvec` for a language model. `output` is an .npz file to write. With `return_tensors="pt"`,
+    `model` is a folder, a Hub name, a `language-vector` pipeline, or what `open_encoder` returns. `kind` is `fitted`
+    by default. It is `mtcell` with one of that kind's options or a model that has no space, and `lmvec` for a language
+    model. `output` is an .npz file to write. With `return_tensors="pt"`,
     `vectors` is a torch tensor.
     """
     sources, languages = list_texts(texts, language)
@@ -114,11 +115,12 @@ def embed_texts(
     check_output(output, is_saved_vectors, paths, overwrite)
 
     reads_states = bool(language_token) or bf16 or verses != DEFAULT_VERSES
-    if kind == FITTED:
+    space = find_space(model, revision) if kind == FITTED or not (kind or reads_states) else None
+    if kind == FITTED or space:
         if reads_states:
             names = ", ".join(map(option, ("language_token", "verses", "bf16")))
             raise InputError(f"A fitted vector takes none of {names}. Leave them out, or choose another kind.")
-        if (space := find_space(model, revision)) is None:
+        if space is None:
             raise InputError(NO_SPACE)
         result = _fit(space, sources, languages, data_dir, english, format, options)
     elif english is not None:
@@ -213,7 +215,7 @@ def _read_states(
 
 
 def _kind_for(config: "LangVecConfig", kind: str | None) -> str:
-    kind = kind or (DEFAULT_KIND if config.is_encoder_decoder else "lmvec")
+    kind = kind or (DEFAULT_STATE_KIND if config.is_encoder_decoder else "lmvec")
     if (kind == "lmvec") == config.is_encoder_decoder:
         needed = "language model, such as one of the recipe cpu-lm" if kind == "lmvec" else "translation model"
         raise InputError(f"{option('kind', kind)} needs a {needed}, which this model is not.")

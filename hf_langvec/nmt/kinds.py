@@ -4,5 +4,5 @@ FITTED = "fitted"
 TEXT_KINDS = ("mtcell", "mtboth", "mtcell-final", "mthidden")  # read from the encoder's states
 EMBEDDING_KINDS = ("mtvec", "lmvec")  # a row of the model's weights
 KINDS = (FITTED, *TEXT_KINDS, *EMBEDDING_KINDS)
-DEFAULT_KIND = "mtcell"
+DEFAULT_STATE_KIND = "mtcell"  # the default where there is no fitted vector
 DEFAULT_VERSES = 256

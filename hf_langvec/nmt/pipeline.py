@@ -19,7 +19,7 @@ from hf_langvec.nmt.extraction.cells import CellReader
 from hf_langvec.nmt.extraction.samples import warn_of_unknown_characters
 from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_token_id, vectors_by_kind
 from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text
-from hf_langvec.nmt.kinds import DEFAULT_KIND, FITTED, TEXT_KINDS
+from hf_langvec.nmt.kinds import DEFAULT_STATE_KIND, FITTED, TEXT_KINDS
 from hf_langvec.texts.samples import read_sample, split_sentences
 
 TASK = "language-vector"
@@ -36,7 +36,8 @@ class LanguageVectorPipeline(Pipeline):
     A `datasets.Dataset` in one language is read as `embed_texts` reads it. With `return_tensors=True`, `vector` is a
     torch tensor.
 
-    `kind="fitted"` also takes a list of (English, translation) tuples or a `Path`, and adds `evidence` and `support`.
+    The default kind is `fitted`, if the model has it. That also takes a list of (English, translation) tuples or a
+    `Path`, and adds `evidence` and `support`.
     """
 
     _load_tokenizer = True
@@ -67,7 +68,8 @@ class LanguageVectorPipeline(Pipeline):
 
     def __call__(self, texts: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         refuse_splits(texts)
-        kind = kwargs.pop("kind", None) or self._preprocess_params.get("kind") or DEFAULT_KIND
+        kind = kwargs.pop("kind", None) or self._preprocess_params.get("kind")
+        kind = kind or (FITTED if self.space else DEFAULT_STATE_KIND)
         if isinstance(texts, Dataset | os.PathLike):
             source: Any = texts
         else:

@@ -32,7 +32,7 @@ class MetaDeviceWithoutFloat64(TorchDispatchMode):
 def test_the_language_vector_pipeline_needs_no_float64_on_its_device():
     with MetaDeviceWithoutFloat64():
         embed = pipeline("language-vector", device="meta")
-        result = embed(["Guten Tag.", "Wie geht es dir heute?"], language="de")
+        result = embed(["Guten Tag.", "Wie geht es dir heute?"], language="de", kind="mtcell")
         with pytest.raises(TypeError, match="float64"):
             torch.zeros(1, device=embed.model.device, dtype=torch.float64)
     assert len(result["vector"]) == embed.model.config.hidden_size

@@ -151,7 +151,7 @@ def test_a_little_described_language_is_near_its_close_relative_and_far_from_a_s
 
 def test_a_kind_that_the_language_lacks_is_left_out_with_a_warning(caplog):
     among = ["jpn", "ces", "deu"]
-    ranking = get_nearest("slk", among, kind=["syntactic", "learned"])
+    ranking = get_nearest("slk", among, kind=["syntactic", "learned"], vectors="mtboth")
     np.testing.assert_allclose(ranking.distances, get_nearest("slk", among).distances)
     assert ranking.unknown_kinds == [["learned"]] * 3
     assert "no learned distance" in caplog.text

@@ -55,7 +55,7 @@ def test_a_ranking_estimates_no_distance_for_them():
     assert ranking.codes[0] == "jpn" and np.isnan(ranking.distances[1:]).all()
 
 
-@pytest.mark.parametrize("kind", ["mtboth", "released", "features", "phonology"])
+@pytest.mark.parametrize("kind", ["fitted", "mtboth", "released", "features", "phonology"])
 def test_they_get_no_vector(kind, langvec):
     *records, real = langvec("vectors", *UNPREDICTED, "glg", "--kind", kind)
     assert all(record["source"] == "unpredicted" and set(record["vector"]) == {None} for record in records)

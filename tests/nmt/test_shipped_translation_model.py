@@ -48,7 +48,7 @@ def test_extract_and_the_pipeline_give_vectors_that_fit_the_shipped_ones(capsys)
     np.testing.assert_allclose(both[: len(embedding)], embedding, atol=1e-3)
     verses = list(hf_langvec.read_bible(GOSPELS).verses.values())[:100]
     assert nearest(both[len(embedding) :]) == "spa"
-    assert nearest(pipeline("language-vector")(verses, language="spa")["vector"]) == "spa"
+    assert nearest(pipeline("language-vector")(verses, language="spa", kind="mtcell")["vector"]) == "spa"
 
 
 def test_a_revision_needs_a_model(capsys):
