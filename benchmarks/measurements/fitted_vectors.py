@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
+from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 
 from hf_crosslingual.unit_vectors import unit_length
 from hf_langvec.databases.uriel import feature_shares, load_uriel
@@ -32,14 +33,8 @@ from hf_langvec.reproduction.scoring import evaluate_on
 from hf_langvec.texts.reserved import ROLES, language_role, text_role
 from hf_langvec.vector_files import load_shipped_vectors
 
-# The 204 codes of FLORES-200. A language with two scripts stands twice.
-FLORES = """ace ace acm acq aeb afr ajp aka als amh apc arb arb ars ary arz asm ast awa ayr azb azj bak bam ban bel bem
-ben bho bjn bjn bod bos bug bul cat ceb ces cjk ckb crh cym dan deu dik dyu dzo ell eng epo est eus ewe fao fij fin fon
-fra fur fuv gaz gla gle glg grn guj hat hau heb hin hne hrv hun hye ibo ilo ind isl ita jav jpn kab kac kam kan kas kas
-kat kaz kbp kea khk khm kik kin kir kmb kmr knc knc kon kor lao lij lim lin lit lmo ltg ltz lua lug luo lus lvs mag mai
-mal mar min min mkd mlt mni mos mri mya nld nno nob npi nso nus nya oci ory pag pan pap pbt pes plt pol por prs quy ron
-run rus sag san sat scn shn sin slk slv smo sna snd som sot spa srd srp ssw sun swe swh szl tam taq taq tat tel tgk tgl
-tha tir tpi tsn tso tuk tum tur twi tzm uig ukr umb urd uzn vec vie war wol xho ydd yor yue zho zho zsm zul"""
+# FLORES-200 has the languages of NLLB, and two of them in another script.
+FLORES = [code[:3] for code in (*FAIRSEQ_LANGUAGE_CODES, "arb_Latn", "min_Arab")]
 TIMING = """
 import resource, sys, time
 from hf_langvec import embed_texts
@@ -137,7 +132,7 @@ def main():
     folder, space = find_model(args.model), find_space(args.model)
     sources = list(find_sources(args.data_dir))
     with_text = {source.language for source in sources}
-    own = [standard_code(find_code(code) or code) in with_text for code in FLORES.split()]
+    own = [standard_code(find_code(code) or code) in with_text for code in FLORES]
     report("FLORES codes with a text", count=sum(own), of=len(own))
 
     allowed = ROLES[: ROLES.index(args.scored) + 1]

@@ -1,6 +1,7 @@
 """How well `langvec transfer` chooses, beside its baselines, with one target left out at a time.
 
-`--part vectors` measures whether learned language vectors help. `--part langrank` needs `pip install lightgbm`.
+`--part vectors` measures whether learned language vectors help, and `--part text` how well `--text` chooses.
+`--part langrank` needs `pip install lightgbm`.
 """
 
 import argparse
@@ -11,15 +12,27 @@ from pathlib import Path
 import numpy as np
 
 from hf_crosslingual.cli import print_json
+from hf_crosslingual.unit_vectors import unit_length
+from hf_langvec.languages.resolve import name_languages
+from hf_langvec.languages.twins import standard_code
 from hf_langvec.lookup.distances import get_distances
+from hf_langvec.lookup.fitted import load_fitted
 from hf_langvec.lookup.kinds import LEARNED_KINDS
 from hf_langvec.rebuild.transfer.background import count_resources, fit_background
-from hf_langvec.rebuild.transfer.fitting import measure_all_pairs
-from hf_langvec.rebuild.transfer.held_out import for_new_pairs, for_new_targets, for_no_task, is_development, judge
+from hf_langvec.rebuild.transfer.fitting import fit_task, measure_all_pairs
+from hf_langvec.rebuild.transfer.held_out import (
+    NO_STATISTICS,
+    for_new_pairs,
+    for_new_targets,
+    for_no_task,
+    is_development,
+    judge,
+)
 from hf_langvec.rebuild.transfer.studies import URIEL_COLUMNS, Study, load_studies, study_languages
-from hf_langvec.transfer.measures import PairMeasures
+from hf_langvec.transfer.measures import Background, PairMeasures, measure_pairs
+from hf_langvec.transfer.unlisted import choose_stand_ins
 
-PARTS = ("ours", "baselines", "vectors", "langrank")
+PARTS = ("ours", "baselines", "vectors", "text", "langrank")
 Systems = Iterator[tuple[str, np.ndarray]]
 
 
@@ -62,6 +75,29 @@ def report_gain(study: Study, vectors: str, with_vectors: np.ndarray, without: n
     print_json(line)
 
 
+def report_for_texts(study: Study, evidence: PairMeasures, background: Background, by_code: np.ndarray) -> None:
+    """Each target is known by its vector alone: it is left out of the study, and may not stand in for itself."""
+    table = load_fitted()
+    directions, sources = unit_length(table.vectors), name_languages(evidence.candidates)
+    rows = [row for row, target in enumerate(study.targets) if standard_code(target) in table.codes]
+    by_text = []
+    for target in (study.targets[row] for row in rows):
+        own = table.codes.index(standard_code(target))
+        cosines = directions[[own]] @ directions.T
+        cosines[0, own] = -1
+        stand_ins, weights = choose_stand_ins(cosines)
+        pairs = measure_pairs(name_languages(stand_ins), sources, background)
+        model = fit_task(study, evidence, NO_STATISTICS, [target])
+        reasons = model.reasons(pairs.among(stand_ins, study.sources), pairs, NO_STATISTICS)
+        by_text.append(weights[0] @ np.sum(list(reasons.values()), axis=0))
+    nearness = np.nan_to_num(-get_distances(study.targets, study.sources, "learned").values, nan=-1)
+    systems = {"by text": np.array(by_text), "by code": by_code[rows], "nearest vector": nearness[rows]}
+    systems |= {name: scores[rows] for name, scores in baselines(study, evidence)}
+    for system, scores in systems.items():
+        results = {key: round(found.mean(), 2) for key, found in judge(study.outcomes[rows], scores).items()}
+        print_json({"task": study.task, "system": system, "targets_with_a_text": len(rows), **results})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True, help="the folder of transfer/ and wordnets/wikt-all/")
@@ -71,7 +107,8 @@ def main() -> None:
 
     studies = load_studies(args.data_dir)
     codes, resources = study_languages(studies), count_resources(args.data_dir / "wordnets" / "wikt-all")
-    evidence = measure_all_pairs(studies, fit_background(codes, resources))
+    background = fit_background(codes, resources)
+    evidence = measure_all_pairs(studies, background)
     ours = {study.task: for_new_targets(study, evidence) for study in studies}
     general = for_no_task(studies, evidence) if "ours" in args.part else {}
     for study in studies:
@@ -80,6 +117,8 @@ def main() -> None:
             report(study, "ours, with statistics", for_new_targets(study, evidence, study.statistics))
             report(study, "ours, with no task", general[study.task])
             report(study, "ours, both languages unseen", for_new_pairs(study, evidence))
+        if "text" in args.part:
+            report_for_texts(study, evidence, background, ours[study.task])
         for system in baselines(study, evidence) if "baselines" in args.part else ():
             report(study, *system)
         for system in langrank(study) if "langrank" in args.part and study.langrank_inputs else ():

@@ -24,12 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_langvec.commands.language_lists import given_entries
+    from hf_langvec.commands.language_lists import given_entries, name_entries
     from hf_langvec.plots.plotting import plot_vectors
 
+    entries = given_entries(args.languages, args, args.input)
     plots = plot_vectors(
         args.vectors,
-        [language for _, language in given_entries(args.languages, args, args.input)],
+        # A file of vectors may have labels of its own, which name no language.
+        [label for _, label in entries] if args.vectors else name_entries(entries, args),
         scheme=args.scheme,
         skip_unknown=args.skip_unknown,
         kind=args.kind,

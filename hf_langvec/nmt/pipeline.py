@@ -1,6 +1,7 @@
 """The `language-vector` pipeline: from texts in one language to that language's vector."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from hf_langvec.nmt.extraction.cells import CellReader
 from hf_langvec.nmt.extraction.samples import warn_of_unknown_characters
 from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_token_id, vectors_by_kind
 from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text
+from hf_langvec.nmt.fitting.space import VectorSpace
 from hf_langvec.nmt.kinds import DEFAULT_STATE_KIND, FITTED, TEXT_KINDS
 from hf_langvec.texts.samples import read_sample, split_sentences
 
@@ -52,7 +54,14 @@ class LanguageVectorPipeline(Pipeline):
         super().__init__(*args, **kwargs)
         if self.model.config.model_type != LangVecConfig.model_type:  # not by class, which `trust_remote_code` copies
             raise InputError(f"{type(self.model).__name__} gives no MTCell. Use a translation model of hf_langvec.")
-        self.encode, self.space = BulkEncoder(self.tokenizer), find_space(self.model)
+
+    @cached_property
+    def encode(self) -> BulkEncoder:
+        return BulkEncoder(self.tokenizer)
+
+    @cached_property
+    def space(self) -> VectorSpace | None:
+        return find_space(self.model)
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
         """The saved code names only this class, so it outlives changes in the package."""

@@ -69,19 +69,24 @@ def get_transfer_for_text(
 ) -> TransferRanking:
     """As `get_transfer`, for the `texts` of `get_nearest_to_text`. The 5 nearest languages stand in for each."""
     labels, cosines = _cosines(texts, english, options)
-    codes = np.array(load_fitted().codes)
-    cosines[:, ~load_filled().is_predicted(load_languages().rows(codes))] = -1
-    is_near = cosines >= np.sort(cosines)[:, [-STAND_INS]]
-    weights = (np.exp(cosines / TEMPERATURE) * is_near)[:, is_near.any(axis=0)]
-    weights /= weights.sum(axis=1, keepdims=True)
+    codes, weights = choose_stand_ins(cosines)
     candidates = None if among is None else name_languages(among)
     as_named = {each.code: each for each in candidates or name_languages(list(sizes or ()))}
-    stand_ins = [as_named.get(code, code) for code in codes[is_near.any(axis=0)].tolist()]
+    stand_ins = [as_named.get(code, code) for code in codes]
     found = get_transfer(stand_ins, candidates, task, top, sizes)
     reasons = {name: weights @ values for name, values in found.reasons.items()}
     # A stand-in is no source for itself, but it is one for the text.
     scores = np.where(np.isnan(found.scores).all(axis=0), np.nan, np.sum(list(reasons.values()), axis=0))
     return replace(found, targets=[NamedLanguage(label, "und") for label in labels], scores=scores, reasons=reasons)
+
+
+def choose_stand_ins(cosines: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """From (texts, languages of the table): the nearest languages, and their weights, (texts, stand-ins)."""
+    codes = np.array(load_fitted().codes)
+    cosines = np.where(load_filled().is_predicted(load_languages().rows(codes)), cosines, -1)
+    is_near = cosines >= np.sort(cosines)[:, [-STAND_INS]]
+    weights = (np.exp(cosines / TEMPERATURE) * is_near)[:, is_near.any(axis=0)]
+    return codes[is_near.any(axis=0)].tolist(), weights / weights.sum(axis=1, keepdims=True)
 
 
 def _cosines(

@@ -29,8 +29,8 @@ def data(tmp_path_factory, toy):
     for code in ("eng", "tha", "quz"):
         write(f"ntrex/{code}.txt.xz", texts[code])
     write("tatoeba/deu.tsv.xz", ["english\ttranslation", *map("{}\t{}".format, texts["eng"], texts["deu"])])
-    articles = (f"{code}\t{code}\t{at}\t{texts[code][at]}" for code in ("eng", "tha", "yor") for at in range(30))
-    write("udhr/udhr.tsv.xz", ["code\tiso639_3\tarticle\ttext", *articles])
+    articles = (f"{code}\t{code}\tLatn\t{at}\t{texts[code][at]}" for code in ("eng", "tha", "yor") for at in range(30))
+    write("udhr/udhr.tsv.xz", ["code\tiso639_3\tscript\tarticle\ttext", *articles])
     return folder
 
 

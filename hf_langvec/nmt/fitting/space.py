@@ -29,11 +29,10 @@ class TextSums(NamedTuple):
     pairs: Regression
     words: Regression
     spelling: Spelling
-    segments: int
 
     @classmethod
     def of(cls, text: ParallelText, network: EnglishNetwork) -> "TextSums":
-        return cls(*regressions(text, network), count_spelling(text.translation), len(text.texts))
+        return cls(*regressions(text, network), count_spelling(text.translation))
 
 
 class Prior(NamedTuple):

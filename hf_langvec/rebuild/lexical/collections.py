@@ -1,6 +1,5 @@
 """Three collections in which many languages say the same things: word lists, a declaration and Bible verses."""
 
-import csv
 import re
 from collections import Counter, defaultdict
 from itertools import islice
@@ -15,7 +14,7 @@ from hf_langvec.languages.twins import standard_code
 from hf_langvec.lookup.scripts import usual_script
 from hf_langvec.rebuild.profile.samples import corpus_files
 from hf_langvec.texts.bibles.references import book_lines
-from hf_langvec.texts.collections import MISFILED_DECLARATIONS
+from hf_langvec.texts.collections import read_declarations
 
 Collection = dict[str, dict[str, str]]  # by language, and then by meaning
 
@@ -56,10 +55,11 @@ def word_lists(folder: Path) -> Collection:
 
 def declarations(folder: Path) -> Collection:
     """Each language's fullest Declaration of Human Rights, in its usual script if there is one."""
-    translations: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
-    for row in csv.DictReader(read_lines(folder / "udhr.tsv.xz", "utf-8"), delimiter="\t", quoting=csv.QUOTE_NONE):
-        if (code := find_code(row["iso639_3"])) and code not in MISFILED_DECLARATIONS:
-            translations[standard_code(code), row["script"], row["code"]][row["article"]] = row["text"]
+    translations = {
+        (standard_code(code), script, name): articles
+        for (language, name, script), articles in read_declarations(folder).items()
+        if (code := find_code(language))
+    }
     chosen: Collection = {}
     for key in sorted(translations, key=lambda key: (key[1] != usual_script(key[0]), -len(translations[key]), key)):
         chosen.setdefault(key[0], translations[key])

@@ -87,10 +87,8 @@ class SumCache:
             return None
         pairs, words = (Regression(**with_prefix(arrays, f"{name}_")) for name in ("pairs", "words"))
         spelling = Spelling(arrays["spelling_hashes"], arrays["spelling_rates"], int(arrays["spelling_letters"]))
-        return TextSums(pairs, words, spelling, int(arrays["segments"]))
+        return TextSums(pairs, words, spelling)
 
 
 def _arrays(sums: TextSums) -> dict[str, object]:
-    parts = {name: getattr(sums, name)._asdict() for name in ("pairs", "words", "spelling")}
-    arrays = {f"{name}_{key}": value for name, part in parts.items() for key, value in part.items()}
-    return arrays | {"segments": sums.segments}
+    return {f"{name}_{key}": value for name, part in sums._asdict().items() for key, value in part._asdict().items()}
