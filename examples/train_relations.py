@@ -21,10 +21,11 @@ def main() -> None:
     parser.add_argument("output", help="the folder to save the model in")
     parser.add_argument("--data-dir", help="a local copy of the data that would be downloaded")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change the recipe")
+    parser.add_argument("--resume", action="store_true", help="go on from the last checkpoint")
     args = parser.parse_args()
 
     try:
-        summary = train(load_recipe(args.recipe, args.set), args.output, args.data_dir)
+        summary = train(load_recipe(args.recipe, args.set), args.output, args.data_dir, args.resume)
     except (InputError, OSError) as error:
         parser.error(str(error))
     if summary:  # the main process alone has one

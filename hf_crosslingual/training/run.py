@@ -57,7 +57,13 @@ class Run(TrainerCallback, Generic[Recipe]):
     """
 
     def __init__(
-        self, recipe: Recipe, recipe_folder: Path, output: StrPath, resume: bool, keep_checkpoints: bool = False
+        self,
+        recipe: Recipe,
+        recipe_folder: Path,
+        output: StrPath,
+        resume: bool,
+        overwrite: bool = False,
+        keep_checkpoints: bool = False,
     ) -> None:
         self.output = Path(output)
         self.folder = self.output if keep_checkpoints else Path(f"{self.output.resolve()}.checkpoints")
@@ -72,13 +78,12 @@ class Run(TrainerCallback, Generic[Recipe]):
 
         found = checkpoints_in(self.folder)
         self._stale = found[: found.index(self.checkpoint)] if self.checkpoint else found
-        if found and not resume:
-            logger.warning(
-                "%s holds an unfinished run, which this one replaces. %s continues it.",
-                self.folder,
-                option("resume", True),
+        if found and not (resume or overwrite):
+            raise InputError(
+                f"{self.folder} holds an unfinished run. "
+                f"{option('resume', True)} continues it, and {option('overwrite', True)} starts anew."
             )
-        elif resume and not self.checkpoint and (not keep_checkpoints or (self.output / "config.json").exists()):
+        if resume and not self.checkpoint and (not keep_checkpoints or (self.output / "config.json").exists()):
             logger.warning("%s holds no checkpoint, so training starts from the beginning.", self.folder)
         if torch.cuda.device_count() > self.arguments.world_size == 1 and not self.arguments.use_cpu:
             logger.warning("Training on one GPU. To use them all, start it with `accelerate launch`.")

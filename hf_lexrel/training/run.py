@@ -88,7 +88,8 @@ def _run_recipe(
 
     check_model_folder(output, [model.config_class.model_type for model in MODEL_CLASSES], overwrite=overwrite)
     if recipe["model_type"] == "cross_encoder":
-        cross_encoder = Run(with_a_budget(CrossEncoderRecipe.from_dict(recipe), options), RECIPE_FOLDER, output, resume)
+        budgeted = with_a_budget(CrossEncoderRecipe.from_dict(recipe), options)
+        cross_encoder = Run(budgeted, RECIPE_FOLDER, output, resume, overwrite)
         return train_cross_encoder(cross_encoder.recipe, cross_encoder, data_dir, options)
-    word_pair = Run(WordPairRecipe.from_dict(recipe), RECIPE_FOLDER, output, resume)
+    word_pair = Run(WordPairRecipe.from_dict(recipe), RECIPE_FOLDER, output, resume, overwrite)
     return train_word_pair_model(word_pair.recipe, word_pair, data_dir, options)

@@ -100,14 +100,15 @@ def test_a_checkpoint_without_a_fingerprint_resumes_with_a_warning(command, inte
     assert "has no fingerprint" in capsys.readouterr().err
 
 
-def test_a_forgotten_resume_is_pointed_out_before_anything_is_lost(command, interrupted, contents, monkeypatch, capsys):
+def test_a_forgotten_resume_is_refused_before_anything_is_lost(command, interrupted, contents, monkeypatch, capsys):
     def interrupt(*args, **kwargs):
         raise KeyboardInterrupt
 
     before = contents(interrupted)
     monkeypatch.setattr(StderrProgress, "on_step_end", interrupt)
-    assert main(command()) == 130
+    assert main(command()) == 2
     assert "--resume continues it" in capsys.readouterr().err
+    assert main(command("--overwrite")) == 130  # the old checkpoints stay until the new run has one
     assert contents(interrupted) == before
 
 
