@@ -1,8 +1,9 @@
 """Do the values that glosses and trees settle agree with WALS and Grambank, and the sketch's claims with URIEL?
 
-The rules were written by reading the DEVELOPMENT languages, and the trust in a count is fitted on them. One rule, on
-English words in a text, came from reading a TEST language. Each text is read whole and as its first 50 sentences, with
-no language named. Every pair of a language and a feature has the same weight, however many texts show it.
+The rules were written by reading the DEVELOPMENT languages. The trust in a count is fitted on their treebanks alone,
+since the glossed corpora are not free for commercial use. One rule, on English words in a text, came from reading a
+TEST language. Each text is read whole and as its first 50 sentences, with no language named. Every pair of a language
+and a feature has the same weight, however many texts show it.
 
 With --write, this rebuilds hf_langvec/profile/sketch/reliability.json.
 """
@@ -145,7 +146,7 @@ def main():
     for split, languages in splits.items():
         texts = list(linked_texts(languages, args.data_dir))
         if args.write and languages is DEVELOPMENT:
-            profiles = [(language, predict(text, None, "")) for language, text in texts]
+            profiles = [(language, predict(text, None, "")) for language, text in texts if text.annotation.has_trees]
             for kind, entry in table.items():
                 entry["trust"] = fitted_trust(profiles, kind)
             save(table)
