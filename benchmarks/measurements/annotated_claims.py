@@ -23,7 +23,7 @@ from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.databases.wals_grambank import NO_ROW, TITLES, load_database
 from hf_langvec.profile.databases.observed import annotated_shares
 from hf_langvec.profile.profiler import predict
-from hf_langvec.profile.sketch.annotation import MARKER, ORDER, RELIABILITY_FILE, reliability
+from hf_langvec.profile.sketch.annotation import RELIABILITY_FILE, reliability
 from hf_langvec.profile.sources import link_annotated
 from hf_langvec.texts.annotated import annotated_format, read_annotated
 
@@ -51,7 +51,6 @@ class Scored(NamedTuple):
     is_right: bool
     is_guess_right: bool  # the same text with its annotation taken away
     is_majority_right: bool
-    kind: str = ""
 
 
 def linked_texts(languages, data_dir):
@@ -82,10 +81,10 @@ def score_values(language, profile, guess):
     """Of the values that are sure enough to be shown."""
     for name in TITLES:
         shown, guesses = profile_database(profile, name).sketch(), profile_database(guess, name).features
-        for key, (kind, _), truth, shares in documented_counts(language, profile, name):
+        for key, _, truth, shares in documented_counts(language, profile, name):
             if key in shown:
                 answers = shown[key].cell.value, guesses[key].cell.value, max(shares, key=shares.get)
-                yield Scored(language, key, shown[key].cell.probability, *(each == truth for each in answers), kind)
+                yield Scored(language, key, shown[key].cell.probability, *(each == truth for each in answers))
 
 
 def score_claims(language, profile, guess):
@@ -111,25 +110,24 @@ def summary(rows):
     return {"features": round(weights(rows).sum()), **dict(zip(names, means, strict=True))}
 
 
-def fitted_trust(profiles, kind):
+def fitted_trust(profiles):
     """The weight that makes the documented values likeliest where nothing else is known, as in a text with no English.
 
     One case is imagined for the count and one against it, since the languages are few.
     """
     rows = [
-        (language, key, counted.shares.get(truth, 0), sum(counted.shares.values()), shares[truth])
+        (language, key, counted.get(truth, 0), sum(counted.values()), shares[truth])
         for language, profile in profiles
         for name in TITLES
         for key, counted, truth, shares in documented_counts(language, profile, name)
-        if counted.kind == kind
     ]
     own, total, blind = np.array([row[2:] for row in rows]).T
     chances = TRUSTS[:, None] * own + (1 - TRUSTS[:, None] * total) * blind
     return float(TRUSTS[(np.log(chances) @ weights(rows) + np.log(TRUSTS * (1 - TRUSTS))).argmax()])
 
 
-def save(table):
-    RELIABILITY_FILE.write_text(json.dumps(table, indent=2) + "\n", encoding="utf-8")
+def save(**figures):
+    RELIABILITY_FILE.write_text(json.dumps(reliability()._asdict() | figures, indent=2) + "\n", encoding="utf-8")
     reliability.cache_clear()
 
 
@@ -142,20 +140,17 @@ def main():
     logging.disable(logging.WARNING)
 
     splits = {"development": DEVELOPMENT} | ({} if args.development_only else {"test": TEST})
-    table = {kind: reliability(kind)._asdict() for kind in (ORDER, MARKER)}
     for split, languages in splits.items():
         texts = list(linked_texts(languages, args.data_dir))
         if args.write and languages is DEVELOPMENT:
             profiles = [(language, predict(text, None, "")) for language, text in texts if text.annotation.has_trees]
-            for kind, entry in table.items():
-                entry["trust"] = fitted_trust(profiles, kind)
-            save(table)
+            save(trust=fitted_trust(profiles))
         values, claims = [], []
         for language, text in texts:
             profile, guess = (predict(each, None, "") for each in (text, replace(text, annotation=None, glossed=None)))
             values += score_values(language, profile, guess)
             claims += score_claims(language, profile, guess)
-        groups = {kind: [row for row in values if row.kind == kind] for kind in table} | {"both": values}
+        groups = {"all": values}
         groups |= {language: [row for row in values if row.language == language] for language in languages}
         for name, rows in (groups | {"sketch": claims}).items():
             if rows:
@@ -163,9 +158,7 @@ def main():
         wrong = {f"{row.language} {row.feature}" for row in values + claims if not row.is_right}
         print(json.dumps({"split": split, "wrong": sorted(wrong)}))
         if args.write and languages is TEST:
-            for entry in table.values():  # either kind alone has too few values
-                entry |= {name: summary(values)[name] for name in ("accuracy", "majority_accuracy")}
-            save(table)
+            save(**{name: summary(values)[name] for name in ("accuracy", "majority_accuracy")})
 
 
 if __name__ == "__main__":

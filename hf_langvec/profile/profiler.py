@@ -38,7 +38,7 @@ from hf_langvec.profile.predictor.refinement import (
 )
 from hf_langvec.profile.result import NearLanguage, Profile
 from hf_langvec.profile.signals.measure import Signals, measure
-from hf_langvec.profile.sketch.annotation import MARKER, ORDER, counted_markings, counted_orders, reliability
+from hf_langvec.profile.sketch.annotation import counted_markings, counted_orders, reliability
 from hf_langvec.profile.sources import link_bible, link_pairs, link_source, source_label
 from hf_langvec.profile.storage import SHIPPED
 from hf_langvec.texts.annotated import Abbreviations
@@ -107,10 +107,9 @@ def _number(value: float, digits: int) -> float | None:
     return None if np.isnan(value) else round(float(value), digits)
 
 
-def _prediction(probability: float, scores: Iterable[float], counted_as: str | None = None) -> Prediction:
-    """`counted_as` is the kind of count, where an annotation gave one."""
-    if counted_as:
-        tested = reliability(counted_as)
+def _prediction(probability: float, scores: Iterable[float], is_annotated: bool = False) -> Prediction:
+    if is_annotated:
+        tested = reliability()
         return Prediction(round(float(probability), 4), tested.accuracy, tested.majority_accuracy, source=ANNOTATED)
     accuracy, majority, noise = (_number(score, 1) for score in scores)
     return Prediction(round(float(probability), 4), accuracy, majority, noise=noise)
@@ -120,10 +119,7 @@ def _orders(dominance: Mapping[str, np.ndarray], scores: np.ndarray, counted: se
     """`counted` holds the names of the orders that an annotation gave."""
     by_name = dict(zip(SCORED_ORDERS, scores, strict=True))
     by_name |= dict.fromkeys(CLAUSES, by_name["clause"]) | dict.fromkeys(OBLIQUE_CLAUSES, by_name["oblique_clause"])
-    return {
-        name: _prediction(chances[0], by_name[name], ORDER if name in counted else None)
-        for name, chances in dominance.items()
-    }
+    return {name: _prediction(chances[0], by_name[name], name in counted) for name, chances in dominance.items()}
 
 
 def _refined(
@@ -139,26 +135,23 @@ def _refined(
     case = kind, MODES.index(mode)
     dominance = dominant_orders(predicted, names, signals, refinement.order_weights[case])
     pairs, order_features = counted_orders(evidence) if evidence else ({}, {})
-    counted = {ORDER: order_features, MARKER: counted_markings(evidence) if evidence else {}}
-    predicted = predicted.copy()
-    for counted_as, chances in counted.items():
-        for name, chance in chances.items():
-            column = predicted[:, names.index(name)]
-            column += reliability(counted_as).trust * (chance - column)
+    counted = order_features | (counted_markings(evidence) if evidence else {})
+    predicted, trust = predicted.copy(), reliability().trust
+    for name, chance in counted.items():
+        column = predicted[:, names.index(name)]
+        column += trust * (chance - column)
     if pairs:
         by_counts = dominant_orders(predicted, names, signals, refinement.order_weights[case], pairs)
-        trust = reliability(ORDER).trust
         dominance = {name: guess + trust * (by_counts[name] - guess) for name, guess in dominance.items()}
 
     clauses = {clause for clause in CLAUSES + OBLIQUE_CLAUSES if order_features.keys() >= set(implied_orders(clause))}
-    settled = {name: counted_as for counted_as, chances in counted.items() for name in chances}
-    settled |= {f"S_{clause}": ORDER for clause in clauses}
+    settled = {*counted, *(f"S_{clause}" for clause in clauses)}
     votes = None
     if language and defers(kind, mode):
         votes = np.where(np.isin(names, list(settled)), np.nan, nearest_votes(language))
     refined = in_agreement(predicted, names, dominance, votes)
     columns = zip(names, refined.probabilities[0], refinement.feature_scores[case], strict=True)
-    features = {name: _prediction(chance, scores, settled.get(name)) for name, chance, scores in columns}
+    features = {name: _prediction(chance, scores, name in settled) for name, chance, scores in columns}
     return features, _orders(dominance, refinement.order_scores[case], {*pairs, *clauses})
 
 

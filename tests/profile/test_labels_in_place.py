@@ -8,7 +8,7 @@ import pytest
 from hf_crosslingual import InputError
 from hf_langvec.cli import main
 from hf_langvec.profile.profiler import profile_text
-from hf_langvec.profile.sketch.annotation import MARKER, ORDER, reliability
+from hf_langvec.profile.sketch.annotation import reliability
 from hf_langvec.texts.annotated.labels import labels_named
 
 NOUNS = {"taku": "man", "mira": "woman", "belo": "child", "suna": "dog", "kopi": "hunter", "rafu": "boy"}
@@ -139,8 +139,8 @@ def test_a_treebanks_word_that_is_sometimes_left_joined_is_no_affix(tmp_path):
 
 def test_an_annotated_claim_has_the_measured_figures_and_grows_surer_with_its_cases(corpus, annotated_file):
     sketch = profile_text(annotated_file("toolbox", "")).sketch()
-    for name, kind in (("S_SOV", ORDER), ("S_PLURAL_SUFFIX", MARKER)):
-        assert (sketch[name].accuracy, sketch[name].majority_accuracy) == reliability(kind)[1:]
+    for name in ("S_SOV", "S_PLURAL_SUFFIX"):
+        assert (sketch[name].accuracy, sketch[name].majority_accuracy) == reliability()[1:]
     path = corpus("{S} {O}-bi {V}", "{S} {O}-PL {V}")
     many = profile_text(path).features["S_PLURAL_SUFFIX"].probability
     path.write_text(path.read_text().replace("-PL", "-DIM", 32))

@@ -1,14 +1,13 @@
 """The features of WALS and Grambank that a text shows: where its evidence lies, and what its annotation settles."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 import numpy as np
 
 from hf_langvec.profile.prediction import ANNOTATED
 from hf_langvec.profile.predictor.orders import CLAUSES, ORDERS, with_clauses
 from hf_langvec.profile.result import Profile
-from hf_langvec.profile.sketch.annotation import MARKER, ORDER, counted_markings, counted_orders
+from hf_langvec.profile.sketch.annotation import counted_markings, counted_orders
 from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, MarkerKind
 
 Shares = dict[str, float]  # by value
@@ -72,20 +71,13 @@ _HINTS = {
 }
 
 
-class Counted(NamedTuple):
-    """The probabilities that glosses or trees, taken at their word, give to some of a feature's values."""
-
-    kind: str  # ORDER or MARKER
-    shares: Shares
-
-
-def annotated_shares(profile: Profile) -> dict[str, Counted]:
+def annotated_shares(profile: Profile) -> dict[str, Shares]:
+    """The probabilities that glosses or trees, taken at their word, give to some of each feature's values."""
     if not profile.text.annotation:
         return {}
     pairs, features = counted_orders(profile.evidence)
     orders = [*_pair_shares(features), *_clause_shares(profile, pairs, features), *_proven_shares(features)]
-    markers = _proven_shares(counted_markings(profile.evidence))
-    return {key: Counted(kind, shares) for kind, found in ((ORDER, orders), (MARKER, markers)) for key, shares in found}
+    return dict([*orders, *_proven_shares(counted_markings(profile.evidence))])
 
 
 def _dominance(features: Mapping[str, float], name: str) -> list[float] | None:

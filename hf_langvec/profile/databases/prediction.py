@@ -17,7 +17,7 @@ from hf_langvec.languages.table import Language
 from hf_langvec.profile.databases.decided_orders import DecidedOrders
 from hf_langvec.profile.databases.lookalikes import lookalike_votes
 from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH, PAIRS, load_database_model
-from hf_langvec.profile.databases.observed import Counted, annotated_shares, evidence_key
+from hf_langvec.profile.databases.observed import Shares, annotated_shares, evidence_key
 from hf_langvec.profile.databases.pool import Pool, load_pool
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.prediction import ANNOTATED, as_percent
@@ -104,9 +104,7 @@ def profile_database(profile: Profile, database: str, language: str | Language |
             continue
         position = pool.feature_ids.index(feature.id)
         tested = model.accuracy[size, MODES.index(mode), position], model.majority_accuracy[size, position]
-        accuracy, majority = map(
-            _percent, reliability(annotated[feature.id].kind)[1:] if feature.id in annotated else tested
-        )
+        accuracy, majority = map(_percent, reliability()[1:] if feature.id in annotated else tested)
         values[feature.id] = TextValue(
             feature,
             cells[feature.id],
@@ -146,7 +144,7 @@ def _cells(
     database: Database,
     pool: Pool,
     distribution: np.ndarray,
-    annotated: dict[str, Counted],
+    annotated: dict[str, Shares],
     orders: DecidedOrders,
     has_neighbours: bool,
 ) -> dict[str, Cell]:
@@ -159,7 +157,7 @@ def _cells(
     for feature in database.features:
         shares = distribution[spans[feature.id]]  # a view
         if counted := annotated.get(feature.id):
-            own = reliability(counted.kind).trust * np.array([counted.shares.get(value, 0) for value in feature.labels])
+            own = reliability().trust * np.array([counted.get(value, 0) for value in feature.labels])
             shares[:] = own + (1 - own.sum()) * shares
         if _yields(shares, barred[feature.id]) or counted:
             settled[0, pool.feature_ids.index(feature.id)] = shares.argmax()

@@ -15,12 +15,11 @@ USUAL_SHARE = 1 / 3  # an order that is rarer is less than half as common as its
 MIN_MARKER_SHARE = 0.15  # of the markers of its meaning
 _PRIOR_CASES = 2  # imagined on either side, since the cases of one text are not independent
 _SUREST = 0.99
-ORDER, MARKER = "order", "marker"  # the two kinds of count
 RELIABILITY_FILE = Path(__file__).with_name("reliability.json")  # benchmarks/measurements/annotated_claims.py writes it
 
 
 class Reliability(NamedTuple):
-    """Measured against WALS and Grambank. The percentages are of both kinds, in languages that `trust` never saw."""
+    """Measured against WALS and Grambank. The percentages are of languages that `trust` never saw."""
 
     trust: float  # the weight of the count in a probability; the model's guess has the rest
     accuracy: float
@@ -28,8 +27,8 @@ class Reliability(NamedTuple):
 
 
 @cache
-def reliability(kind: str) -> Reliability:
-    return Reliability(**json.loads(RELIABILITY_FILE.read_text(encoding="utf-8"))[kind])
+def reliability() -> Reliability:
+    return Reliability(**json.loads(RELIABILITY_FILE.read_text(encoding="utf-8")))
 
 
 def _chance_above(share: float, cases: int, limit: float) -> float:
