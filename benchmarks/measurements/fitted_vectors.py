@@ -27,8 +27,9 @@ from hf_langvec.languages.twins import standard_code
 from hf_langvec.nmt.corpus.translations import cache_folder
 from hf_langvec.nmt.fitting.reading import find_space
 from hf_langvec.nmt.folders import find_model
-from hf_langvec.rebuild.vectors.__main__ import TABLE_TEXTS, summed
+from hf_langvec.rebuild.vectors.__main__ import summed
 from hf_langvec.rebuild.vectors.sums import SumCache, find_sources
+from hf_langvec.rebuild.vectors.table import TABLE_TEXTS, table_vectors
 from hf_langvec.reproduction.scoring import evaluate_on
 from hf_langvec.texts.reserved import ROLES, language_role, text_role
 from hf_langvec.vector_files import load_shipped_vectors
@@ -105,7 +106,7 @@ def report_nearness(space, texts, scored):
         ]
         if not queries:
             continue
-        table = unit_length(np.stack([space.vector(group).vector for group in others.values()]))
+        table = unit_length(table_vectors(space, others.values())[0])
         vectors = np.stack([space.vector([sums]).vector for _, sums in queries])
         grammar, words = split_parts(vectors)
         counts, weighing = gram_counts(others.values()), TfidfTransformer()

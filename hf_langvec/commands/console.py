@@ -76,6 +76,8 @@ def add_distance_arguments(parser: argparse.ArgumentParser) -> None:
 
 def as_given(record: Mapping[str, Any]) -> str:
     """`Hindi (hin)`, followed by what the user typed if that was something else."""
+    if record["language"] == "und" != record["given"]:  # a text
+        return str(record["given"])
     is_plain = record["given"] in (record["language"], record["name"])
     return f"{record['name']} ({record['language']})" + ("" if is_plain else f", given as {record['given']}")
 

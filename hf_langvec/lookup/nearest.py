@@ -20,6 +20,7 @@ from hf_langvec.lookup.distances import Distances, distances_between
 from hf_langvec.lookup.features import load_filled
 from hf_langvec.lookup.kinds import GROUP_OF_DISTANCE
 from hf_langvec.lookup.scripts import script_key
+from hf_langvec.lookup.vectors import learned_vectors
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -122,6 +123,8 @@ def get_nearest(
     order = np.lexsort((-documented, distances + handicap))
     if among is None:
         order = order[~np.isnan(distances[order])]
+        if kinds == ["learned"]:
+            order = _without_borrowers(order, candidates, vectors)
         if not len(order):
             remedy = f", lower {option('min_documented')}" * bool(min_documented)
             remedy += f", drop {option('documented_only')}" * documented_only
@@ -157,6 +160,11 @@ def get_nearest(
         [np.array(kinds)[unknown[:, position]].tolist() for position in chosen],
         [np.array(kinds)[guessed[:, position]].tolist() for position in chosen],
     )
+
+
+def _without_borrowers(order: np.ndarray, candidates: list[NamedLanguage], vectors: str) -> np.ndarray:
+    """Two codes of one language, such as `cmn` and `zho`, share a vector. The one that borrows it is left out."""
+    return order[[candidates[position].code in learned_vectors(vectors)[0] for position in order]]
 
 
 def _closest_relatives(code: str, others: list[str]) -> np.ndarray:

@@ -1,13 +1,11 @@
-# A network for fitted vectors: news and everyday sentences beside the Gospels, and nothing that is reserved for tests.
+# The shipped model: news and everyday sentences beside the Bibles. It takes about an hour on one core with bf16.
 task: translation
 initialize_from_counts: true
 corpus:
-  source_vocab_size: 64000  # dense updates rewrite every row at each step
+  source_vocab_size: 96000  # large, to make verses shorter; more would not fit in 20 MB
   english_vocab_size: 4096  # so that the common words of news are whole
   tokenizer_verses: 200000
   collections: [ntrex, tatoeba, udhr]
-  vocabularies: 3
-  hold_out: true
 model:
   embedding_size: 128
   hidden_size: 256
@@ -22,10 +20,11 @@ batches:
   tokens: 6144
   size_multiple: 16
   temperature: 2.0
+  verse_temperature: 2.0
   max_source_length: 96
   max_english_length: 48
 training:
-  max_steps: 20000
+  max_steps: 10500
   learning_rate: 0.003
   adam_beta2: 0.98
   warmup_steps: 100

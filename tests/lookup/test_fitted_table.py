@@ -7,7 +7,16 @@ import pytest
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.unit_vectors import unit_length
-from hf_langvec import embed_texts, get_distances, get_nearest_to_text, get_vectors, read_bible, save_vectors
+from hf_langvec import (
+    embed_texts,
+    get_distances,
+    get_nearest,
+    get_nearest_to_text,
+    get_vectors,
+    read_bible,
+    save_vectors,
+    split_parts,
+)
 from hf_langvec.lookup.fitted import FittedTable, load_fitted, predict_vectors
 
 GOSPELS = Path(__file__).parents[2] / "examples" / "data" / "spanish-gospels.txt.xz"
@@ -23,6 +32,17 @@ def saved(tmp_path_factory):
 def test_the_learned_distance_is_the_plain_cosine_of_the_default_vectors():
     first, second = unit_length(get_vectors(["spa", "kor"]).vectors)
     assert get_distances("spa", "kor", "learned").values[0, 0] == pytest.approx((1 - first @ second) / 2, abs=1e-6)
+
+
+def test_the_nearest_by_vector_list_each_language_once():
+    assert [code for code in get_nearest("yue", kind="learned").codes if code in ("cmn", "zho")] == ["cmn"]
+
+
+def test_a_language_with_only_the_declaration_has_the_grammar_of_its_like():
+    found = get_vectors(["wln", "fra", "kor"])
+    walloon, french, korean = split_parts(found.vectors)[0]
+    assert next(iter(found.records()))["support"] == "weak grammar"
+    assert walloon @ french > 0.55 > walloon @ korean  # its own text gives a part of length 0.5
 
 
 def test_a_predicted_vector_is_marked_and_is_no_copy():

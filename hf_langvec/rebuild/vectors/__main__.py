@@ -6,58 +6,24 @@ The same command goes on after a stop.
 
 import argparse
 import sys
-from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 from tqdm import tqdm
 
-from hf_crosslingual.cards import Card
-from hf_crosslingual.cards import Source as Credit
 from hf_crosslingual.cli import run_guarded
 from hf_langvec.nmt.corpus.translations import cache_folder
 from hf_langvec.nmt.fitting.english import EnglishNetwork
-from hf_langvec.nmt.fitting.space import TextSums, VectorSpace
+from hf_langvec.nmt.fitting.space import TextSums
 from hf_langvec.nmt.folders import SPACE_NAME
 from hf_langvec.rebuild.vectors.fitting import fit_space
 from hf_langvec.rebuild.vectors.sums import Source, SumCache, find_sources
-from hf_langvec.texts.collections import COLLECTIONS, CREDITS
+from hf_langvec.rebuild.vectors.table import TABLE_TEXTS, write_table
 from hf_langvec.texts.reserved import text_role
-from hf_langvec.vector_files import save_vectors
-
-TABLE_TEXTS = ("gospels", *COLLECTIONS)
-BIBLES = Credit("eBible translations", "mostly CC BY-NC-ND 4.0", "https://ebible.org", "their translators")
 
 
 def summed(sources: Iterable[Source], cache: SumCache) -> list[tuple[Source, TextSums]]:
     return [(source, sums) for source in tqdm(list(sources), unit="text", disable=None) if (sums := cache(source))]
-
-
-def write_table(space: VectorSpace, texts: Iterable[tuple[Source, TextSums]], folder: Path) -> None:
-    by_language = defaultdict(list)
-    for source, sums in texts:
-        by_language[source.language].append(sums)
-    codes = sorted(by_language)
-    vectors, evidence = map(np.array, zip(*(space.vector(by_language[code]) for code in codes), strict=True))
-    steps = np.abs(vectors).max(axis=1) / 127
-    rounded = np.rint(vectors / steps[:, None]).astype(np.int8)
-    save_vectors(folder / "fitted.npz", codes, rounded, steps=steps, evidence=evidence, space=np.array(space.name))
-    Card(
-        title=f"Fitted vectors for {len(codes):,} languages",
-        summary="Each language's embedding, fitted to its Gospels, news, everyday sentences and Declaration of Human "
-        "Rights, as far as it has them. `fitted.npz` is in format version 1. It holds `codes`, `vectors` in 8 bits, "
-        "the `steps` that each row is multiplied by, its `evidence`, and the name of the model's `space`.",
-        licence="other",
-        library="hf-crosslingual",
-        languages=codes,
-        sources=[BIBLES, *CREDITS.values()],
-        usage="Rebuild the table, and the model's space with it:\n\n"
-        "    python -m hf_langvec.rebuild.vectors --model MODEL --data-dir DATA --table THIS_FOLDER",
-        intended_use="Comparing languages by cosine, conditioning models on them, and predicting their syntax.",
-        limits="The Declaration alone is too short to show grammar, so a vector with an `evidence` under 1,000 tells "
-        "mostly of words and spelling. The vectors hold none of the text. Those of two spaces cannot be compared.",
-    ).write(folder)
 
 
 def rebuild(model: Path, data_dir: Path, cache_dir: Path | None = None, table: Path | None = None) -> None:
