@@ -34,6 +34,8 @@ def is_saved_vectors(path: Path) -> bool:
 def load_vectors(path: StrPath) -> tuple[np.ndarray, np.ndarray]:
     """Return the codes, and the vectors as float32 of shape (languages, width)."""
     arrays = VECTOR_FORMAT.read(path, "codes", "vectors")
+    if arrays["vectors"].dtype == np.int8 and "steps" in (arrays := VECTOR_FORMAT.read(path)):  # a table in 8 bits
+        arrays["vectors"] = arrays["vectors"] * arrays["steps"][:, None]
     try:
         codes, vectors = arrays["codes"].astype(str), arrays["vectors"].astype(np.float32)
     except (ValueError, TypeError, MemoryError) as error:

@@ -12,7 +12,7 @@ from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.estimators.neighbours import N_NEIGHBOURS, PairDistances
 from hf_langvec.fitted_parts import DIMENSIONS, ENOUGH_EVIDENCE, join_parts, split_parts
 from hf_langvec.languages.table import load_languages
-from hf_langvec.vector_files import SHIPPED_FOLDER, VECTOR_FORMAT
+from hf_langvec.vector_files import SHIPPED_FOLDER, VECTOR_FORMAT, load_vectors
 
 TABLE = SHIPPED_FOLDER.with_name("fitted") / "fitted.npz"
 GENETIC_RANGE, RANGE_KM = 0.4, 1500
@@ -30,9 +30,9 @@ class FittedTable(NamedTuple):
 
 @cache
 def load_fitted() -> FittedTable:
-    arrays = VECTOR_FORMAT.read(TABLE)
-    vectors = arrays["vectors"] * arrays["steps"][:, None]  # from 8 bits
-    return FittedTable(arrays["codes"].tolist(), vectors, arrays["evidence"], str(arrays["space"]))
+    codes, vectors = load_vectors(TABLE)
+    evidence, space = VECTOR_FORMAT.read(TABLE, "evidence", "space").values()
+    return FittedTable(codes.tolist(), vectors, evidence, str(space))
 
 
 def predict_vectors(codes: Sequence[str], table: FittedTable) -> tuple[np.ndarray, list[list[str]]]:

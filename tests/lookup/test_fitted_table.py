@@ -39,10 +39,13 @@ def test_the_nearest_by_vector_list_each_language_once():
 
 
 def test_a_language_with_only_the_declaration_has_the_grammar_of_its_like():
-    found = get_vectors(["wln", "fra", "kor"])
-    walloon, french, korean = split_parts(found.vectors)[0]
+    table = load_fitted()
+    weak = unit_length(split_parts(table.vectors[table.evidence < 1000])[0])
+    assert len(weak) > 100 and np.linalg.norm(weak.mean(axis=0)) < 0.4  # they do not all point one way
+    found = get_vectors(["fur", "ita", "kor"])
+    friulian, italian, korean = unit_length(split_parts(found.vectors)[0])
     assert next(iter(found.records()))["support"] == "weak grammar"
-    assert walloon @ french > 0.55 > walloon @ korean  # its own text gives a part of length 0.5
+    assert friulian @ italian > 0.7 and friulian @ korean < 0.1
 
 
 def test_a_predicted_vector_is_marked_and_is_no_copy():

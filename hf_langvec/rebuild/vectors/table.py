@@ -9,6 +9,7 @@ from scipy.special import softmax
 
 from hf_crosslingual.cards import Card
 from hf_crosslingual.cards import Source as Credit
+from hf_crosslingual.unit_vectors import unit_length
 from hf_langvec.fitted_parts import ENOUGH_EVIDENCE, join_parts, split_parts
 from hf_langvec.nmt.fitting.space import TextSums, VectorSpace
 from hf_langvec.rebuild.vectors.sums import Source
@@ -17,20 +18,25 @@ from hf_langvec.vector_files import save_vectors
 
 TABLE_TEXTS = ("gospels", *COLLECTIONS)
 BIBLES = Credit("eBible translations", "mostly CC BY-NC-ND 4.0", "https://ebible.org", "their translators")
+FEW_LANGUAGES = 10  # what so few have in common may well be grammar, and not style
 TEMPERATURE = 0.03  # a language whose words have a cosine that is lower by this lends e times less grammar
 
 
 def table_vectors(space: VectorSpace, languages: Iterable[Sequence[TextSums]]) -> tuple[np.ndarray, np.ndarray]:
     """The vector and the evidence of each language, given its texts.
 
-    A weak grammar part is filled up from languages with similar words. Otherwise a long text of the language would
+    Most weak grammar parts are of the Declaration, whose style would make their languages look alike. So what they
+    share is taken out. Each is then filled up from languages with similar words, or a long text of its language would
     land nearer to a relative that has a Bible.
     """
     vectors, evidence = map(np.array, zip(*map(space.vector, languages), strict=True))
     (grammar, words), is_weak = split_parts(vectors), evidence < ENOUGH_EVIDENCE
     if not is_weak.all():
+        own = grammar[is_weak]
+        shared = unit_length(own).sum(axis=0) / (len(own) + FEW_LANGUAGES)
+        own -= np.linalg.norm(own, axis=1, keepdims=True) * shared
         lent = softmax(words[is_weak] @ words[~is_weak].T / TEMPERATURE, axis=1) @ grammar[~is_weak]
-        grammar[is_weak] += (1 - np.linalg.norm(grammar[is_weak], axis=1, keepdims=True)) * lent
+        grammar[is_weak] = own + (1 - np.linalg.norm(own, axis=1, keepdims=True)) * lent
     return join_parts(grammar, words), evidence
 
 
