@@ -3,6 +3,7 @@
 import functools
 import math
 import statistics
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain, pairwise
@@ -35,7 +36,7 @@ def stems(text: str) -> tuple[str, ...]:
     found: list[str] = []
     for word in map(str.casefold, words(text)[:MOST_STEMS]):
         found += map("".join, pairwise(word)) if len(word) > 1 and _UNSPACED.search(word) else [word[:STEM_LETTERS]]
-    return tuple(dict.fromkeys(found))[:MOST_STEMS]
+    return tuple(dict.fromkeys(map(sys.intern, found)))[:MOST_STEMS]
 
 
 def _length_ratio(pair: TermPair) -> float:
@@ -59,9 +60,10 @@ class WordChoices:
             for index, own in zip(self._with_stem, entry, strict=True):
                 for stem in own:
                     index[stem].append(entry)
-        self._partners = functools.lru_cache(maxsize=20_000)(self._find_partners)
 
-    def _find_partners(self, side: int, stem: str) -> tuple[dict[str, float], list[str]]:
+    # One cache serves all languages. With one each, a project in a hundred of them would keep every answer.
+    @functools.lru_cache(maxsize=10_000)  # noqa: B019
+    def _partners(self, side: int, stem: str) -> tuple[dict[str, float], list[str]]:
         """How many of its entries have each stem of the other side, and the stems most tied to it."""
         entries, others = self._with_stem[side][stem], self._with_stem[1 - side]
         sample = entries[:: 1 + len(entries) // MOST_ENTRIES_OF_A_WORD]
