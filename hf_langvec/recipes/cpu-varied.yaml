@@ -1,4 +1,4 @@
-# The shipped model: news and everyday sentences beside the Bibles. It takes about an hour on one core with bf16.
+# News and everyday sentences beside the Bibles. It takes about an hour on one core with bf16.
 task: translation
 initialize_from_counts: true
 corpus:

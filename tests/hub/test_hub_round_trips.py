@@ -304,3 +304,19 @@ def test_nothing_is_exported_when_no_bible_may_be_shared(bibles, tmp_path):
     with pytest.raises(InputError, match="CC BY-NC-ND"):
         export_bibles(tmp_path / "exported", bibles, ["fra"])
     assert not (tmp_path / "exported").exists()
+
+
+def test_a_pushed_translation_model_embeds_a_new_text_in_the_space_of_the_exported_vectors(hub, run_python):
+    program = f"""
+import json, pathlib, datasets, hf_langvec.auto, transformers
+text = pathlib.Path({str(ROOT / "examples" / "data" / "spanish-gospels.txt.xz")!r})
+hf_langvec.push_to_hub(hf_langvec.shipped_model(), "me/mt")
+hf_langvec.export_vectors("vectors")
+vectors = [hf_langvec.embed_texts(text, model=model).vectors[0].tolist() for model in (None, "me/mt")]
+vectors.append(transformers.pipeline("language-vector", "me/mt")(text)["vector"])
+table = datasets.load_dataset("vectors", "fitted", split="train")
+print(json.dumps([vectors, table[:]]))
+"""
+    (shipped, pushed, piped), table = last_line(run_python("-c", program))
+    assert shipped == pushed == piped
+    assert table["language"][np.argmax(np.array(table["vector"]) @ pushed)] == "spa"

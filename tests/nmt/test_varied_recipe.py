@@ -1,4 +1,4 @@
-"""The recipe `cpu-varied`: other texts and vocabularies beside the Bibles, and nothing that is reserved for tests."""
+"""The recipe `cpu-varied`: other texts beside the Bibles, and on request nothing that is reserved for tests."""
 
 import json
 import lzma
@@ -34,8 +34,8 @@ def data(tmp_path_factory, toy):
     return folder
 
 
-def test_the_corpus_has_other_texts_in_varied_cuts_and_nothing_reserved(data):
-    settings = CorpusSettings(150, 100, collections=["udhr", "ntrex", "tatoeba"], vocabularies=3, hold_out=True)
+def test_the_corpus_has_other_texts_and_nothing_reserved(data):
+    settings = CorpusSettings(150, 100, collections=["udhr", "ntrex", "tatoeba"], hold_out=True)
     english, bibles = split_english(find_translations(data))
     texts = training_texts(bibles, data, settings)
     assert [text.name for text in texts] == ["toy", "ntrex-tha", "tatoeba-deu", "udhr-tha"]
@@ -44,8 +44,6 @@ def test_the_corpus_has_other_texts_in_varied_cuts_and_nothing_reserved(data):
     rows = corpus.open(1)["source"].to_pylist()
     decoded = [corpus.tokenizers()[0].decode(row).replace(" .", ".") for row in rows]
     assert decoded == [translation for _, translation in texts[1].pairs()]
-    lengths = [sum(map(len, rows[turn::3])) for turn in range(3)]
-    assert lengths[0] < lengths[1] < lengths[2]
 
 
 def test_the_recipe_runs_when_shrunk_and_its_card_credits_the_texts(data, tmp_path, capsys):

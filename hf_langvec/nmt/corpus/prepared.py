@@ -56,7 +56,6 @@ class CorpusSettings:
     languages: list[str] | None = None  # by default, all
     max_verses: PositiveInt | None = None  # kept from each translation
     collections: list[Literal["ntrex", "tatoeba", "udhr"]] | None = None  # of the data folder, beside its Bibles
-    vocabularies: PositiveInt = 1  # verses take turns at being cut with all the merges, half of them, a quarter, ...
     hold_out: bool = False  # leave out the languages and the books that are reserved for tests
 
 
@@ -93,12 +92,6 @@ def _pairs(translation: Translation, english: Bible, settings: CorpusSettings) -
     return pairs.take(np.sort(sample_order(pairs["line"].to_numpy())[: settings.max_verses]))
 
 
-def _encode_in_turns(encoders: Sequence[BulkEncoder], texts: pa.Array) -> pa.ListArray:
-    turns = [np.arange(first, len(texts), len(encoders)) for first in range(len(encoders))]
-    encoded = pa.concat_arrays([encode(texts.take(rows)) for encode, rows in zip(encoders, turns, strict=True)])
-    return encoded.take(np.argsort(np.concatenate(turns)))
-
-
 def _source_sample(sources: Sequence[Translation], english: Bible, settings: CorpusSettings) -> Iterator[str]:
     random = np.random.default_rng(0)
     share = math.ceil(settings.tokenizer_verses / len(sources))
@@ -125,13 +118,12 @@ def _write_corpus(folder: Path, target: Translation, sources: Sequence[Translati
     source_tokenizer.save_pretrained(folder)
     english_tokenizer.save_pretrained(folder / ENGLISH_SUBFOLDER)
 
-    encoders = [BulkEncoder(source_tokenizer, 0.5**number) for number in range(settings.vocabularies)]
-    encode_english = BulkEncoder(english_tokenizer)
+    encode_source, encode_english = BulkEncoder(source_tokenizer), BulkEncoder(english_tokenizer)
     shards = []
     for number, translation in enumerate(tqdm(sources, desc="Tokenising", unit="Bible")):
         pairs = _pairs(translation, english, settings)
         table = pairs.select(["line", "verse_count", "split"])
-        table = table.append_column("source", _encode_in_turns(encoders, pairs["source"].combine_chunks()))
+        table = table.append_column("source", encode_source(pairs["source"].combine_chunks()))
         table = table.append_column("english", encode_english(pairs["english"].combine_chunks()))
         name = f"{number:05}.arrow"
         with pa.ipc.new_file(folder / name, table.schema) as writer:

@@ -3,7 +3,6 @@
 A source sentence is `<deu> token ... </s>`. `<und>` (ISO 639-3 for "undetermined") stands for any language.
 """
 
-import json
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -90,17 +89,11 @@ class BulkEncoder:
     """Encode many texts to an Arrow list of ids, without special tokens.
 
     Subwords never cross a space, so each distinct word is encoded once: about ten times less work on a Bible.
-    A `</s>` or `<deu>` inside a text is encoded as text. With a `merge_share` below 1, only that first share of the
-    merges is made, which gives shorter subwords of the same vocabulary.
+    A `</s>` or `<deu>` inside a text is encoded as text.
     """
 
-    def __init__(self, tokenizer: PreTrainedTokenizerFast, merge_share: float = 1.0) -> None:
-        description = tokenizer.backend_tokenizer.to_str()
-        if merge_share < 1:
-            content = json.loads(description)
-            del content["model"]["merges"][int(merge_share * len(content["model"]["merges"])) :]
-            description = json.dumps(content)
-        self._tokenizer = Tokenizer.from_str(description)
+    def __init__(self, tokenizer: PreTrainedTokenizerFast) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         self._tokenizer.encode_special_tokens = True
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
