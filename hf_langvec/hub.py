@@ -70,7 +70,8 @@ def export_vectors(
         tables = {"default": Dataset.from_dict({"language": codes.tolist(), "vector": matrix})}
     card = Card(
         title="Language vectors",
-        summary=f"The columns are `language` (ISO 639-3) and `vector`. Configurations: {', '.join(tables)}.",
+        summary=f"The columns are `language` (ISO 639-3) and `vector`. Configurations: {', '.join(tables)}."
+        + " A `fitted` vector's `support` says whether its texts were long enough to show grammar." * (vectors is None),
         licence="other" if vectors is None else licence,
         languages=sorted({code for table in tables.values() for code in table["language"]}),
         sources=[_EBIBLE, *CREDITS.values(), _RELEASED] if vectors is None else [],

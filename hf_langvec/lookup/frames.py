@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from hf_langvec.fitted_parts import support
 from hf_langvec.languages.table import load_languages
 from hf_langvec.lookup.features import load_filled
 from hf_langvec.lookup.kinds import LEARNED_KINDS
@@ -34,6 +35,10 @@ def table_frames() -> dict[str, pd.DataFrame]:
 
 
 def vector_frames() -> dict[str, pd.DataFrame]:
-    """For each kind of learned vector, the columns `language` and `vector`."""
-    found = (get_vectors(kind=kind) for kind in LEARNED_KINDS)
-    return {each.kind: pd.DataFrame({"language": each.codes, "vector": list(each.vectors)}) for each in found}
+    """For each kind of learned vector, the columns `language` and `vector`, and for `fitted` also `support`."""
+    frames = {}
+    for found in (get_vectors(kind=kind) for kind in LEARNED_KINDS):
+        frames[found.kind] = pd.DataFrame({"language": found.codes, "vector": list(found.vectors)})
+        if found.evidence:
+            frames[found.kind]["support"] = list(map(support, found.evidence))
+    return frames

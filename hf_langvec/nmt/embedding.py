@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from tqdm import tqdm
 
-from hf_crosslingual.errors import InputError, check_choice
+from hf_crosslingual.errors import InputError, check_choice, first_few
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.options import option
 from hf_crosslingual.outputs import check_output
 from hf_crosslingual.tables import TableOptions
 from hf_langvec.fitted_parts import support
 from hf_langvec.nmt.corpus.translations import language_code, usable_translations
-from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text
+from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text, look_alike
 from hf_langvec.nmt.fitting.space import VectorSpace
 from hf_langvec.nmt.kinds import DEFAULT_STATE_KIND, DEFAULT_VERSES, EMBEDDING_KINDS, FITTED, KINDS
 from hf_langvec.nmt.text_groups import Text, Texts, group_by_language, list_texts
@@ -86,7 +86,7 @@ def embed_texts(
     options: TableOptions | None = None,
     output: StrPath | None = None,
     overwrite: bool = False,
-    return_tensors: str | None = None,
+    return_tensors: bool | str | None = None,
 ) -> TextVectors:
     """Read a vector for each language from a translation model, as `langvec extract` does.
 
@@ -109,7 +109,7 @@ def embed_texts(
         check_choice("kind of vector", kind, KINDS)
     if verses is not None and verses < 1:
         raise InputError(f"Found {option('verses', verses)}. Expected 1 or more.")
-    if return_tensors is not None:
+    if isinstance(return_tensors, str):
         check_choice("kind of tensor", return_tensors, ("pt", "np"))
     paths = [each for each in (*sources, model, data_dir, english) if isinstance(each, str | os.PathLike)]
     check_output(output, is_saved_vectors, paths, overwrite)
@@ -133,7 +133,7 @@ def embed_texts(
         extras = {"kind": result.kind, "language_tokens": result.language_tokens}
         extras |= {"evidence": result.evidence, "space": result.space} if result.space else {}  # type: ignore[dict-item]
         save_vectors(output, result.codes, result.vectors, **{name: np.array(each) for name, each in extras.items()})
-    if return_tensors == "pt":
+    if return_tensors in (True, "pt"):
         import torch
 
         return replace(result, vectors=torch.from_numpy(result.vectors))
@@ -167,6 +167,11 @@ def _fit(
     fitted, verses = [], []
     for code, texts in tqdm(groups.items(), desc="Fitting", unit="language", disable=len(groups) == 1 or None):
         linked = [link_text(text, code, english, format, options) for text in texts]
+        if sources and code not in codes and not look_alike(space, linked):
+            raise InputError(
+                f"By their names, {first_few(list(map(str, texts)))} are all in the language {code}, "
+                f"but their words differ. Name the language of each with {option('language')}, or rename them."
+            )
         fitted.append(fit_language(space, linked, code))
         verses.append(sum(len(text.texts) for text in linked))
     vectors, evidence = np.stack([each.vector for each in fitted]), [each.evidence for each in fitted]

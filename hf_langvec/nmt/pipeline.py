@@ -22,6 +22,7 @@ from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_t
 from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text
 from hf_langvec.nmt.fitting.space import VectorSpace
 from hf_langvec.nmt.kinds import DEFAULT_STATE_KIND, FITTED, TEXT_KINDS
+from hf_langvec.nmt.text_groups import are_pairs
 from hf_langvec.texts.samples import read_sample, split_sentences
 
 TASK = "language-vector"
@@ -79,15 +80,17 @@ class LanguageVectorPipeline(Pipeline):
         refuse_splits(texts)
         kind = kwargs.pop("kind", None) or self._preprocess_params.get("kind")
         kind = kind or (FITTED if self.space else DEFAULT_STATE_KIND)
+        if isinstance(texts, str) and "." in texts and os.path.isfile(texts):
+            raise InputError(f"{texts!r} names a file, but a string is read as text. Give `Path({texts!r})`.")
         if isinstance(texts, Dataset | os.PathLike):
             source: Any = texts
         else:
             source = [texts] if isinstance(texts, str) else list(texts)
-            are_pairs = kind == FITTED and all(isinstance(item, tuple) and len(item) == 2 for item in source)
+            is_paired = kind == FITTED and are_pairs(source)
             are_texts = all(isinstance(item, list | tuple | Dataset | os.PathLike) for item in source)
-            if source and are_texts and not are_pairs:
+            if source and are_texts and not is_paired:
                 return [self(item, kind=kind, **kwargs) for item in source]
-            if not (are_pairs or all(isinstance(item, str) for item in source)):
+            if not (is_paired or all(isinstance(item, str) for item in source)):
                 raise InputError("Found an item that is no text. Give strings, or a list of them for each language.")
         return super().__call__({"source": source}, kind=kind, **kwargs)  # in a dict, or each would be an input
 

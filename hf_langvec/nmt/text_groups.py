@@ -15,6 +15,7 @@ from hf_langvec.nmt.corpus.translations import language_of_file
 Text = StrPath | Dataset | Sequence[str] | Sequence[tuple[str, str]]
 Texts = Text | Iterable[Text] | Mapping[str, Text]
 
+_MANY = 20
 _FILE_NAME = re.compile(r"\S+\.[A-Za-z][A-Za-z0-9]{1,6}|[\w.~:-]*(?:[/\\][\w.-]*)+")
 
 
@@ -50,12 +51,25 @@ def _as_texts(texts: Any) -> list[Text]:
     items = list(texts)
     if not items:
         return []
-    if all(isinstance(item, tuple) and len(item) == 2 for item in items):
-        return [items]
+    if are_pairs(items):
+        return [list(map(tuple, items))]
     if not all(isinstance(item, str) for item in items):
         return [text for item in items for text in _as_texts(item)]
     # By the majority, so that a mistyped name among files is reported, and a word that names a folder is still a word.
     return list(map(_existing, items)) if 2 * sum(map(_is_path, items)) >= len(items) else [items]
+
+
+def are_pairs(items: Sequence[Any]) -> bool:
+    """Tuples of two are (English, translation) pairs. So are many lists of two sentences, as JSON has them."""
+    if all(isinstance(item, tuple) and len(item) == 2 for item in items):
+        return True
+    return (
+        len(items) >= _MANY
+        and all(
+            isinstance(item, list) and len(item) == 2 and all(isinstance(side, str) for side in item) for item in items
+        )
+        and not all(map(_is_path, items[0]))
+    )
 
 
 def _is_path(name: StrPath) -> bool:

@@ -96,6 +96,8 @@ def plot_vectors(
     codes, matrix = _codes_and_matrix(vectors)
     if languages:
         codes, matrix = _chosen(codes, matrix, _named(languages, codes, scheme, skip_unknown))
+    if lacking := [code for code, vector in zip(codes, matrix, strict=True) if np.isnan(vector).all()]:
+        raise InputError(f"Found no vector for {', '.join(lacking)}. Leave them out.")
     check_vectors(np.array(codes), matrix, "The vectors to plot")
     colouring, points, links = colour_languages(codes, color), project(matrix, seed % 2**32), cluster(matrix)
     sources = zip(vectors.codes, vectors.sources, strict=True) if isinstance(vectors, Vectors) else ()

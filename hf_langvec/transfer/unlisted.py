@@ -20,6 +20,7 @@ from hf_langvec.lookup.features import load_filled
 from hf_langvec.lookup.fitted import load_fitted
 from hf_langvec.lookup.nearest import DEFAULT_TOP, Ranking
 from hf_langvec.nmt.embedding import TextVectors, embed_texts
+from hf_langvec.nmt.fitting.reading import warn_of_support
 from hf_langvec.nmt.text_groups import Texts
 from hf_langvec.transfer.ranking import TransferRanking, get_transfer
 from hf_langvec.vector_files import VECTOR_FORMAT, load_vectors
@@ -95,8 +96,10 @@ def _cosines(
     """The texts' labels, and (texts, languages of the table)."""
     table = load_fitted()
     if isinstance(texts, str | os.PathLike) and Path(texts).suffix.lower() == ".npz":
-        labels, vectors = load_vectors(texts)
-        space = str(VECTOR_FORMAT.read(texts).get("space", table.space))
+        (labels, vectors), arrays = load_vectors(texts), VECTOR_FORMAT.read(texts)
+        space = str(arrays.get("space", table.space))
+        for label, evidence in zip(labels, arrays.get("evidence", ()), strict=False):
+            warn_of_support(label, evidence)
     else:
         if not isinstance(texts, TextVectors):
             texts = embed_texts(texts, kind="fitted", english=english, options=options)

@@ -76,6 +76,13 @@ def test_a_text_gets_the_sources_of_languages_like_it(langvec, saved):
     assert [entry["given"] for entry in record["ranking"]] == ["es", "por", "jpn"]
 
 
+def test_a_saved_vector_with_no_grammar_says_so_again(tmp_path, caplog):
+    embed_texts(["En el principio era el Verbo."], output=tmp_path / "v.npz")
+    caplog.clear()
+    get_nearest_to_text(tmp_path / "v.npz")
+    assert "only words and spelling" in caplog.text
+
+
 def test_vectors_of_another_kind_or_model_are_refused(tmp_path):
     for width, extras in [(256, {}), (512, {"space": np.array("another")})]:
         save_vectors(tmp_path / "v.npz", ["x"], np.ones((1, width)), **extras)

@@ -126,5 +126,5 @@ def test_related_languages_are_drawn_together():
     german, dutch, japanese, korean = plot_vectors(get_vectors(names, "syntax")).points
     assert max(np.linalg.norm(german - dutch), np.linalg.norm(japanese - korean)) < np.linalg.norm(german - korean)
     assert plot_vectors(["es", "de", "Korean"]).codes == ["spa", "deu", "kor"]
-    with pytest.raises(InputError, match="the vector of ase"):
+    with pytest.raises(InputError, match="no vector for ase"):
         plot_vectors(get_vectors(["es", "de", "ase"]))

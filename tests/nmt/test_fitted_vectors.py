@@ -117,6 +117,25 @@ def test_bad_input_is_refused(texts, options, message):
         fit(texts, **options)
 
 
+def test_pairs_may_be_lists_as_json_gives_them():
+    rows = pairs("MRK", "a", 60)
+    expected, as_lists = fit(rows).vectors, [list(row) for row in rows]
+    np.testing.assert_array_equal(fit(as_lists, return_tensors=True).vectors.numpy(), expected)
+    assert pipeline("language-vector")(as_lists)["vector"] == expected[0].tolist()
+    with pytest.raises(InputError, match="names a file"):
+        pipeline("language-vector")(str(GOSPELS))
+
+
+def test_files_of_two_languages_are_not_joined_by_the_start_of_their_names(tmp_path):
+    verses = list(hf_langvec.read_bible(GOSPELS).verses.values())
+    english = [english for english, _ in pairs("MRK", "a", 60)]
+    for name, lines in {"new-a": verses[:60], "new-b": verses[900:960], "new-c": english}.items():
+        (tmp_path / f"{name}.txt").write_text("\n".join(lines), encoding="utf-8")
+    assert fit([tmp_path / "new-a.txt", tmp_path / "new-b.txt"]).codes == ["new"]
+    with pytest.raises(InputError, match="their words differ"):
+        fit([tmp_path / "new-a.txt", tmp_path / "new-c.txt"])
+
+
 def test_an_embedding_has_a_row_for_each_language_in_order():
     embedding = get_embedding(["ko", "German", "ko"], "mtvec", freeze=False)
     np.testing.assert_array_equal(

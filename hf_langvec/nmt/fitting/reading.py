@@ -6,13 +6,17 @@ import os
 from collections.abc import Sequence
 from typing import Any, cast
 
+import numpy as np
+
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.options import option
 from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.tables.named_records import Dataset
+from hf_crosslingual.unit_vectors import unit_length
 from hf_langvec.fitted_parts import ENOUGH_EVIDENCE
 from hf_langvec.nmt.fitting.space import FittedVector, TextSums, VectorSpace
+from hf_langvec.nmt.fitting.spelling import count_spelling
 from hf_langvec.nmt.folders import SPACE_NAME, find_model
 from hf_langvec.nmt.text_groups import Text
 from hf_langvec.profile.english.data import load_english
@@ -25,6 +29,7 @@ NO_SPACE = (
     f"This model has no {SPACE_NAME}, which fitted vectors need. "
     "Add it with `python -m hf_langvec.rebuild.vectors --model FOLDER --data-dir DATA`."
 )
+LEAST_COSINE = 0.2  # of the words of two texts in one language; 99% of all pairs of languages are below it
 _ADVICE = "500 verses, or 1,000 sentences with their English"
 
 
@@ -61,17 +66,29 @@ def link_text(
         return without_english(error.texts, load_english().tagger)
 
 
+def look_alike(space: VectorSpace, texts: Sequence[ParallelText]) -> bool:
+    """Whether their words may be those of one language."""
+    if len(texts) == 1:
+        return True
+    words = unit_length(np.stack([space.words(count_spelling(text.translation)) for text in texts]))
+    return bool((words @ words.T).min() >= LEAST_COSINE)
+
+
 def fit_language(space: VectorSpace, texts: Sequence[ParallelText], name: str) -> FittedVector:
     """It warns where the texts cannot support the whole vector."""
     fitted = space.vector([TextSums.of(text, space.network) for text in texts])
-    if not fitted.evidence:
+    warn_of_support(name, fitted.evidence)
+    return fitted
+
+
+def warn_of_support(name: str, evidence: int) -> None:
+    if not evidence:
         reason = "no English translation, or too little to use"
         logger.warning(
             "%s: %s, so its vector holds only words and spelling. For grammar, give %s.", name, reason, _ADVICE
         )
-    elif fitted.evidence < ENOUGH_EVIDENCE:
+    elif evidence < ENOUGH_EVIDENCE:
         logger.warning(
             "%s: the text gives an evidence of %d, and grammar needs %d. That part is weak. Give about %s.",
-            *(name, fitted.evidence, ENOUGH_EVIDENCE, _ADVICE),
+            *(name, evidence, ENOUGH_EVIDENCE, _ADVICE),
         )
-    return fitted

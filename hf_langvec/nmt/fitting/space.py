@@ -80,13 +80,13 @@ class VectorSpace:
         """Of one language, from all its texts."""
         evidence = sum(text.pairs.weight for text in texts)
         grammar = unit_length(np.sum([text.pairs.weight * self._grammar(text) for text in texts], axis=0))
-        words = unit_length(np.sum([self._words(text.spelling) for text in texts], axis=0))
+        words = unit_length(np.sum([self.words(text.spelling) for text in texts], axis=0))
         return FittedVector(join_parts(grammar * evidence / (evidence + HALF_LENGTH_EVIDENCE), words), round(evidence))
 
     def _grammar(self, text: TextSums) -> np.ndarray:
         return (coefficients(text, self.pair_prior, self.word_prior).ravel() - self.centre) @ self.projection
 
-    def _words(self, spelling: Spelling) -> np.ndarray:
+    def words(self, spelling: Spelling) -> np.ndarray:
         places = np.minimum(np.searchsorted(self.common_grams, spelling.hashes), len(self.common_grams) - 1)
         weights = np.where(self.common_grams[places] == spelling.hashes, self.gram_weights[places], 1)
         share = spelling.letters / (spelling.letters + HALF_WEIGHT_LETTERS)
