@@ -22,11 +22,13 @@ from hf_lexrel.audit.scoring.model_limits import lists_languages, pieces
 from hf_lexrel.audit.scoring.relations import Classifier, PairPredictor
 from hf_lexrel.audit.scoring.scorer import Scorer
 from hf_lexrel.audit.suggestions import with_suggestions
+from hf_lexrel.lexicon.spelling import unload_lemmatisers
 from hf_lexrel.termbases.entries import Glossary, GlossaryEntry
 
 logger = logging.getLogger(__name__)
 
 _WINDOW = 2_048
+_LOADED_LANGUAGES = 12
 CONTEXT_ENTRIES = 100  # unchanged ones, which the changed entries of a window are compared with
 GLANCE = 40  # entries of a language, which may settle whether the model reads it
 PLAINLY_KNOWN, MOSTLY = 0.7, 0.5  # shares of those that it takes for translations
@@ -93,6 +95,7 @@ class Audit:
                 self._ask_ahead(parts)
                 findings = dict(found for part in parts for found in self._judge(*part).items())
                 progress.update(len(findings))
+                unload_lemmatisers(if_more_than=_LOADED_LANGUAGES)
                 yield from (findings[at] for at in sorted(findings))
 
     def _batches(self) -> Iterator[list[_Part]]:

@@ -49,6 +49,12 @@ def _lemmatiser(language: str) -> tuple[Callable[[str], str], Mapping[str, str]]
     return partial(lemmatiser.lemmatize, lang=language), dictionaries.get_dictionary(language)
 
 
+def unload_lemmatisers(if_more_than: int) -> None:
+    """All of them together take 450 MB. Call this between large batches, since one that is needed is loaded again."""
+    if _lemmatiser.cache_info().currsize > if_more_than:
+        _lemmatiser.cache_clear()
+
+
 def foreign_lemmas(word: str, language: str) -> list[str]:
     found = _lemmatiser(language)
     return [" ".join(map(found[0], word.split()))] if found else []

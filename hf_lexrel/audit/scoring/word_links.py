@@ -20,7 +20,7 @@ def _stems(synsets: Iterable[str], language: str) -> frozenset[str]:
     return frozenset(stem for stem in stems if len(stem.encode()) >= (3 if stem.isascii() else 5))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _translations_and_opposites(word: str, language: str, other: str) -> tuple[frozenset[str], frozenset[str]]:
     lexicon = load_lexicon()
     synsets = [lexicon.synsets[sense.synset] for sense in lexicon.senses(word, language)[:MOST_SENSES]]
