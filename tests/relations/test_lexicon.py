@@ -1,5 +1,6 @@
 """The shipped lexicon, and how its evidence joins the answer of a tiny model."""
 
+import gc
 from collections import Counter
 
 import pyarrow
@@ -11,6 +12,7 @@ from hf_lexrel import Search, load_lexicon, load_pipeline
 from hf_lexrel.data.labels import swapped_label
 from hf_lexrel.lexicon.judge import Judge
 from hf_lexrel.lexicon.links import Links
+from hf_lexrel.lexicon.spelling import foreign_lemmas, unload_lemmatisers
 from hf_lexrel.lexicon.store import FOLDER
 
 DOG, BREAD = "02084071-n", "07679356-n"  # WordNet 3.0's offsets
@@ -193,3 +195,17 @@ def test_a_search_keeps_to_its_list_and_encodes_each_word_once(joined, monkeypat
 def test_a_search_with_nowhere_to_look_is_refused(joined, languages, among, message):
     with pytest.raises(InputError, match=message):
         Search(joined, languages, among)
+
+
+def test_unloaded_lemmatisers_leave_memory_and_load_again():
+    def loaded():
+        return sum(type(each).__name__ == "StreamMap" for each in gc.get_objects())
+
+    assert foreign_lemmas("chevaux", "fr") == ["cheval"]
+    gc.collect()
+    before = loaded()
+    unload_lemmatisers(if_more_than=1000)
+    assert loaded() == before > 0
+    unload_lemmatisers(if_more_than=0)
+    assert loaded() == 0
+    assert foreign_lemmas("chevaux", "fr") == ["cheval"]
