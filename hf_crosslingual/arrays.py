@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, BinaryIO, NamedTuple
 
@@ -22,8 +22,13 @@ class ArrayFormat(NamedTuple):
     content: str
     remedy: str
 
-    def read(self, path: str | PathLike[str] | BinaryIO, *names: str) -> dict[str, np.ndarray]:
-        """The named arrays in that order, or else all. They are read-only, because loaders cache and share them."""
+    def read(
+        self, path: str | PathLike[str] | BinaryIO, *names: str, optional: Sequence[str] = ()
+    ) -> dict[str, np.ndarray]:
+        """The named arrays in that order, or else all. They are read-only, because loaders cache and share them.
+
+        Those of `optional` that the file has follow the named ones.
+        """
         try:
             with zipfile.ZipFile(path) as packed:
                 size = sum(member.file_size for member in packed.infolist())
@@ -36,7 +41,8 @@ class ArrayFormat(NamedTuple):
                     check_format_version(int(archive[_VERSION]), self.version, path)
                 if not set(names) <= set(archive):
                     raise ValueError(f"its arrays are: {', '.join(archive) or 'none'}")
-                arrays = {name: np.asarray(archive[name]) for name in names or archive if name != _VERSION}
+                wanted = [*names, *(name for name in optional if name in archive)]
+                arrays = {name: np.asarray(archive[name]) for name in wanted or archive if name != _VERSION}
         except InputError:
             raise
         except _DAMAGE as error:

@@ -13,7 +13,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
 from hf_crosslingual.hub import check_upload, push_folder
 from hf_crosslingual.parquet import write_dataset
-from hf_langvec.nmt.corpus.translations import Translation, find_translations, split_english
+from hf_langvec.nmt.corpus.translations import EBIBLE_CREDIT, Translation, find_translations, split_english
 from hf_langvec.texts.collections import CREDITS
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,6 @@ _URIEL = Source("URIEL", "CC BY-SA 4.0", "https://github.com/antonisa/lang2vec",
 _GLOTTOLOG = Source("Glottolog", "CC BY 4.0", "https://glottolog.org", "Hammarström, Forkel, Haspelmath and Bank")
 _WALS = Source("WALS", "CC BY 4.0", "https://wals.info", "Dryer and Gensler (2013); the place of obliques")
 _RELEASED = Source("The vectors of 2017", "CC BY-SA 4.0", _URIEL.url, "Malaviya, Neubig and Littell (2017)")
-_EBIBLE = Source("eBible translations", "mostly CC BY-NC-ND 4.0", "https://ebible.org", "their translators")
 _COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 _OPEN_LICENCE = re.compile(r"public domain|cc0( [\d.]+)?|cc[ -]by([ -]nc)?([ -]sa)?([ -][\d.]+)?", re.IGNORECASE)
 
@@ -74,7 +73,7 @@ def export_vectors(
         + " A `fitted` vector's `support` says whether its texts were long enough to show grammar." * (vectors is None),
         licence="other" if vectors is None else licence,
         languages=sorted({code for table in tables.values() for code in table["language"]}),
-        sources=[_EBIBLE, *CREDITS.values(), _RELEASED] if vectors is None else [],
+        sources=[EBIBLE_CREDIT, *CREDITS.values(), _RELEASED] if vectors is None else [],
         usage="`load_dataset(REPOSITORY, CONFIGURATION, split='train')`",
         intended_use="Comparing languages, and predicting their typological features.",
         limits="A learned vector reflects the text that it came from, with its spelling and its translators' style. "
@@ -96,7 +95,7 @@ def export_typology(output: StrPath, overwrite: bool = False) -> Path:
         "languages and codes such as `und`.",
         licence="cc-by-sa-4.0",
         languages=["multilingual"],
-        sources=[_URIEL, _WALS, _GLOTTOLOG, _EBIBLE],
+        sources=[_URIEL, _WALS, _GLOTTOLOG, EBIBLE_CREDIT],
         usage="`load_dataset(REPOSITORY, 'filled', split='train')`",
         intended_use="Choosing transfer languages, and giving models features of little-described languages.",
         limits="Predicted values are estimates. Never evaluate on them, or cite them as facts about a language.",

@@ -33,15 +33,20 @@ def is_saved_vectors(path: Path) -> bool:
 
 def load_vectors(path: StrPath) -> tuple[np.ndarray, np.ndarray]:
     """Return the codes, and the vectors as float32 of shape (languages, width)."""
-    arrays = VECTOR_FORMAT.read(path, "codes", "vectors")
-    if arrays["vectors"].dtype == np.int8 and "steps" in (arrays := VECTOR_FORMAT.read(path)):  # a table in 8 bits
+    return read_vector_file(path)[:2]
+
+
+def read_vector_file(path: StrPath, *extras: str) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
+    """As `load_vectors`, and also those of the arrays `extras` that the file has."""
+    arrays = VECTOR_FORMAT.read(path, "codes", "vectors", optional=("steps", *extras))
+    if arrays["vectors"].dtype == np.int8 and "steps" in arrays:  # a table in 8 bits
         arrays["vectors"] = arrays["vectors"] * arrays["steps"][:, None]
     try:
         codes, vectors = arrays["codes"].astype(str), arrays["vectors"].astype(np.float32)
     except (ValueError, TypeError, MemoryError) as error:
         raise VECTOR_FORMAT.refusal(path, error) from error
     check_vectors(codes, vectors, str(path))
-    return codes, vectors
+    return codes, vectors, {name: arrays[name] for name in extras if name in arrays}
 
 
 def check_vectors(codes: np.ndarray, vectors: np.ndarray, place: str) -> None:

@@ -9,10 +9,11 @@ import numpy as np
 
 from hf_crosslingual.unit_vectors import unit_length
 from hf_langvec.databases.uriel import load_uriel
+from hf_langvec.estimators.kernel_ridge import KernelRidge
 from hf_langvec.estimators.neighbours import N_NEIGHBOURS, PairDistances
 from hf_langvec.fitted_parts import DIMENSIONS, ENOUGH_EVIDENCE, join_parts, split_parts
 from hf_langvec.languages.table import load_languages
-from hf_langvec.vector_files import SHIPPED_FOLDER, VECTOR_FORMAT, load_vectors
+from hf_langvec.vector_files import SHIPPED_FOLDER, read_vector_file
 
 TABLE = SHIPPED_FOLDER.with_name("fitted") / "fitted.npz"
 GENETIC_RANGE, RANGE_KM = 0.4, 1500
@@ -30,9 +31,8 @@ class FittedTable(NamedTuple):
 
 @cache
 def load_fitted() -> FittedTable:
-    codes, vectors = load_vectors(TABLE)
-    evidence, space = VECTOR_FORMAT.read(TABLE, "evidence", "space").values()
-    return FittedTable(codes.tolist(), vectors, evidence, str(space))
+    codes, vectors, extras = read_vector_file(TABLE, "evidence", "space")
+    return FittedTable(codes.tolist(), vectors, extras["evidence"], str(extras["space"]))
 
 
 def predict_vectors(codes: Sequence[str], table: FittedTable) -> tuple[np.ndarray, list[list[str]]]:
@@ -50,9 +50,9 @@ def predict_vectors(codes: Sequence[str], table: FittedTable) -> tuple[np.ndarra
         return kin + alike + features[:, syntax] @ known[:, syntax].T / FEATURE_SCALE, kin + alike
 
     among_known, to_known = kernels(table.codes, known), kernels(codes, own)
-    ridges = RIDGE * (1 + ENOUGH_EVIDENCE / np.maximum(table.evidence, 1)), np.full(len(table.codes), RIDGE)
+    ridges = RIDGE * (1 + ENOUGH_EVIDENCE / np.maximum(table.evidence, 1)), RIDGE
     parts = [
-        query @ np.linalg.solve(kernel + np.diag(ridge), part)
+        KernelRidge(kernel.astype(np.float64), part, ridge).predict(query)
         for query, kernel, ridge, part in zip(to_known, among_known, ridges, split_parts(table.vectors), strict=True)
     ]
     directions = [np.random.RandomState(zlib.crc32(code.encode())).normal(size=DIMENSIONS) for code in codes]

@@ -20,7 +20,6 @@ from hf_langvec.lookup.distances import Distances, distances_between
 from hf_langvec.lookup.features import load_filled
 from hf_langvec.lookup.kinds import GROUP_OF_DISTANCE
 from hf_langvec.lookup.scripts import script_key
-from hf_langvec.lookup.vectors import learned_vectors
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -100,8 +99,7 @@ def get_nearest(
     kinds = [kind] if isinstance(kind, str) else list(dict.fromkeys(kind))
     if not kinds:
         raise InputError("Found no kind of distance. Expected at least one, such as syntactic.")
-    if top is not None and top < 1:
-        raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
+    check_top(top)
     (named,) = resolve_named([language])
     target = load_languages()[named.code]
     candidates = _all_others(named.code) if among is None else _without_repeats(named, resolve_named(among))
@@ -123,8 +121,6 @@ def get_nearest(
     order = np.lexsort((-documented, distances + handicap))
     if among is None:
         order = order[~np.isnan(distances[order])]
-        if kinds == ["learned"]:
-            order = _without_borrowers(order, candidates, vectors)
         if not len(order):
             remedy = f", lower {option('min_documented')}" * bool(min_documented)
             remedy += f", drop {option('documented_only')}" * documented_only
@@ -162,9 +158,9 @@ def get_nearest(
     )
 
 
-def _without_borrowers(order: np.ndarray, candidates: list[NamedLanguage], vectors: str) -> np.ndarray:
-    """Two codes of one language, such as `cmn` and `zho`, share a vector. The one that borrows it is left out."""
-    return order[[candidates[position].code in learned_vectors(vectors)[0] for position in order]]
+def check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
 
 
 def _closest_relatives(code: str, others: list[str]) -> np.ndarray:
@@ -175,9 +171,9 @@ def _closest_relatives(code: str, others: list[str]) -> np.ndarray:
 
 
 def _all_others(code: str) -> list[NamedLanguage]:
-    """All languages but this one, under either of its codes: `lav` is no neighbour of `lvs`."""
-    table = load_languages()
-    others = (other for other in [*table.codes.tolist(), *table.newer] if standard_code(other) != standard_code(code))
+    """All languages but this one, each once: `lvs` stands for `lav` too."""
+    table, own = load_languages(), standard_code(code)
+    others = (other for other in [*table.codes.tolist(), *table.newer] if other == standard_code(other) != own)
     return [NamedLanguage(other, other) for other in others]
 
 

@@ -141,9 +141,13 @@ def get_embedding(languages: Queries, kind: str = "fitted", freeze: bool = True)
     import torch
 
     found = get_vectors(languages, kind)
-    if lacking := list(itertools.compress(found.given, np.isnan(found.vectors).any(axis=1))):
-        raise InputError(f"Found no vector for {first_few(lacking)}. Leave them out, or add rows of your own.")
+    refuse_lacking(itertools.compress(found.given, np.isnan(found.vectors).any(axis=1)))
     return torch.nn.Embedding.from_pretrained(torch.from_numpy(found.vectors), freeze=freeze)
+
+
+def refuse_lacking(languages: Iterable[str]) -> None:
+    if lacking := list(languages):
+        raise InputError(f"Found no vector for {first_few(lacking, 20)}. Leave them out, or give vectors of your own.")
 
 
 def _unpredicted(codes: list[str]) -> set[str]:

@@ -1,6 +1,5 @@
 """From texts to their languages' vectors in one call. Importing this loads no torch, so bad input fails quickly."""
 
-import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +16,7 @@ from hf_crosslingual.tables import TableOptions
 from hf_langvec.fitted_parts import support
 from hf_langvec.nmt.corpus.translations import language_code, usable_translations
 from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text, look_alike
-from hf_langvec.nmt.fitting.space import VectorSpace
+from hf_langvec.nmt.fitting.space import TextSums, VectorSpace
 from hf_langvec.nmt.kinds import DEFAULT_STATE_KIND, DEFAULT_VERSES, EMBEDDING_KINDS, FITTED, KINDS
 from hf_langvec.nmt.text_groups import Text, Texts, group_by_language, list_texts
 from hf_langvec.vector_files import is_saved_vectors, save_vectors
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from hf_langvec.configuration_langvec import LangVecConfig
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -167,12 +164,13 @@ def _fit(
     fitted, verses = [], []
     for code, texts in tqdm(groups.items(), desc="Fitting", unit="language", disable=len(groups) == 1 or None):
         linked = [link_text(text, code, english, format, options) for text in texts]
-        if sources and code not in codes and not look_alike(space, linked):
+        sums = [TextSums.of(text, space.network) for text in linked]
+        if sources and code not in codes and not look_alike(space, sums):
             raise InputError(
                 f"By their names, {first_few(list(map(str, texts)))} are all in the language {code}, "
                 f"but their words differ. Name the language of each with {option('language')}, or rename them."
             )
-        fitted.append(fit_language(space, linked, code))
+        fitted.append(fit_language(space, sums, code))
         verses.append(sum(len(text.texts) for text in linked))
     vectors, evidence = np.stack([each.vector for each in fitted]), [each.evidence for each in fitted]
     given = _as_given(list(groups), codes, languages)
@@ -194,7 +192,7 @@ def _read_states(
     import torch
 
     from hf_langvec.nmt.extraction import vectors as extraction
-    from hf_langvec.nmt.extraction.samples import VerseSampler
+    from hf_langvec.nmt.extraction.samples import VerseSampler, warn_of_content
     from hf_langvec.nmt.loading import as_encoder
 
     encoder, tokenizer = as_encoder(model, revision)
@@ -210,11 +208,7 @@ def _read_states(
         token = language_token and language_code(language_token.strip("<>"), known)
         found = extraction.extract_vectors(encoder, sampler, groups, token, torch.bfloat16 if bf16 else torch.float32)
         if sources and is_main_process():
-            logger.warning(
-                "These vectors also reflect what the text says, so compare them only with those of the same text. "
-                "The shipped ones are of the Gospels and Acts. For any other text, use %s.",
-                option("kind", FITTED),
-            )
+            warn_of_content()
     given = _as_given(found.codes, codes, languages)
     return TextVectors(kind, found.codes, found.vectors[kind], given, found.tokens, found.verses)
 

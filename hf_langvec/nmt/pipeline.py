@@ -17,10 +17,10 @@ from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.corpus.tokenization import ANY_LANGUAGE, BulkEncoder, language_token
 from hf_langvec.nmt.corpus.translations import language_code
 from hf_langvec.nmt.extraction.cells import CellReader
-from hf_langvec.nmt.extraction.samples import warn_of_unknown_characters
+from hf_langvec.nmt.extraction.samples import warn_of_content, warn_of_unknown_characters
 from hf_langvec.nmt.extraction.vectors import choose_language_tokens, language_token_id, vectors_by_kind
 from hf_langvec.nmt.fitting.reading import NO_SPACE, find_space, fit_language, link_text
-from hf_langvec.nmt.fitting.space import VectorSpace
+from hf_langvec.nmt.fitting.space import TextSums, VectorSpace
 from hf_langvec.nmt.kinds import DEFAULT_STATE_KIND, FITTED, TEXT_KINDS
 from hf_langvec.nmt.text_groups import are_pairs
 from hf_langvec.texts.samples import read_sample, split_sentences
@@ -48,6 +48,7 @@ class LanguageVectorPipeline(Pipeline):
     _load_image_processor = False
     _load_video_processor = False
     _load_feature_extractor = False
+    _has_warned = False
     model: Any
     tokenizer: Any
 
@@ -124,13 +125,17 @@ class LanguageVectorPipeline(Pipeline):
             raise InputError("Found no words. Give a few sentences at least.")
         sentences = Sentences.from_arrow(self.encode(texts))
         warn_of_unknown_characters(sentences, "The text")
+        if not self._has_warned:
+            self._has_warned = True
+            warn_of_content()
         code = language_code(language, [ANY_LANGUAGE, *(self.model.config.languages or [])])
         return {"kind": kind, "sentences": sentences, "token": choose_language_tokens(self.model.config, [code])[0]}
 
     def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
         if inputs["kind"] == FITTED:
             assert self.space is not None
-            vector, evidence = fit_language(self.space, [inputs["text"]], inputs["name"])
+            sums = TextSums.of(inputs["text"], self.space.network)
+            vector, evidence = fit_language(self.space, [sums], inputs["name"])
             head = {"kind": FITTED, "language_token": "", "sentences": len(inputs["text"].texts)}
             return head | {"evidence": evidence, "support": support(evidence), "vector": vector}
         token_id = language_token_id(self.model.config, inputs["token"])

@@ -11,11 +11,11 @@ from hf_crosslingual.files import StrPath
 from hf_crosslingual.options import option
 from hf_crosslingual.tables.named_records import Dataset, refuse_splits
 from hf_langvec.nmt.corpus.translations import language_of_file
+from hf_langvec.profile.sources import MIN_SEGMENTS
 
 Text = StrPath | Dataset | Sequence[str] | Sequence[tuple[str, str]]
 Texts = Text | Iterable[Text] | Mapping[str, Text]
 
-_MANY = 20
 _FILE_NAME = re.compile(r"\S+\.[A-Za-z][A-Za-z0-9]{1,6}|[\w.~:-]*(?:[/\\][\w.-]*)+")
 
 
@@ -64,7 +64,7 @@ def are_pairs(items: Sequence[Any]) -> bool:
     if all(isinstance(item, tuple) and len(item) == 2 for item in items):
         return True
     return (
-        len(items) >= _MANY
+        len(items) >= MIN_SEGMENTS
         and all(
             isinstance(item, list) and len(item) == 2 and all(isinstance(side, str) for side in item) for item in items
         )

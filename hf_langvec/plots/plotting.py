@@ -17,7 +17,7 @@ from hf_crosslingual.options import option
 from hf_crosslingual.outputs import check_output
 from hf_langvec.languages.resolve import NamedLanguage, Query, name_languages, warn_of_clashes
 from hf_langvec.lookup.kinds import STORED_KINDS
-from hf_langvec.lookup.vectors import Vectors, get_vectors
+from hf_langvec.lookup.vectors import Vectors, get_vectors, refuse_lacking
 from hf_langvec.nmt.embedding import TextVectors
 from hf_langvec.plots.languages import cluster, dendrogram, labels, newick, project, projection
 from hf_langvec.plots.style import check_figure_path, colour_languages, save_figure
@@ -96,8 +96,7 @@ def plot_vectors(
     codes, matrix = _codes_and_matrix(vectors)
     if languages:
         codes, matrix = _chosen(codes, matrix, _named(languages, codes, scheme, skip_unknown))
-    if lacking := [code for code, vector in zip(codes, matrix, strict=True) if np.isnan(vector).all()]:
-        raise InputError(f"Found no vector for {', '.join(lacking)}. Leave them out.")
+    refuse_lacking(code for code, vector in zip(codes, matrix, strict=True) if np.isnan(vector).all())
     check_vectors(np.array(codes), matrix, "The vectors to plot")
     colouring, points, links = colour_languages(codes, color), project(matrix, seed % 2**32), cluster(matrix)
     sources = zip(vectors.codes, vectors.sources, strict=True) if isinstance(vectors, Vectors) else ()
@@ -154,6 +153,5 @@ def _codes_and_matrix(vectors: object) -> tuple[list[str], np.ndarray]:
 
 def _chosen(codes: list[str], matrix: np.ndarray, languages: list[NamedLanguage]) -> tuple[list[str], np.ndarray]:
     wanted = list(dict.fromkeys(language.code for language in languages))
-    if missing := [code for code in wanted if code not in codes]:
-        raise InputError(f"Found no vector for {', '.join(missing)}. Leave them out, or give vectors of your own.")
+    refuse_lacking(code for code in wanted if code not in codes)
     return wanted, matrix[[codes.index(code) for code in wanted]]

@@ -15,7 +15,7 @@ from hf_langvec.languages.table import load_languages
 from hf_langvec.languages.twins import standard_code
 from hf_langvec.lookup.features import load_filled
 from hf_langvec.lookup.kinds import TRANSFER_TASKS
-from hf_langvec.lookup.nearest import DEFAULT_TOP
+from hf_langvec.lookup.nearest import DEFAULT_TOP, check_top
 from hf_langvec.lookup.scripts import script_key
 from hf_langvec.transfer.corpora import (
     CorpusStatistics,
@@ -97,8 +97,7 @@ def get_transfer(
     """
     if task is not None:
         check_choice("task", task, TRANSFER_TASKS)
-    if top is not None and top < 1:
-        raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
+    check_top(top)
     sizes, texts = _as_dictionary(sizes, "sizes"), _as_dictionary(texts, "texts")
     has_own_candidates = among is not None or bool(sizes)
     if not has_own_candidates:

@@ -18,12 +18,12 @@ from hf_langvec.languages.table import load_languages
 from hf_langvec.languages.twins import standard_code
 from hf_langvec.lookup.features import load_filled
 from hf_langvec.lookup.fitted import load_fitted
-from hf_langvec.lookup.nearest import DEFAULT_TOP, Ranking
+from hf_langvec.lookup.nearest import DEFAULT_TOP, Ranking, check_top
 from hf_langvec.nmt.embedding import TextVectors, embed_texts
 from hf_langvec.nmt.fitting.reading import warn_of_support
 from hf_langvec.nmt.text_groups import Texts
 from hf_langvec.transfer.ranking import TransferRanking, get_transfer
-from hf_langvec.vector_files import VECTOR_FORMAT, load_vectors
+from hf_langvec.vector_files import read_vector_file
 
 STAND_INS = 5
 TEMPERATURE = 0.05  # a stand-in whose cosine is lower by this counts e times less
@@ -43,8 +43,7 @@ def get_nearest_to_text(
     `texts` is what `embed_texts` takes, what it returns, or the .npz file that it saved. A text with no translation is
     compared by its words alone. A language of `among` that has no text comes last.
     """
-    if top is not None and top < 1:
-        raise InputError(f"Found {top} as the number of languages to list. Expected 1 or more.")
+    check_top(top)
     labels, cosines = _cosines(texts, english, options)
     columns = {code: column for column, code in enumerate(load_fitted().codes)}
     named = list(dict.fromkeys(name_languages(list(columns) if among is None else among)))
@@ -96,10 +95,11 @@ def _cosines(
     """The texts' labels, and (texts, languages of the table)."""
     table = load_fitted()
     if isinstance(texts, str | os.PathLike) and Path(texts).suffix.lower() == ".npz":
-        (labels, vectors), arrays = load_vectors(texts), VECTOR_FORMAT.read(texts)
-        space = str(arrays.get("space", table.space))
-        for label, evidence in zip(labels, arrays.get("evidence", ()), strict=False):
-            warn_of_support(label, evidence)
+        labels, vectors, extras = read_vector_file(texts, "space", "evidence", "sources")
+        space, sources = str(extras.get("space", table.space)), extras.get("sources", ["learned"] * len(labels))
+        for label, evidence, source in zip(labels, extras.get("evidence", ()), sources, strict=False):
+            if source == "learned":  # a predicted vector has no evidence, and yet it has grammar
+                warn_of_support(label, evidence)
     else:
         if not isinstance(texts, TextVectors):
             texts = embed_texts(texts, kind="fitted", english=english, options=options)

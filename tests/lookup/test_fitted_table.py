@@ -34,8 +34,9 @@ def test_the_learned_distance_is_the_plain_cosine_of_the_default_vectors():
     assert get_distances("spa", "kor", "learned").values[0, 0] == pytest.approx((1 - first @ second) / 2, abs=1e-6)
 
 
-def test_the_nearest_by_vector_list_each_language_once():
-    assert [code for code in get_nearest("yue", kind="learned").codes if code in ("cmn", "zho")] == ["cmn"]
+@pytest.mark.parametrize("kind", ["learned", "lexical", "syntactic"])
+def test_the_nearest_list_each_language_once(kind):
+    assert [code for code in get_nearest("yue", kind=kind, top=50).codes if code in ("cmn", "zho")] == ["cmn"]
 
 
 def test_a_language_with_only_the_declaration_has_the_grammar_of_its_like():
@@ -81,6 +82,13 @@ def test_a_saved_vector_with_no_grammar_says_so_again(tmp_path, caplog):
     caplog.clear()
     get_nearest_to_text(tmp_path / "v.npz")
     assert "only words and spelling" in caplog.text
+
+
+def test_a_saved_prediction_is_not_said_to_lack_grammar(langvec, tmp_path, caplog):
+    assert langvec("vectors", "tcy", "--output", tmp_path / "v.npz")[0]["source"] == "predicted"
+    caplog.clear()
+    get_nearest_to_text(tmp_path / "v.npz")
+    assert not caplog.text
 
 
 def test_vectors_of_another_kind_or_model_are_refused(tmp_path):

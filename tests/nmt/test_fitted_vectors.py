@@ -89,6 +89,11 @@ def test_pairs_give_one_vector_however_they_are_stored(tmp_path, capsys):
         assert cosines(np.array([expected, json.loads(capsys.readouterr().out)["vector"]]))[0, 1] > 0.99
 
 
+def test_the_pipeline_says_once_that_cell_states_reflect_the_content(caplog):
+    pipeline("language-vector")([["Guten Tag."], ["Buenos días."]], kind="mtcell")
+    assert caplog.text.count("reflect what the text says") == 1
+
+
 def test_copies_of_the_model_and_the_pipeline_give_the_same_tensor(tmp_path):
     rows = pairs("MRK", "a", 60)
     expected = fit(rows, return_tensors="pt").vectors[0]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tqdm.auto import tqdm
 
+from hf_crosslingual.cards import Source
 from hf_crosslingual.data.checking import Shape
 from hf_crosslingual.data.fetching import DataFile, WrongContentError, fetch_file, store
 from hf_crosslingual.downloads import NotFoundError, download, locate
@@ -25,6 +26,7 @@ from hf_langvec.texts.bibles.references import LINE_COUNT
 logger = logging.getLogger(__name__)
 
 EBIBLE_URL = "https://raw.githubusercontent.com/davidbaines/ebible_data/7ebecfb4649edc87bb489c491bc2945b7ee34dbe"
+EBIBLE_CREDIT = Source("eBible translations", "mostly CC BY-NC-ND 4.0", "https://ebible.org", "their translators")
 DEFAULT_ENGLISH = "engwebp"
 _KNOWN_COPIES = {"mhl": "mlh"}  # at that revision, and the file whose text it holds
 _FILE_NAME = re.compile(r"([a-z]{3})(?:-(.+?))?\.txt(?:\.(?:xz|gz|bz2))?", re.IGNORECASE)

@@ -13,12 +13,13 @@ from transformers import PreTrainedTokenizerFast
 from hf_crosslingual.atomic import atomic_file
 from hf_crosslingual.downloads import content_hash
 from hf_crosslingual.files import plain_suffix
+from hf_crosslingual.options import option
 from hf_crosslingual.tables import TableOptions
 from hf_langvec.nmt.corpus.alignment import sample_order
 from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.corpus.tokenization import UNKNOWN_ID, BulkEncoder
 from hf_langvec.nmt.corpus.translations import cache_folder
-from hf_langvec.nmt.kinds import DEFAULT_VERSES
+from hf_langvec.nmt.kinds import DEFAULT_VERSES, FITTED
 from hf_langvec.nmt.text_groups import Text
 from hf_langvec.texts.samples import read_sample
 
@@ -31,6 +32,14 @@ def warn_of_unknown_characters(sentences: Sentences, name: object) -> None:
     if (share := np.mean(sentences.ids == UNKNOWN_ID)) > MAX_UNKNOWN_SHARE:
         message = "%s: %.0f%% of its tokens are characters that the model has not seen, so its vector says little."
         logger.warning(message, name, 100 * share)
+
+
+def warn_of_content() -> None:
+    logger.warning(
+        "These vectors also reflect what the text says, so compare them only with those of the same text. "
+        "The shipped ones are of the Gospels and Acts. For any other text, use %s.",
+        option("kind", FITTED),
+    )
 
 
 class VerseSampler:

@@ -16,7 +16,6 @@ from hf_crosslingual.tables.named_records import Dataset
 from hf_crosslingual.unit_vectors import unit_length
 from hf_langvec.fitted_parts import ENOUGH_EVIDENCE
 from hf_langvec.nmt.fitting.space import FittedVector, TextSums, VectorSpace
-from hf_langvec.nmt.fitting.spelling import count_spelling
 from hf_langvec.nmt.folders import SPACE_NAME, find_model
 from hf_langvec.nmt.text_groups import Text
 from hf_langvec.profile.english.data import load_english
@@ -66,17 +65,17 @@ def link_text(
         return without_english(error.texts, load_english().tagger)
 
 
-def look_alike(space: VectorSpace, texts: Sequence[ParallelText]) -> bool:
+def look_alike(space: VectorSpace, texts: Sequence[TextSums]) -> bool:
     """Whether their words may be those of one language."""
     if len(texts) == 1:
         return True
-    words = unit_length(np.stack([space.words(count_spelling(text.translation)) for text in texts]))
+    words = unit_length(np.stack([space.words(text.spelling) for text in texts]))
     return bool((words @ words.T).min() >= LEAST_COSINE)
 
 
-def fit_language(space: VectorSpace, texts: Sequence[ParallelText], name: str) -> FittedVector:
+def fit_language(space: VectorSpace, texts: Sequence[TextSums], name: str) -> FittedVector:
     """It warns where the texts cannot support the whole vector."""
-    fitted = space.vector([TextSums.of(text, space.network) for text in texts])
+    fitted = space.vector(texts)
     warn_of_support(name, fitted.evidence)
     return fitted
 

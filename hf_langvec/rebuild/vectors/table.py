@@ -8,16 +8,15 @@ import numpy as np
 from scipy.special import softmax
 
 from hf_crosslingual.cards import Card
-from hf_crosslingual.cards import Source as Credit
 from hf_crosslingual.unit_vectors import unit_length
 from hf_langvec.fitted_parts import ENOUGH_EVIDENCE, join_parts, split_parts
+from hf_langvec.nmt.corpus.translations import EBIBLE_CREDIT
 from hf_langvec.nmt.fitting.space import TextSums, VectorSpace
 from hf_langvec.rebuild.vectors.sums import Source
 from hf_langvec.texts.collections import COLLECTIONS, CREDITS
 from hf_langvec.vector_files import save_vectors
 
 TABLE_TEXTS = ("gospels", *COLLECTIONS)
-BIBLES = Credit("eBible translations", "mostly CC BY-NC-ND 4.0", "https://ebible.org", "their translators")
 FEW_LANGUAGES = 10  # what so few have in common may well be grammar, and not style
 TEMPERATURE = 0.03  # a language whose words have a cosine that is lower by this lends e times less grammar
 
@@ -57,7 +56,7 @@ def write_table(space: VectorSpace, texts: Iterable[tuple[Source, TextSums]], fo
         licence="other",
         library="hf-crosslingual",
         languages=codes,
-        sources=[BIBLES, *CREDITS.values()],
+        sources=[EBIBLE_CREDIT, *CREDITS.values()],
         usage="Rebuild the table, and the model's space with it:\n\n"
         "    python -m hf_langvec.rebuild.vectors --model MODEL --data-dir DATA --table THIS_FOLDER",
         intended_use="Comparing languages by cosine, conditioning models on them, and predicting their syntax.",
