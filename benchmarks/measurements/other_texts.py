@@ -1,4 +1,4 @@
-"""Does another text of a language land nearest to that language's Bible, and does it predict the same syntax?
+"""Does another text of a language land nearest to that language's Bible?
 
 Each language's reference is its Gospels. The other texts are Acts, the Epistles, other translations and the Universal
 Declaration of Human Rights. All are read with the token `<und>`, which does not give the language away. Nearness is the
@@ -20,9 +20,6 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 import hf_langvec
-from hf_langvec.databases.uriel import feature_shares, load_uriel
-from hf_langvec.estimators.evaluation import feature_accuracy, fit_classifiers
-from hf_langvec.estimators.folds import make_folds
 from hf_langvec.languages.resolve import find_code
 from hf_langvec.nmt.corpus.alignment import sample_order
 from hf_langvec.nmt.corpus.prepared import Sentences
@@ -42,7 +39,6 @@ OTHER_TRANSLATIONS = [
     ("swh", "bible-formats/osis/swa-swahili.osis.xml"),
 ]
 MIN_VERSES = 64
-FOLDS = 10
 
 
 def verses_in(bible, books):
@@ -102,47 +98,17 @@ def nearness(reference, other):
     return result
 
 
-def syntax_predictions(sets):
-    """Predict for every text with classifiers that learned from the Gospels of other languages."""
-    uriel, (codes, vectors, _) = load_uriel(), sets["Gospels"]
-    columns = uriel.columns("syntax")
-    everyone = sorted({code for other in sets.values() for code in other[0]})
-    fold_of = dict(zip(everyone, make_folds(everyone, "language", FOLDS, 0), strict=True))
-    shapes = {name: (len(other[0]), len(uriel.features[columns])) for name, other in sets.items()}
-    predicted, majority = ({name: np.empty(shape) for name, shape in shapes.items()} for _ in range(2))
-    for fold in range(FOLDS):
-        train = np.array([fold_of[code] != fold for code in codes])
-        classifiers = fit_classifiers(codes[train], vectors[train], uriel.features[columns])
-        for name, (other_codes, other_vectors, _) in sets.items():
-            rows = np.array([fold_of[code] == fold for code in other_codes])
-            predicted[name][rows] = classifiers.predict(other_vectors[rows])
-            majority[name][rows] = feature_shares(uriel.labels(codes[train])[:, columns])
-    return predicted, majority
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True)
     parser.add_argument("--data-dir", type=Path, default="../shared/data")
     args = parser.parse_args()
 
-    sets, uriel = read_sets(args.model, args.data_dir), load_uriel()
+    sets = read_sets(args.model, args.data_dir)
     sets |= {f"{name}, centred": centred(sets["Gospels"], sets[name]) for name in ("Acts", "Epistles", "Declaration")}
-    predicted, majority = syntax_predictions(sets)
+    reference = sets.pop("Gospels")
     for name, other in sets.items():
-        result = {} if name == "Gospels" else nearness(sets["Gospels"], other)
-        labels, has_bible = uriel.labels(other[0])[:, uriel.columns("syntax")], np.isin(other[0], sets["Gospels"][0])
-        from_gospels = predicted["Gospels"][np.searchsorted(sets["Gospels"][0], other[0][has_bible])]
-        scored = {
-            "syntax": (predicted[name][has_bible], labels[has_bible]),
-            "syntax_from_gospels": (from_gospels, labels[has_bible]),
-            "majority": (majority[name][has_bible], labels[has_bible]),
-        }
-        if not has_bible.all():
-            result["without_bible"] = int((~has_bible).sum())
-            scored["syntax_without_bible"] = predicted[name][~has_bible], labels[~has_bible]
-            scored["majority_without_bible"] = majority[name][~has_bible], labels[~has_bible]
-        result |= {key: np.nanmean(feature_accuracy(*pair)) for key, pair in scored.items()}
+        result = nearness(reference, other)
         print(json.dumps({"set": name} | {key: round(value, 2) for key, value in result.items()}))
 
 

@@ -22,8 +22,7 @@ from hf_langvec.nmt.training.trainer import LangVecTrainer
 
 
 def measure(source: Path, copies: int, steps: int) -> None:
-    sparse = ["model.sparse_embeddings=true", "model.alignment_weight=0"]
-    recipe = load_recipe("cpu", [*sparse, f"training.max_steps={steps}", "training.snapshots=0"])
+    recipe = load_recipe("cpu", [f"training.max_steps={steps}", "training.snapshots=0"])
     with tempfile.TemporaryDirectory() as name:
         folder, index = Path(name), json.loads((source / INDEX_NAME).read_text())
         for entry in source.iterdir():

@@ -77,6 +77,7 @@ class Table:
     """`header` is the header row, if there is one. `positions` maps each column found to its place, from 0.
 
     Unlike `read_table`, this does not report the columns, which suits files whose columns are fixed.
+    `ragged` lets the rows of a file with no header differ in length, for a caller that reads all of their `cells`.
     """
 
     def __init__(
@@ -86,7 +87,9 @@ class Table:
         options: TableOptions | None = None,
         is_entry: EntryTest | None = None,
         find_terms: TermFinder = term_columns,
+        ragged: bool = False,
     ) -> None:
+        self._ragged = ragged
         self._records = _Records(source, options, needed=sum(column.required for column in columns))
         self.path = path = self._records.path
         self.delimiter, self.unread_sheets = self._records.delimiter, self._records.unread_sheets
@@ -183,13 +186,12 @@ class Table:
         """A delimiter inside a term would shift or cut it. Tabs and spreadsheet cells cannot have that fault."""
         if self.delimiter in (None, "\t") or not any(cells[self._width :]):
             return
-        if self.header or self.delimiter == " ":
+        if self.header or self.delimiter == " " or not self._ragged:
             raise InputError(
                 f"{self.path}, line {line}: found {len(cells)} columns where other rows have {self._width}. "
                 f"Put quotes around a term that holds {self.delimiter!r}, or name the separator with "
-                f"{table_option('delimiter')}."
+                f"{table_option('delimiter')}. If it is a further column, add it to every row."
             )
-        logger.warning("%s, line %d: more columns than other rows. Does a term need quotes?", self.path, line)
 
 
 def source_name(source: TableSource) -> StrPath:
@@ -215,11 +217,12 @@ def read_table(
     columns: Sequence[Column],
     options: TableOptions | None = None,
     is_entry: EntryTest | None = None,
+    ragged: bool = False,
 ) -> Table:
     """Open a table, find `columns` in it, and say so. Iterating over the result streams its rows, and can be repeated.
 
     Where the options leave it open, a first row whose cells pass `is_entry` means that there is no header.
     """
-    table = Table(source, columns, options, is_entry)
+    table = Table(source, columns, options, is_entry, ragged=ragged)
     table.report_columns(sorted(table.positions.items(), key=lambda item: item[1]))
     return table

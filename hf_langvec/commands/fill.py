@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="MARKS",
-        help="what marks a gap besides ? and an empty cell, joined by commas, as in NA,-",
+        help="what marks a gap besides ? and an empty cell, joined by commas, as in NA,- ('?' if nothing does)",
     )
     parser.add_argument(
         "--use",

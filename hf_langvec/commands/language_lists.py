@@ -59,7 +59,7 @@ def _listed(path: str, options: TableOptions) -> list[tuple[str, str]]:
 
     A file of one row and no header is a list that runs across, such as `hin, urd, pan`.
     """
-    table = read_table(path, _COLUMNS, options, _is_entry)
+    table = read_table(path, _COLUMNS, options, _is_entry, ragged=True)
     rows = []
     for row in table:
         if is_comment(row.cells):

@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         choices=SAMPLING_METHODS,
-        default="maxsum",
-        help="seek the greatest mean distance (maxsum, the default), or keep the closest pair apart (maxmin)",
+        default="maxmin",
+        help="keep the closest pair apart (maxmin, the default), or seek the greatest mean distance (maxsum)",
     )
     parser.add_argument("--group", choices=FEATURE_GROUPS, default="syntax", help="the features (default: syntax)")
     parser.add_argument("--seed", type=int, default=0, help="of the random samples that the scores stand beside")

@@ -17,6 +17,8 @@ from hf_langvec.shipped_tables import TABLE_FORMAT, TABLES
 PREFIXES = {"syntax": "S_", "phonology": "P_", "inventory": "INV_"}
 GROUPS = tuple(PREFIXES)
 SCALE = 10_000  # URIEL gives four decimals, so its values are stored exactly as integers
+# Glottolog counts the members of Akan, Serbo-Croatian and Norwegian as dialects. WALS has one entry for Azerbaijani's.
+_DESCRIBED_AS_ONE = ("aka", "hbs", "nor", "aze")
 
 
 class Uriel:
@@ -38,13 +40,26 @@ class Uriel:
 
     def exact_values(self, rows: np.ndarray) -> np.ndarray:
         """Some rows of `values`, in float64 and without unpacking the others. A newer language's row is all NaN."""
-        is_listed = np.asarray(rows)[..., None] < len(self.codes)
-        return np.where(is_listed, self._levels[self._cells.take(rows, axis=0, mode="clip")], np.nan)
+        return self._unpacked(self._cells, rows)
 
     def values_with_loans(self, rows: np.ndarray) -> np.ndarray:
         """As `exact_values`, where a standard variety's gaps are filled from its macrolanguage. Not for evaluation."""
         values = self.exact_values(rows)
-        return np.where(np.isnan(values), self.exact_values(lender_rows()[rows]), values)
+        return np.where(np.isnan(values), self._unpacked(self._lendable_cells, lender_rows()[rows]), values)
+
+    def _unpacked(self, cells: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        is_listed = np.asarray(rows)[..., None] < len(self.codes)
+        return np.where(is_listed, self._levels[cells.take(rows, axis=0, mode="clip")], np.nan)
+
+    @cached_property
+    def _lendable_cells(self) -> np.ndarray:
+        """Without what a macrolanguage has from a member: the sounds of Egyptian Arabic are not Standard Arabic's."""
+        table, cells = load_languages(), self._cells.copy()
+        cover_of = {code: cover for code, cover in load_twins().cover_of.items() if cover not in _DESCRIBED_AS_ONE}
+        for member, cover in zip(table.rows(cover_of), table.rows(cover_of.values()), strict=True):
+            if self.describes(member):
+                cells[cover, self._cells[member] > 0] = 0
+        return cells
 
     def columns(self, group: str) -> slice:
         check_choice("feature group", group, GROUPS)

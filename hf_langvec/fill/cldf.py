@@ -41,7 +41,7 @@ def read_cldf(path: Path, encoding: str | None = None, missing: Collection[str] 
             name: _component(path, table, table.dialect or described.tablegroup.dialect, encoding, Path(scratch))
             for name, table in tables.items()
         }
-        return gather(TypologyDataset(path, [path], str(citation), missing=missing), components)
+        return gather(TypologyDataset(path, [path], str(citation), missing=missing, has_metadata=True), components)
 
 
 def read_without_metadata(values: Path, encoding: str | None = None, missing: Collection[str] = ()) -> TypologyDataset:

@@ -48,6 +48,8 @@ class TypologyDataset:
     cells: dict[tuple[str, str], dict[str, float]] = field(default_factory=dict)
     references: dict[tuple[str, str], str] = field(default_factory=dict)  # what the database cites for a cell
     missing: Collection[str] = ()  # what marks a gap here, besides MISSING_MARKS
+    has_metadata: bool = False  # CLDF's
+    has_question_marks: bool = False  # as gaps
 
     def is_missing(self, text: str) -> bool:
         return text in MISSING_MARKS or (bool(self.missing) and spelling_key(text) in self._missing_keys)
@@ -69,6 +71,7 @@ class TypologyDataset:
         self._check_size()
 
     def add_value(self, language: str, feature: str, value: str, weight: float = 1.0) -> None:
+        self.has_question_marks |= value == "?"
         if not self.is_missing(value):
             self.cells.setdefault((language, feature), {})[value] = weight
 
@@ -110,9 +113,21 @@ class TypologyDataset:
         logger.warning("Some values are spelt in several ways. Read %s.", first_few(list(pairs)))
 
     def possible_gap_marks(self) -> list[str]:
-        """The values, such as `NA`, that may be meant as gaps. There are none once `missing` has settled it."""
-        features = [] if self.missing else self.features()
-        return list(dict.fromkeys(mark for feature in features for mark in possible_gap_marks(feature.labels)))
+        """The values, such as `NA`, that may be meant as gaps. A table of codes, or `missing`, settles it."""
+        features = [] if self.missing else [feature for feature in self.features() if len(feature.labels) > 1]
+        marks = ((feature.id, mark) for feature in features for mark in possible_gap_marks(feature.labels))
+        return list(dict.fromkeys(mark for feature, mark in marks if (feature, mark) not in self.labels))
+
+    def check_gap_marks(self) -> None:
+        """Refuse to guess what `NA` means. CLDF's values stand, and so does an `N/A` that was typed beside `?`."""
+        marks = [] if self.has_metadata else self.possible_gap_marks()
+        if self.has_question_marks:
+            marks = [mark for mark in marks if mark.lower() != "n/a"]
+        if marks:
+            raise InputError(
+                f"{self.path} holds {', '.join(marks)}, which may be a value or a gap. If that marks the gaps, pass "
+                f"{_missing_option(marks)}. If it is a value, pass {_missing_option(['?'])}."
+            )
 
     def warn_of_oddities(self) -> None:
         features = self.features()
@@ -143,9 +158,12 @@ class TypologyDataset:
 
 
 def gap_mark_advice(marks: list[str]) -> str:
+    return f"Read as a value: {', '.join(marks)}. If that marks the gaps, pass {_missing_option(marks)}."
+
+
+def _missing_option(marks: list[str]) -> str:
     joined = shlex.quote(",".join(marks))
-    flag = f"--missing={joined}" if joined.startswith("-") else f"--missing {joined}"
-    return f"Read as a value: {', '.join(marks)}. If that marks the gaps, pass {either(flag, f'`missing={marks}`')}."
+    return either(f"--missing={joined}" if joined.startswith("-") else f"--missing {joined}", f"`missing={marks}`")
 
 
 def _natural(value: str) -> tuple[str, str]:

@@ -106,7 +106,7 @@ def _named_header_and_records(source: TableSource, options: TableOptions) -> tup
 
 def _header_and_records(path: Path, options: TableOptions) -> tuple[list[str], Records]:
     """The header is the first row that is nearly as full as any, since titles are short."""
-    table = Table(path, _ANY_TWO_COLUMNS, replace(options, header=False, columns=()))
+    table = Table(path, _ANY_TWO_COLUMNS, replace(options, header=False, columns=()), ragged=True)
     records = ((row.line, list(map(tidy, row.cells))) for row in table)
     head = list(itertools.islice(records, _HEAD_ROWS))
     filled = [sum(map(bool, cells)) for _, cells in head]

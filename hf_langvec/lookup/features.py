@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hf_crosslingual.errors import first_few
+from hf_langvec.databases.opposites import with_one_opposite
 from hf_langvec.databases.uriel import lender_rows, load_uriel
 from hf_langvec.languages.predictability import warn_of_unpredicted, why_unpredicted
 from hf_langvec.languages.resolve import NamedLanguage, Queries, resolve_named
@@ -26,10 +27,15 @@ PREDICTION_STEPS = 250  # a stored prediction is one byte
 _FEW_FEATURES = 10
 
 
+def as_steps(probabilities: np.ndarray) -> np.ndarray:
+    """Only documented values are ever 0 or 1."""
+    return np.clip(np.round(probabilities * PREDICTION_STEPS), 1, PREDICTION_STEPS - 1)
+
+
 class FilledTable:
     """URIEL with its gaps filled. Its methods take rows of the language table.
 
-    What is documented for a macrolanguage counts as documented for its standard variety.
+    What is documented for a macrolanguage as a whole counts as documented for its standard variety.
     """
 
     def __init__(self) -> None:
@@ -41,7 +47,9 @@ class FilledTable:
         """NaN in the gaps of a language for which nothing is predicted."""
         values = self.uriel.values_with_loans(rows)
         is_filled = np.isnan(values) & self.is_predicted(rows)[:, None]
-        return np.where(is_filled, self._steps[rows] / PREDICTION_STEPS, values)
+        stored = np.where(is_filled, self._steps[rows] / PREDICTION_STEPS, values)
+        agreed = with_one_opposite(stored, is_filled, self.uriel.features.tolist())
+        return np.where(is_filled, as_steps(agreed) / PREDICTION_STEPS, values)
 
     def is_predicted(self, rows: np.ndarray) -> np.ndarray:
         return np.array([not self._why_unpredicted(row) for row in rows.tolist()], dtype=bool)
@@ -64,8 +72,8 @@ class FilledTable:
         table = load_languages()
         credit = "" if lender == row else f"via {table[table.codes[lender]]}"
         return [
-            (*names[lent], credit) if lent and not own else names[own]
-            for own, lent in zip(masks, lender_masks, strict=True)
+            (*names[lent], credit) if is_documented and not own else names[own]
+            for own, lent, is_documented in zip(masks, lender_masks, self.documented(np.array([row]))[0], strict=True)
         ]
 
     def _why_unpredicted(self, row: int) -> str:
@@ -156,9 +164,9 @@ def read_features(languages: Sequence[NamedLanguage], columns: list[int]) -> Fea
 
 
 def _point_to_macrolanguages(codes: list[str], filled: FilledTable) -> None:
-    """Only the standard variety borrows, but whoever asks for Southern Pashto may well want what Pashto has."""
+    """No variety borrows another's values, but whoever asks for Southern Pashto may well want what Pashto has."""
     table, twins = load_languages(), load_twins()
-    members = [code for code in dict.fromkeys(codes) if code in twins.cover_of and code not in twins.lender_of]
+    members = [code for code in dict.fromkeys(codes) if code in twins.cover_of]
     covers = [twins.cover_of[code] for code in members]
     syntax = filled.uriel.columns("syntax")
     own, theirs = (filled.documented(table.rows(side))[:, syntax].sum(axis=1) for side in (members, covers))

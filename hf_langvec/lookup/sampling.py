@@ -72,15 +72,15 @@ def sample_languages(
     *,
     size: int | None = None,
     among: Queries | None = None,
-    method: str = "maxsum",
+    method: str = "maxmin",
     group: str = "syntax",
     seed: int = 0,
 ) -> Sample:
     """Pick `size` diverse languages, or score `languages`, or with both add to `languages` until there are `size`.
 
     The picks, and the random samples beside each score, come from `among`, by default from all languages. A candidate
-    needs 20 documented features of `group`. `maxsum` adds the language that is farthest from those before it on
-    average, and `maxmin` the one that is farthest from the nearest of them. `seed` changes only the random samples.
+    needs 20 documented features of `group`. `maxmin` adds the language that is farthest from the nearest of those
+    before it, and `maxsum` the one that is farthest on average. `seed` changes only the random samples.
     """
     check_choice("method", method, SAMPLING_METHODS)
     kept = [] if languages is None else _without_repeats(resolve_named(languages))

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 MAX_SAMPLE_WORDS = 200_000  # the rest of a text is not read
 MIN_SAMPLE_WORDS = 20
+LEAST_STUDIED_SIZE = 80  # examples; no source of any study had fewer
 _UNSPACED_SCRIPTS = ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
 SampleText = str | Iterable[str] | Dataset  # a whole text, or its lines
 _Value = TypeVar("_Value")
@@ -41,6 +42,15 @@ def corpus_sizes(sizes: Mapping[Query, float], candidates: Sequence[NamedLanguag
     found = np.array([np.nan if size is None else size for size in _matched(sizes, candidates)], dtype=float)
     _warn_of_gaps("corpus size", candidates, np.isnan(found).tolist())
     return found
+
+
+def tiny_corpus_penalties(sizes: np.ndarray) -> np.ndarray:
+    """What a score loses where the studies say nothing: they found size of no use in tagging, but tried no tiny corpus.
+
+    It is a rule of thumb: 1 for each factor e. Corpora within a factor 10 of the largest are spared, in any unit.
+    """
+    enough = min(LEAST_STUDIED_SIZE, np.nan_to_num(sizes).max() / 10)
+    return np.log(np.fmax(enough / sizes, 1))
 
 
 def vocabularies(texts: Mapping[Query, SampleText], languages: Sequence[NamedLanguage]) -> list[frozenset[str]]:

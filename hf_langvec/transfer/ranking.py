@@ -21,12 +21,13 @@ from hf_langvec.transfer.corpora import (
     CorpusStatistics,
     SampleText,
     corpus_sizes,
+    tiny_corpus_penalties,
     vocabularies,
     with_script_of_sample,
     word_overlaps,
 )
 from hf_langvec.transfer.measures import measure_pairs
-from hf_langvec.transfer.model import load_transfer_model, mean_reasons
+from hf_langvec.transfer.model import TaskModel, load_transfer_model, mean_reasons
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -182,15 +183,22 @@ def _reasons(
         None if statistics.overlaps is None else np.full((len(targets), len(studied)), np.nan),
     )
     chosen = [model.choose(name, statistics) for name in ([task] if task else TRANSFER_TASKS)]
-    for measure, values in {"corpus_size": statistics.sizes, "word_overlap": statistics.overlaps}.items():
-        if values is not None and all(each.weight_of(measure) < _NEGLIGIBLE_WEIGHT for each in chosen):
-            logger.warning(
-                "The %s hardly changes this ranking: the outcomes for %s give it no weight.",
-                *(measure.replace("_", " "), task),
-            )
     found = mean_reasons(each.reasons(pairs, reference, statistics) for each in chosen)
     usual = mean_reasons(each.reasons(reference, reference, average) for each in chosen)
     reasons = {name: values - usual[name].mean(axis=1, keepdims=True) for name, values in found.items()}
     for name in ("syntax", "sounds"):
         reasons[name][:, ~_is_predicted(candidates)] = 0
+    if statistics.sizes is not None and (penalties := tiny_corpus_penalties(statistics.sizes)).any():
+        reasons["corpus_size"] -= penalties
+    else:
+        _warn_if_weightless("corpus_size", statistics.sizes, chosen, task)
+    _warn_if_weightless("word_overlap", statistics.overlaps, chosen, task)
     return reasons
+
+
+def _warn_if_weightless(measure: str, values: np.ndarray | None, models: list[TaskModel], task: str | None) -> None:
+    if values is not None and all(model.weight_of(measure) < _NEGLIGIBLE_WEIGHT for model in models):
+        logger.warning(
+            "The %s hardly changes this ranking: the outcomes for %s give it no weight.",
+            *(measure.replace("_", " "), task),
+        )

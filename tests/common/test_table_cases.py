@@ -46,9 +46,15 @@ def test_columns_of_languages_give_the_languages(name):
     assert {(entry.x_language, entry.y_language) for entry in read_glossary(CASES / name)} == {("en", "de")}
 
 
-def test_a_short_row_is_one_incomplete_entry(caplog):
+def test_a_short_row_is_one_incomplete_entry():
     assert [entry for entry in entries(CASES / "short-row.csv") if not all(entry)] == [("## furniture", "")]
-    assert "more columns" not in caplog.text
+
+
+def test_a_stray_comma_is_refused_without_a_header_too(tmp_path):
+    (tmp_path / "t.csv").write_text("dog,Hund\ncat,Katze\nyes, please,ja bitte\ntree,Baum\n")
+    for read in (read_pairs, read_glossary):
+        with pytest.raises(InputError, match="line 3: found 3 columns"):
+            list(read(tmp_path / "t.csv"))
 
 
 def test_a_cell_that_shows_nothing_is_empty():

@@ -55,9 +55,10 @@ def test_the_output_never_replaces_the_input_or_a_strangers_file(tmp_path):
     assert (source.read_bytes(), other.read_text()) == (GAPPY.read_bytes(), "kept\n")
 
 
-def test_advice_names_the_keyword_and_an_empty_result_keeps_its_columns(caplog):
-    filled = fill_database(GAPPY.with_name("r-na.csv"), folds=0)
-    assert "pass `missing=['NA']`" in caplog.text and "--" not in caplog.text
+def test_advice_names_the_keyword_and_an_empty_result_keeps_its_columns():
+    with pytest.raises(InputError, match=r"pass `missing=\['NA'\]`"):
+        fill_database(GAPPY.with_name("r-na.csv"), folds=0)
+    filled = fill_database(GAPPY.with_name("r-na.csv"), folds=0, missing="?")
     assert filled.to_frame().empty and "probability" in filled.to_frame()
 
 

@@ -31,9 +31,20 @@ def test_columns_of_numbers_may_stand_between_columns_of_words(tmp_path):
     assert list(read_dataset(table(tmp_path, "Language,tone,one,two", *rows)).names) == ["tone", "one", "two"]
 
 
-def test_a_value_that_may_mark_gaps_is_named_with_the_option(langvec):
-    assert langvec("fill", CASES / "r-na.csv", "--folds", "0") == []
-    assert langvec.output.err.splitlines()[-1].endswith("If that marks the gaps, pass --missing NA.")
+@pytest.mark.parametrize("other_gap", ["1", "", "?"])
+def test_a_value_that_may_mark_gaps_is_refused_until_the_option_settles_it(other_gap, langvec, tmp_path):
+    path = table(tmp_path, (CASES / "r-na.csv").read_text().replace("l0,1", f"l0,{other_gap}"))
+    assert "gaps, pass --missing NA. If it is a value, pass --missing '?'." in langvec("fill", path, status=2)
+    assert len(langvec("fill", path, "--folds", "0", "--missing", "?")) == (other_gap != "1")
+
+
+def test_not_applicable_is_a_value_beside_question_marks_and_so_is_a_listed_code(tmp_path):
+    text = (CASES / "r-na.csv").read_text().replace("l0,1", "l0,?").replace("NA", "N/A")
+    assert "N/A" in Filler(table(tmp_path, text)).learned["F1"]
+    (tmp_path / "languages.csv").write_text("ID\na\n")
+    (tmp_path / "codes.csv").write_text("ID,Name\nf-0,no adjectives\n")
+    (tmp_path / "values.csv").write_text("Language_ID,Parameter_ID,Value,Code_ID\na,f,NA,f-0\nb,f,1,\n")
+    assert read_dataset(tmp_path).possible_gap_marks() == []
 
 
 @pytest.mark.parametrize(("mark", "option"), [("NA", "NA,-"), ("-", "NA,-"), ("-99.0", "-99"), ("n/a", "N/A")])

@@ -5,6 +5,7 @@ from hf_langvec.estimators.folds import cell_folds
 from hf_langvec.estimators.implications import condition
 from hf_langvec.estimators.neighbour_votes import votes_by_range
 from hf_langvec.estimators.neighbours import PairDistances
+from hf_langvec.lookup.features import load_filled
 from hf_langvec.rebuild.filling.blocks import feature_blocks
 from hf_langvec.rebuild.filling.measure import measure_filling
 from hf_langvec.rebuild.filling.text import text_codes, text_predictions
@@ -67,3 +68,13 @@ def test_text_predictions_land_on_their_languages_and_need_no_label_of_theirs():
     text = text_predictions(codes, labels)
     assert np.isnan(text).any(axis=1).tolist() == [True] + [False] * (len(codes) - 1)
     assert text[japanese, object_first] > 0.5 > text[french, object_first]
+
+
+def test_no_language_is_predicted_to_lack_both_of_two_opposites():
+    filled = load_filled()
+    rows = np.flatnonzero(filled.is_predicted(np.arange(len(filled.uriel.codes))))
+    probabilities, documented = filled.probabilities(rows), filled.documented(rows)
+    for pair in [("S_OBJECT_BEFORE_VERB", "S_OBJECT_AFTER_VERB"), ("S_NEGATIVE_WORD", "S_NEGATIVE_AFFIX")]:
+        columns = list(map(filled.uriel.column, pair))
+        assert probabilities[:, columns][~documented[:, columns].all(axis=1)].sum(axis=1).min() > 0.99
+    assert ((probabilities > 0) & (probabilities < 1))[~documented].all()

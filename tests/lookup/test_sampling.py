@@ -61,6 +61,11 @@ def test_picks_beat_random_samples_and_not_by_their_gaps(method):
     assert scores["documented_share"].value > scores["documented_share"].random_mean
 
 
+def test_a_large_default_sample_holds_no_two_languages_that_are_alike():
+    for one, other in combinations(documented_values(sample_languages(size=50).codes), 2):
+        assert sum(other.get(name, value) != value for name, value in one.items()) >= 10
+
+
 def test_european_languages_fall_below_random_samples():
     scores = sample_languages(EUROPEAN).scores
     assert scores["mean_pairwise_distance"].random_lower < 0.01
@@ -83,7 +88,7 @@ def test_the_command_gives_what_the_call_gives(langvec, tmp_path):
     (tmp_path / "list.csv").write_text("code\n" + "\n".join([*EUROPEAN, "ja"]))
     (record,) = langvec("sample", "--size", 3, "--among-file", tmp_path / "list.csv", "--among", "ga")
     assert record == sample_languages(size=3, among=["ga", *EUROPEAN, "ja"]).record()
-    assert {"ja", "ga"} < {language["given"] for language in record["languages"]}
+    assert record["candidates"] == 10 and "ja" in {language["given"] for language in record["languages"]}
 
 
 @pytest.mark.parametrize(

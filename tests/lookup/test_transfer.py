@@ -64,6 +64,13 @@ def test_a_far_larger_corpus_wins_between_close_candidates_whatever_the_unit():
     np.testing.assert_allclose(get_transfer("nob", sizes=sizes).scores, get_transfer("nob", sizes=tenfold).scores)
 
 
+@pytest.mark.parametrize("task", ["pos", "pos-joint", "parsing"])
+def test_a_tiny_corpus_loses_to_a_fair_one_of_a_more_distant_language(task, caplog):
+    assert order("nob", task=task, sizes={"dan": 10, "deu": 5000}) == ["deu", "dan"]
+    assert "hardly changes" not in caplog.text
+    assert order("nob", task=task, sizes={"dan": 1000, "deu": 5000}) == ["dan", "deu"]
+
+
 def test_statistics_that_are_missing_or_count_for_nothing_are_reported(caplog):
     get_transfer("nob", ["dan", "swe"], "pos", sizes={"dan": 5})
     assert "no corpus size for swe" in caplog.text

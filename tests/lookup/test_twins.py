@@ -31,6 +31,14 @@ def test_a_varietys_own_data_comes_first_and_other_members_borrow_nothing():
     assert np.array_equal(found.documented[1], ~np.isnan(own[1]))
 
 
+@pytest.mark.parametrize("variety, group", [("quz", "syntax"), ("zai", "inventory"), ("arb", "inventory")])
+def test_what_describes_another_member_is_not_documented_for_the_standard(variety, group):
+    (record,) = get_features(variety, group).records()
+    own = load_uriel().values[load_languages().row(variety), load_uriel().columns(group)]
+    assert [cell["source"] == "predicted" for cell in record["features"].values()] == np.isnan(own).tolist()
+    assert "via" not in str(record)
+
+
 def test_two_members_of_one_macrolanguage_are_no_twins():
     assert are_twins(["swh", "swa"], ["swa", "swc", "zul"]).tolist() == [[True, False, False], [False, True, False]]
 

@@ -5,7 +5,7 @@ import numpy as np
 from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.fill.model.predictor import fill_uriel
 from hf_langvec.languages.table import load_languages
-from hf_langvec.lookup.features import PREDICTION_STEPS
+from hf_langvec.lookup.features import as_steps
 from hf_langvec.rebuild.filling.blocks import feature_blocks
 from hf_langvec.rebuild.filling.text import text_predictions
 from hf_langvec.rebuild.tables.obliques import OBLIQUE_FEATURES, agreeing_obliques
@@ -23,6 +23,5 @@ def prediction_arrays() -> dict[str, np.ndarray]:
     obliques = list(map(uriel.column, OBLIQUE_FEATURES))
     agreed = agreeing_obliques(filled, uriel.features.tolist())
     probabilities[:, obliques] = np.where(wanted[:, obliques], agreed, np.nan)
-    # Only documented values are ever 0 or 1.
-    steps = np.clip(np.round(probabilities * PREDICTION_STEPS), 1, PREDICTION_STEPS - 1)
+    steps = as_steps(probabilities)
     return {"steps": np.nan_to_num(steps).astype(np.uint8), "has_text": ~np.isnan(text).all(axis=1)}
