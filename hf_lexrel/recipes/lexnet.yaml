@@ -1,5 +1,5 @@
 # The English model: LexNET on labelled pairs, with their own labels and no student. Tuned on validation sets.
-# For pairs in other languages, add --encoder sentence-transformers/LaBSE.
+# This encoder reads only English. For pairs in other languages, `lexrel train` takes LaBSE instead.
 model_type: bilexnet
 vectors:
   encoder: sentence-transformers/all-mpnet-base-v2

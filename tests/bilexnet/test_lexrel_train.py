@@ -169,3 +169,26 @@ def test_the_guide_trains_and_publishes_a_model(toy, quick, hub, run_python, tmp
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines()[-1] in RELATIONS
     assert {"model.safetensors", "README.md"} <= hub.repos["models", "me/bilexnet-fr"].keys()
+
+
+ENGLISH_ONLY, LABSE = "sentence-transformers/all-mpnet-base-v2", "sentence-transformers/LaBSE"
+
+
+@pytest.mark.parametrize(
+    ("ys", "options", "encoder"),
+    [
+        (["aardvarks", "ice cream", "smartphone"], [], ENGLISH_ONLY),
+        (["perro", "helado", "gato"], [], LABSE),
+        (["狗", "动物", "猫"], [], LABSE),
+        (["perro", "helado", "gato"], ["--encoder", ENGLISH_ONLY], ENGLISH_ONLY),
+        (["perro", "helado", "gato"], ["--set", f"vectors.encoder={ENGLISH_ONLY}"], ENGLISH_ONLY),
+    ],
+)
+def test_own_pairs_get_an_encoder_that_reads_them(tmp_path, write_rows, monkeypatch, capsys, ys, options, encoder):
+    def stop(settings):
+        raise InputError(f"would open {settings.encoder}")
+
+    monkeypatch.setattr("hf_lexrel.training.word_pair.run.VectorSource", stop)
+    rows = [(x, y, label) for x, label in [("dog", "equivalence"), ("cat", "other")] for y in ys]
+    main(["train", "--train", write_rows(tmp_path / "pairs.tsv", rows), "--output", str(tmp_path / "model"), *options])
+    assert f"would open {encoder}" in capsys.readouterr().err

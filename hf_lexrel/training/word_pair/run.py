@@ -17,6 +17,7 @@ from hf_lexrel.data.pairs import Pair
 from hf_lexrel.evaluation.scores import relation_scores
 from hf_lexrel.modeling_bilexnet import BiLexNetForRelationClassification
 from hf_lexrel.modeling_paths import Bags, find_bag
+from hf_lexrel.training.word_pair.encoder_choice import with_an_encoder_for
 from hf_lexrel.training.word_pair.fitting import build_trainer, predict
 from hf_lexrel.training.word_pair.recipe import FILE_KEYS, WordPairRecipe
 from hf_lexrel.training.word_pair.task import Task, load_task
@@ -28,7 +29,9 @@ logger = logging.getLogger(__name__)
 def train_word_pair_model(
     recipe: WordPairRecipe, run: Run, data_dir: str | Path | None, options: TableOptions | None
 ) -> dict[str, Any] | None:
-    task, vectors = load_task(recipe.data, data_dir, options), VectorSource(recipe.vectors)
+    task = load_task(recipe.data, data_dir, options)
+    recipe = with_an_encoder_for(task, recipe)
+    vectors = VectorSource(recipe.vectors)
     files = recipe.vectors.files or sorted(map(str, Path(str(recipe.vectors.encoder)).glob("*.safetensors")))
     run.check_data(
         {
