@@ -62,9 +62,10 @@ def run_command(
     """Run the command that `argv` names, and return the exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
 
-    # Importing torch makes many objects that live to the end. Searching them for garbage slows a short command.
-    gc.set_threshold(*gc.get_threshold()[:2], _YOUNG_PASSES_TO_A_FULL_ONE)
-    atexit.register(gc.freeze)
+    if argv is None:  # the process is the command's own, and not that of a program that calls it
+        # Importing torch makes many objects that live to the end. Searching them for garbage slows a short command.
+        gc.set_threshold(*gc.get_threshold()[:2], _YOUNG_PASSES_TO_A_FULL_ONE)
+        atexit.register(gc.freeze)
 
     def parse_and_run() -> None:
         args = build_parser(program, description, package, commands, loaded=arguments[:1]).parse_args(arguments)

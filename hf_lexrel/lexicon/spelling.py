@@ -54,7 +54,7 @@ def unload_lemmatisers(if_more_than: int) -> None:
     """All of them together take 450 MB. Call this between large batches, since one that is needed is loaded again."""
     if _lemmatiser.cache_info().currsize > if_more_than:
         _lemmatiser.cache_clear()
-        gc.collect()  # each refers to itself, and full collections are rare in a command
+        gc.collect()  # each refers to itself, so nothing else would free it soon
 
 
 def foreign_lemmas(word: str, language: str) -> list[str]:

@@ -57,3 +57,16 @@ def test_standard_input_is_read_like_a_file():
     command = [LANGVEC, "features", "--feature", "S_SOV", "--json"]
     piped = subprocess.check_output([*command, "--input", "-"], input="Language\r\nHindi\r\nnan\r\n".encode("utf-16"))
     assert piped == subprocess.check_output([*command, "Hindi", "nan"])
+
+
+@pytest.mark.parametrize(("arguments", "is_changed"), [("['--help']", False), ("", True)])
+def test_only_a_commands_own_process_has_its_garbage_collector_tuned(arguments, is_changed):
+    program = f"""
+import contextlib, gc
+from hf_lexrel.cli import main
+before = gc.get_threshold()
+with contextlib.suppress(SystemExit):
+    main({arguments})
+print(gc.get_threshold() != before)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program, "--help"], text=True).split()[-1] == str(is_changed)
