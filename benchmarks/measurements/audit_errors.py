@@ -23,13 +23,14 @@ from translate.filters.checks import StandardChecker
 from translate.storage.po import pounit
 
 from hf_crosslingual.cli import run_guarded
+from hf_lexrel.audit import ERROR_SHARE
 from hf_lexrel.audit.auditor import Audit
 from hf_lexrel.commands.model_options import add_model_arguments, model_arguments
 from hf_lexrel.data.wordnet import WordNet
 from hf_lexrel.encoders import LABSE, LABSE_REVISION
 from hf_lexrel.evaluation.scores import expected_calibration_error
 from hf_lexrel.loading import as_pipeline
-from hf_lexrel.supervision.planted import ERROR_SHARE, with_errors
+from hf_lexrel.supervision.planted import with_errors
 from hf_lexrel.supervision.real_lists import real_lists
 from hf_lexrel.termbases.glossaries import read_glossary
 

@@ -3,3 +3,4 @@
 # Here, so that `lexrel audit --help` can name them without loading anything.
 THRESHOLD = 0.8
 REPORT_SIZE = 3_000
+ERROR_SHARE = 0.1  # in the lists that the audit's networks learn from

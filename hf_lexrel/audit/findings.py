@@ -80,7 +80,7 @@ class Finding:
     problems: tuple[Problem, ...] = ()
     suggestions: tuple[str, ...] = ()
     confirmed: bool = False  # taken to be right, whatever the relation
-    error_probability: float | None = None  # in a list with one error in ten. It needs the audit networks.
+    error_probability: float | None = None  # it needs the audit networks
     better_translation: str = ""  # another entry's, which may become a suggestion
     unjudged: str = ""  # why its meaning was not judged: UNKNOWN_LANGUAGE, KEY_SOURCE, COPIED or NO_REPLY
     opinion: Opinion | None = None

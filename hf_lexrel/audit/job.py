@@ -124,10 +124,8 @@ def audit_glossary(
         if output and not names_sarif(output):
             receivers += [gate.add, files.enter_context(_open_output(output, project, overviews, verbatim))]
         else:
-            receivers.append(lambda finding: gate.add(as_in_the_file(finding)))
-            if output:
-                write_sarif = files.enter_context(open_sarif(output, gate, unjudged.messages))
-                receivers.append(lambda finding: write_sarif(as_in_the_file(finding)))
+            sarif = [files.enter_context(open_sarif(output, gate, unjudged.messages))] if output else []
+            receivers.append(partial(_give_uncorrected, [gate.add, *sarif]))
         page_file = files.enter_context(atomic_file(report)) if report else None
         if labelled_pairs:
             check_table_name(labelled_pairs)
@@ -163,6 +161,13 @@ def audit_glossary(
             notices += [f"Not audited: {sentence}" for sentence in project.unread]
             page_file.write_text(page.as_html(overviews, summary, threshold, notices), encoding="utf-8")
     return AuditResult(unjudged.messages(), summary, gate, kept if keep_findings else None)
+
+
+def _give_uncorrected(receivers: list[Writer], finding: Finding) -> None:
+    """With no output that holds the corrections, the gate and SARIF speak of the file as it is."""
+    uncorrected = as_in_the_file(finding)
+    for receive in receivers:
+        receive(uncorrected)
 
 
 def _case(finding: Finding, rules: Rules) -> Case:

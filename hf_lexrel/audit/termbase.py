@@ -1,6 +1,7 @@
 """The termbase of `--glossary`, as the terms that it approves and forbids between any two of its languages."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
@@ -14,17 +15,21 @@ from hf_lexrel.termbases.glossaries import read_glossary
 from hf_lexrel.termbases.statuses import DEPRECATED, DO_NOT_TRANSLATE, FORBIDDEN
 
 Languages = tuple[str, str]
-_Concept = dict[str, dict[str, str]]  # by language: each term with its status
 _UNNAMED_SOURCE, _UNNAMED_TARGET = "source", "target"
+
+
+class _Concept(NamedTuple):
+    terms: dict[str, dict[str, str]]  # by language: each term with its status
+    word_class: str
 
 
 def _terms(term: str, synonyms: tuple[str, ...]) -> list[str]:
     return [split_qualifier(one)[0] for one in synonyms or [term] if one]
 
 
-def _concept(entries: list[GlossaryEntry]) -> _Concept:
+def _concept(entries: list[GlossaryEntry], header: list[str]) -> _Concept:
     """An entry's status may be that of either side. It does not mean a term that has a good entry too."""
-    concept: _Concept = {}
+    concept = _Concept({}, stated_class(header, entries[0].cells))
     has_good_entry = any(entry.x and entry.y and entry.status not in (FORBIDDEN, DEPRECATED) for entry in entries)
     for entry in entries:
         status = entry.status if entry.status in (FORBIDDEN, DEPRECATED) else ""
@@ -33,7 +38,7 @@ def _concept(entries: list[GlossaryEntry]) -> _Concept:
             (entry.x_language or _UNNAMED_SOURCE, xs, status if has_good_entry or not ys else ""),
             (entry.y_language or _UNNAMED_TARGET, ys or xs * (entry.status == DO_NOT_TRANSLATE), status),
         ):
-            known = concept.setdefault(language, {})
+            known = concept.terms.setdefault(language, {})
             known.update({term: known.get(term, own_status) and own_status for term in terms})
     return concept
 
@@ -41,13 +46,11 @@ def _concept(entries: list[GlossaryEntry]) -> _Concept:
 class Termbase:
     def __init__(self, path: StrPath) -> None:
         self.path = path
-        self._concepts, self._word_classes = list[_Concept](), list[str]()
-        for entries in (glossary := read_glossary(path)).lines():
-            self._concepts.append(_concept(entries))
-            self._word_classes.append(stated_class(glossary.header, entries[0].cells))
-        self._tags = {name: name for concept in self._concepts for name in concept}
+        glossary = read_glossary(path)
+        self._concepts = [_concept(entries, glossary.header) for entries in glossary.lines()]
+        self._tags = {name: name for concept in self._concepts for name in concept.terms}
         for name in self._tags.keys() & {_UNNAMED_SOURCE, _UNNAMED_TARGET}:
-            self._tags[name] = guess_language(term for concept in self._concepts for term in concept.get(name, ()))
+            self._tags[name] = guess_language(term for each in self._concepts for term in each.terms.get(name, ()))
 
     def for_languages(self, wanted: set[Languages]) -> dict[Languages, Terminology]:
         """A side with no known language is taken to fit, if that leaves no doubt."""
@@ -80,9 +83,9 @@ class Termbase:
     def _links(self, sources: list[str], targets: list[str]) -> Iterator[TermLink]:
         if not sources or sources == targets:
             return
-        for concept, word_class in zip(self._concepts, self._word_classes, strict=True):
-            xs = [term for name in sources for term in concept.get(name, ())]
-            is_general = sum(map(bool, concept.values())) == 1
+        for terms, word_class in self._concepts:
+            xs = [term for name in sources for term in terms.get(name, ())]
+            is_general = sum(map(bool, terms.values())) == 1
             for name in targets:
-                for y, status in concept.get(name, {}).items():
+                for y, status in terms.get(name, {}).items():
                     yield from (TermLink(x, y, status, word_class) for x in xs or [""] * (bool(status) and is_general))

@@ -19,6 +19,7 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from hf_crosslingual.cli import run_guarded
+from hf_lexrel.audit import ERROR_SHARE
 from hf_lexrel.audit.scoring.margins import find_margins
 from hf_lexrel.audit.scoring.networks import DIRECTIONS, Networks
 from hf_lexrel.audit.scoring.signals import observe
@@ -27,7 +28,6 @@ from hf_lexrel.loading import load_pipeline
 from hf_lexrel.modeling_cross_encoder import AUDIT_NETWORKS
 from hf_lexrel.rebuild.audit_lists import REAL_STRINGS, REAL_TERMS, Choices, draw_lists
 from hf_lexrel.rebuild.model_config import own_folder, update_config
-from hf_lexrel.supervision.planted import ERROR_SHARE
 
 FALSE_ALARMS = {REAL_TERMS: 0.03, REAL_STRINGS: 0.03}  # on the development lists
 LIST_SIZES = (1, 5, 20, 100, 400, 2048, 2048, 2048)

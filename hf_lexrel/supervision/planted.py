@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from hf_lexrel.data.wordnet import WordNet
 
-ERROR_SHARE = 0.1
 SHARE_FROM_THE_LIST = 0.2  # any other entry's translation. The rest are near misses, from the list's whole source.
 COUSIN_STEPS = 4
 _COMMON_WORD = 2000  # terms. Such a word makes no two of them alike.

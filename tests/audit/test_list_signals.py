@@ -8,7 +8,7 @@ import pytest
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.scoring.margins import MOST_NEIGHBOURS, find_margins
 from hf_lexrel.audit.scoring.row_shifts import shifted_rows
-from hf_lexrel.audit.scoring.suspicion import lowering_of_the_bar
+from hf_lexrel.audit.scoring.suspicion import error_probabilities, lowering_of_the_bar
 from hf_lexrel.data.wordnet import WordNet
 from hf_lexrel.supervision.planted import with_errors
 
@@ -69,3 +69,16 @@ def test_the_bar_is_lowered_for_a_tight_list_with_or_without_errors_and_not_for_
     assert lowering_of_the_bar(loose) == 0
     assert lowering_of_the_bar(tight) == lowering_of_the_bar(np.concatenate([tight, errors])) > 1
     assert np.mean(tight + lowering_of_the_bar(tight) > 0) < 0.03
+
+
+@pytest.mark.parametrize("share", [0.01, 0.1, 0.4])
+def test_error_probabilities_add_up_to_the_errors_of_the_list(share):
+    rng = np.random.default_rng(0)
+    is_wrong = np.arange(2000) < 2000 * share
+    measure = rng.normal(np.where(is_wrong, 1.5, -1.5))
+    chances = error_probabilities(3 * measure + np.log(1 / 9))  # the exact log-odds, with one error in ten
+    assert chances.mean() == pytest.approx(share, rel=0.25)
+
+
+def test_an_entry_alone_keeps_the_usual_share_of_errors():
+    assert error_probabilities(np.log([3.0])) == pytest.approx([0.75])

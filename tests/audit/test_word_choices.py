@@ -1,6 +1,7 @@
 """What the rest of a catalogue says of an entry's words, and how the networks come to read it."""
 
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -77,3 +78,11 @@ def test_a_near_source_differs_in_meaning_and_often_in_one_word():
     drawn = {near.draw("Copy folder") for _ in range(50)}
     assert "Move folder" in drawn
     assert drawn.isdisjoint(["Copy folder", "Duplicate folder"])
+
+
+def test_nothing_keeps_a_finished_catalogue_alive():
+    choices = WordChoices(TermPair(*entry) for entry in GERMAN.items())
+    assert any(choice.tie for choice in choices.of(TermPair("Copy all", "Alles kopieren"))[0])
+    alive = weakref.ref(choices)
+    del choices
+    assert alive() is None

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain, pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import regex
 
@@ -16,9 +17,12 @@ from hf_lexrel.audit.checks.wording import bare, words
 
 STEM_LETTERS, MOST_STEMS = 5, 40
 MOST_ENTRIES_OF_A_WORD, CANDIDATES = 100, 6
+MOST_KEPT_PARTNERS = 10_000  # over all catalogues, since a project may have a hundred languages
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
 _Entry = tuple[tuple[str, ...], tuple[str, ...]]  # the stems of a source, and those of its translations
+_Partners = tuple[dict[str, float], list[str]]
+_kept_partners = WeakKeyDictionary["WordChoices", dict[tuple[int, str], _Partners]]()  # each goes with its catalogue
 
 
 class WordChoice(NamedTuple):
@@ -61,9 +65,15 @@ class WordChoices:
                 for stem in own:
                     index[stem].append(entry)
 
-    # One cache serves all languages. With one each, a project in a hundred of them would keep every answer.
-    @functools.lru_cache(maxsize=10_000)  # noqa: B019
-    def _partners(self, side: int, stem: str) -> tuple[dict[str, float], list[str]]:
+    def _partners(self, side: int, stem: str) -> _Partners:
+        kept = _kept_partners.setdefault(self, {})
+        if (side, stem) not in kept:
+            kept[side, stem] = self._count_partners(side, stem)
+            if sum(map(len, _kept_partners.values())) > MOST_KEPT_PARTNERS:
+                _kept_partners.clear()
+        return kept[side, stem]
+
+    def _count_partners(self, side: int, stem: str) -> _Partners:
         """How many of its entries have each stem of the other side, and the stems most tied to it."""
         entries, others = self._with_stem[side][stem], self._with_stem[1 - side]
         sample = entries[:: 1 + len(entries) // MOST_ENTRIES_OF_A_WORD]

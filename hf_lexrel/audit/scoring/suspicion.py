@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from hf_lexrel.audit import THRESHOLD
+from hf_lexrel.audit import ERROR_SHARE, THRESHOLD
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.checks.word_choices import WordChoices
 from hf_lexrel.audit.findings import suspicion
@@ -21,6 +21,7 @@ TERMS_AND_PHRASES = (2.0, 3.0)  # words in the mean source of each kind of list
 # The bar suits lists with many loose translations. Few entries just under it show a tighter list, which needs less.
 JUST_UNDER, TIGHT_AND_LOOSE, MOST_LOWERED = 1.5, (0.04, 0.08), 1.7
 TELLING_ENTRIES, LOWERED_WHEN_SHORT = 100, 1.2  # a short list shows too little, and its false alarms cost little
+PRIOR_ENTRIES, ROUNDS = 20, 50  # the usual share of errors weighs as much as so many entries of the list
 
 
 class ModelSuspicion(NamedTuple):
@@ -35,6 +36,18 @@ def lowering_of_the_bar(over_the_bar: np.ndarray) -> float:
     share = np.mean((over_the_bar > -JUST_UNDER) & (over_the_bar < 0))
     by_the_list = np.interp(share, TIGHT_AND_LOOSE, (MOST_LOWERED, 0))
     return float(np.interp(len(over_the_bar), (0, TELLING_ENTRIES), (LOWERED_WHEN_SHORT, by_the_list)))
+
+
+def error_probabilities(log_odds: np.ndarray) -> np.ndarray:
+    """The networks' odds hold in a list with `ERROR_SHARE` of errors. This list's own share is estimated by EM.
+
+    An entry's prior comes from the other entries, so that it does not count against itself twice.
+    """
+    chances = expit(log_odds)
+    for _ in range(ROUNDS):
+        shares = (PRIOR_ENTRIES * ERROR_SHARE + chances.sum() - chances) / (PRIOR_ENTRIES + len(chances) - 1)
+        chances = expit(log_odds + logit(shares) - logit(ERROR_SHARE))
+    return chances
 
 
 def model_suspicions(
@@ -60,6 +73,5 @@ def model_suspicions(
     lowered = may_lower * np.interp(lengths.mean(), TERMS_AND_PHRASES, (lowering_of_the_bar(log_odds - flag_at), 0))
     suspicions = expit(np.logaddexp(by_terms + lowered, by_context) - flag_at + logit(THRESHOLD))
     better = ["" if row < 0 else pairs[row].y for row in margins.better_translation]
-    return list(
-        map(ModelSuspicion, suspicions.tolist(), expit(log_odds).tolist(), (by_context > by_terms).tolist(), better)
-    )
+    chances = error_probabilities(log_odds)
+    return list(map(ModelSuspicion, suspicions.tolist(), chances.tolist(), (by_context > by_terms).tolist(), better))
