@@ -15,8 +15,9 @@ RESULT = AlignmentResult(
         AlignedConcept("a 1", "=dog", [Match(f"{B}1", 'Hund "Bello"', "equivalence", 0.99)]),
         AlignedConcept("2", "poodle", [Match(f"{B}1", "Hund", "forward_entailment", 0.7)]),
         AlignedConcept("3", "animal", [Match(f"{B}1", "Hund", "backward_entailment", 0.6)]),
-        AlignedConcept("4", "cat", [Match("urn:b:2", "Möbel", "forward_entailment", 0.1)]),
+        AlignedConcept("4", "cat", [Match("urn:b:2", "Möbel", "forward_entailment", 0.3)]),
         AlignedConcept("5", "tax", []),
+        AlignedConcept("6", "comet", [Match("urn:b:2", "Möbel", "forward_entailment", 0.05)]),
     ]
 )
 STATEMENTS = [
@@ -33,7 +34,7 @@ def read_sssom(path):
     return metadata, list(csv.DictReader([line for line in lines if not line.startswith("#")], delimiter="\t"))
 
 
-def test_sssom_has_every_match_with_declared_prefixes(tmp_path):
+def test_sssom_has_every_match_but_mere_hints_with_declared_prefixes(tmp_path):
     write_mappings(RESULT, tmp_path / "out.sssom.tsv", ("https://a.example/", ""))
     metadata, rows = read_sssom(tmp_path / "out.sssom.tsv")
 
@@ -44,7 +45,7 @@ def test_sssom_has_every_match_with_declared_prefixes(tmp_path):
     assert {"mapping_set_id", "license"} <= metadata.keys()
     found = [tuple(iri(row[f"{part}_id"]) for part in ("subject", "predicate", "object")) for row in rows]
     assert found == [tuple(map(str, statement)) for statement in STATEMENTS]
-    assert [row["confidence"] for row in rows] == ["0.99", "0.7", "0.6", "0.1"]
+    assert [row["confidence"] for row in rows] == ["0.99", "0.7", "0.6", "0.3"]
     assert (rows[0]["subject_label"], rows[0]["object_label"]) == ("'=dog", 'Hund "Bello"')
 
 
@@ -78,6 +79,8 @@ def test_a_wrong_output_is_refused_before_the_model_is_opened(tmp_path):
         "also an input": {"output": terms, "overwrite": True},
         "cannot tell the format": {"output": tmp_path / "out.docx"},
         "two IRIs": {"namespaces": "a,b"},
+        "the source has the id '1'": {"output": tmp_path / "out.ttl"},
+        "the target has the id '1'": {"output": tmp_path / "out.nt", "namespaces": "https://a.example/,"},
     }.items():
         with pytest.raises(InputError, match=message):
             align_terms(terms, terms, model=tmp_path / "no-model", **keywords)

@@ -144,3 +144,14 @@ def test_a_task_removes_a_third_and_expects_the_nearest_ancestor_that_is_left(tm
     nearest = {key: max((other for other in left if other < key), default="") for key in task.broader}
     assert set(broader_found(task, nearest)) == {True}
     assert set(broader_found(task, dict.fromkeys(nearest, "9"))) == {False}
+
+
+def test_a_term_that_drops_a_word_is_not_taken_for_a_narrower_one():
+    class Unsure(WordModels):
+        def judge(self, questions):
+            return np.tile([0.05, 0.3, 0.3, 0.05, 0.3], (len(questions), 1))
+
+    others = [f"word{number}" for number in range(300)]
+    found = align(["budget deficit", "milk"], ["budget", "milk powder"], others, Unsure)
+    assert ("milk powder", "backward_entailment") in found["milk"]
+    assert ("budget", "backward_entailment") not in found["budget deficit"]

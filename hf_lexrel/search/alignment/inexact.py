@@ -67,7 +67,9 @@ def narrower_look(comparison: Comparison, hierarchies: Hierarchies, xs: Sequence
         ys = comparison.forward.indices[x, :BY_MEANING].tolist() + _best(below[x], MOST_CHILDREN)
         pairs += [(x, y) for y in dict.fromkeys(ys + comparison.linked(x, "backward_entailment", BY_LEXICON))]
     has_hierarchy = any(comparison.source.parents)
-    measures, offset = tempered(comparison.measures(pairs), "narrower", len(comparison.target))
+    measures = comparison.measures(pairs)
+    measures["adds_words"] &= measures["target_is_longer"] > 0  # `budget` is not narrower than `budget deficit`
+    measures, offset = tempered(measures, "narrower", len(comparison.target))
     measures |= {
         "matches_a_child": np.sqrt([below[x].get(y, 0) for x, y in pairs]),
         "has_no_children": np.array([has_hierarchy and not comparison.source.children[x] for x, _ in pairs]),

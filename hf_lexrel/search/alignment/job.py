@@ -9,7 +9,7 @@ from hf_crosslingual.files import StrPath
 from hf_crosslingual.tables import TableOptions, TableSource
 from hf_lexrel.data.pairs import as_table, language_pair
 from hf_lexrel.search.alignment.concepts import Vocabulary
-from hf_lexrel.search.alignment.mapping_files import check_mapping_output, namespace_pair, write_mappings
+from hf_lexrel.search.alignment.mapping_files import check_ids, check_mapping_output, namespace_pair, write_mappings
 from hf_lexrel.search.alignment.result import BROADER, EXACT, NARROWER, AlignmentResult
 from hf_lexrel.search.alignment.skos import rdf_syntax, read_skos
 from hf_lexrel.search.alignment.tables import read_table_vocabulary
@@ -53,6 +53,7 @@ def align_terms(
     codes, namespaces = language_pair(languages), namespace_pair(namespaces)
     check_mapping_output(output, [source, target], overwrite)
     sources, targets = read_vocabulary(source, codes[0], options), read_vocabulary(target, codes[1], options)
+    check_ids(output, (sources, targets), namespaces)
 
     from hf_lexrel.loading import as_pipeline  # torch takes seconds to load
     from hf_lexrel.search.alignment.aligner import Aligner, shipped_weights

@@ -21,15 +21,17 @@ from hf_crosslingual.files import StrPath, plain_suffix, read_bytes
 from hf_crosslingual.options import option
 from hf_crosslingual.outputs import check_output
 from hf_crosslingual.tables.writing import tsv_text
-from hf_lexrel.search.alignment.concepts import PLACEHOLDER
+from hf_lexrel.search.alignment.concepts import PLACEHOLDER, Vocabulary
 from hf_lexrel.search.alignment.result import SKOS_NAMES, AlignmentResult
 
 logger = logging.getLogger(__name__)
 
 SKOS_SYNTAXES = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml"}
-LEAST_TO_STATE = 0.5  # SKOS has no place for a probability
+LEAST_IN_SKOS = 0.5  # it has no place for a probability
+LEAST_IN_SSSOM = 0.25  # programs read each row as a claim, and most hints below this are wrong
 SSSOM_COLUMNS = "subject_id subject_label predicate_id object_id object_label mapping_justification confidence"
 _BUILT_IN_PREFIXES = {"skos": str(SKOS), "semapv": "https://w3id.org/semapv/vocab/"}
+_EXAMPLE_NAMESPACES = ("https://a.example/id/", "https://b.example/id/")
 _IRI = re.compile(r"([a-zA-Z][\w+.-]*://|urn:)\S+")
 _CURIE = re.compile(r"([A-Za-z][\w.-]*):(.+)")
 _NOT_IN_AN_IRI = re.compile(r'[\0- <>"{}|\\^`]')
@@ -47,7 +49,7 @@ class Name(NamedTuple):
 def namespace_pair(namespaces: str | Sequence[str] | None) -> Sequence[str]:
     given = namespaces.split(",") if isinstance(namespaces, str) else namespaces or ("", "")
     if len(given) != 2 or any(_NOT_IN_AN_IRI.search(text) or not _IRI.fullmatch(text) for text in given if text):
-        example = option("namespaces", ("https://a.example/id/", "https://b.example/id/"))
+        example = option("namespaces", _EXAMPLE_NAMESPACES)
         raise InputError(f"Found {namespaces!r}, but expected two IRIs, as in {example}. One may be empty.")
     return given
 
@@ -61,13 +63,37 @@ def check_mapping_output(path: StrPath | None, inputs: Iterable[object], overwri
     check_output(path, _is_unchanged_output, inputs, overwrite)
 
 
+def _skos_syntax(path: StrPath) -> str | None:
+    return SKOS_SYNTAXES.get(plain_suffix(Path(path).name))
+
+
+def check_ids(path: StrPath | None, vocabularies: Sequence[Vocabulary], namespaces: Sequence[str]) -> None:
+    """SKOS states facts about IRIs, and would be about nothing with made-up ones. SSSOM keeps the ids as they are."""
+    if path is None or not _skos_syntax(path):
+        return
+    for side, vocabulary, namespace in zip(("source", "target"), vocabularies, namespaces, strict=True):
+        if not namespace and (plain := [each.id for each in vocabulary.concepts if not _IRI.fullmatch(each.id)]):
+            raise InputError(
+                f"{path}: SKOS names concepts by IRIs, but the {side} has the id {plain[0]!r}. Say what stands before "
+                f"each side's ids, as in {option('namespaces', _EXAMPLE_NAMESPACES)}, or write SSSOM (.sssom.tsv)."
+            )
+
+
+def _likely_matches(result: AlignmentResult, least: float, path: StrPath) -> AlignmentResult:
+    kept = [each._replace(matches=[m for m in each.matches if m.probability >= least]) for each in result.concepts]
+    if left_out := sum(len(each.matches) for each in result.concepts) - sum(len(each.matches) for each in kept):
+        logger.info(f"{path}: candidates left out for a probability under {least}: {left_out:,}.")
+    return AlignmentResult(kept)
+
+
 def write_mappings(result: AlignmentResult, path: StrPath, namespaces: Sequence[str] = ("", "")) -> None:
+    syntax = _skos_syntax(path)
+    result = _likely_matches(result, LEAST_IN_SKOS if syntax else LEAST_IN_SSSOM, path)
     taken = dict(_BUILT_IN_PREFIXES)
     sources = _names([concept.id for concept in result.concepts], "source", namespaces[0], taken)
     targets = _names([m.id for concept in result.concepts for m in concept.matches], "target", namespaces[1], taken)
     if any(namespace.startswith(PLACEHOLDER) for namespace in taken.values()):
         logger.warning("%s: ids that are no IRIs stand under %s. See %s.", path, PLACEHOLDER, option("namespaces"))
-    syntax = SKOS_SYNTAXES.get(plain_suffix(Path(path).name))
     text = _skos(result, sources, targets, syntax) if syntax else _sssom(result, sources, targets, taken)
     with atomic_text(path) as file:
         file.write(text.replace(_BLANK_CHECKSUM, _checksum(text), 1))
@@ -128,8 +154,7 @@ def _skos(result: AlignmentResult, sources: dict[str, Name], targets: dict[str, 
     graph = Graph()
     for key, _, matches in result.concepts:
         for match in matches:
-            if match.probability >= LEAST_TO_STATE:
-                subject, other = (URIRef(name.namespace + name.local) for name in (sources[key], targets[match.id]))
-                graph.add((subject, SKOS[SKOS_NAMES[match.relation]], other))
+            subject, other = (URIRef(name.namespace + name.local) for name in (sources[key], targets[match.id]))
+            graph.add((subject, SKOS[SKOS_NAMES[match.relation]], other))
     note = f"lexrel align {_BLANK_CHECKSUM}"
     return graph.serialize(format=syntax) + (f"<!-- {note} -->\n" if syntax == "xml" else f"# {note}\n")
