@@ -128,6 +128,10 @@ class BiLexNetForRelationClassification(WordPairPreTrainedModel):
         return loaded
 
     @property
+    def reads_english_first(self) -> bool:
+        return self.config.distillation
+
+    @property
     def bags(self) -> Bags:
         """The paths that the model carries, by pair."""
         if self._bags is None:

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from safetensors.torch import load_file
@@ -56,6 +56,11 @@ TOKENS_PER_TERM_BATCH = 1024
 MOST_TOKENS_KEPT = 32_768  # 100 MB of the default model's states
 
 TokenPair = tuple[list[int], list[int]]
+
+
+class TokenizedPair(NamedTuple):
+    x: list[int]
+    y: list[int]
 
 
 def _crossing(term_ids: torch.Tensor) -> torch.Tensor:
@@ -365,19 +370,17 @@ class CrossEncoderForRelationClassification(RelationPreTrainedModel):
         # that it knows is the one with fewer tokens.
         return [min(ids[term], ids[term.lower()], key=len) for term in terms]
 
-    def tokenized(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[dict[str, Any]]:
+    def tokenized(self, pairs: Sequence[Any], tokenizer: Any = None) -> list[TokenizedPair]:
+        if all(isinstance(pair, TokenizedPair) for pair in pairs):
+            return list(pairs)
         chosen = self.spelled_ids([pair[side] for pair in pairs for side in "xy"], tokenizer)
-        return [{"token_ids": ids} for ids in zip(chosen[::2], chosen[1::2], strict=True)]
-
-    def _token_ids(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any) -> list[TokenPair]:
-        is_done = all("token_ids" in pair and "x" not in pair for pair in pairs)
-        return [pair["token_ids"] for pair in (pairs if is_done else self.tokenized(pairs, tokenizer))]
+        return list(map(TokenizedPair, chosen[::2], chosen[1::2]))
 
     def pair_lengths(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> list[int]:
-        return [len(x) + len(y) for x, y in self._token_ids(pairs, tokenizer)]
+        return [len(x) + len(y) for x, y in self.tokenized(pairs, tokenizer)]
 
     def encode_pairs(self, pairs: Sequence[Mapping[str, Any]], tokenizer: Any = None) -> dict[str, torch.Tensor]:
-        return _pack(self._token_ids(pairs, tokenizer), tokenizer.pad_token_id)
+        return _pack(self.tokenized(pairs, tokenizer), tokenizer.pad_token_id)
 
     def separate_states(self, input_ids: torch.Tensor, term_ids: torch.Tensor) -> torch.Tensor:
         """The output of the lower layers. It is the same whatever a term is paired with, so training can keep it."""

@@ -26,8 +26,13 @@ class RelationPreTrainedModel(CompanionFilesMixin, PreTrainedModel):
     can_use_lexicon = False
     pair_keys: tuple[str, ...] = ("x", "y")  # those that `encode_pairs` reads
 
-    def tokenized(self, pairs: list[dict[str, Any]], tokenizer: Any = None) -> list[dict[str, Any]]:
-        """The pairs, with whatever both `pair_lengths` and `encode_pairs` would have to work out."""
+    @property
+    def reads_english_first(self) -> bool:
+        """Whether it learnt only from an English x and a foreign y. The pipeline turns other pairs round."""
+        return False
+
+    def tokenized(self, pairs: list[Any], tokenizer: Any = None) -> list[Any]:
+        """The pairs in a form that `pair_lengths` and `encode_pairs` take too, so that they share the work."""
         return pairs
 
     def encode_pairs(

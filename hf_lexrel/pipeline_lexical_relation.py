@@ -6,10 +6,11 @@ padded, and memory stays flat however long the input is.
 
 import logging
 import math
+import re
 import unicodedata
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -17,7 +18,13 @@ import numpy as np
 import torch
 from transformers import Pipeline
 
-from .configuration_relation import DETAILS, DETAILS_OF, SWAPPED, SWAPPED_DETAILS, is_remote_code
+from .configuration_relation import DETAILS, DETAILS_OF, RELATIONS, SWAPPED, SWAPPED_DETAILS, is_remote_code
+
+# A saved model carries this file to where the package may be missing. transformers allows that inside `try`.
+try:
+    from hf_crosslingual.errors import InputError
+except ImportError:
+    InputError = ValueError  # type: ignore[assignment, misc]
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +35,18 @@ MAX_TERM_CHARS = 1000
 MEAN_LENGTH_OF_FULL_BATCH = 64
 # The names that transformers gives the two sides of a pair.
 ALIASES = {"text": "x", "text_pair": "y"}
-LEXICON_KEYS = ("x_language", "y_language", "x_context", "y_context")
+LANGUAGE_KEYS = ("x_language", "y_language")
+LEXICON_KEYS = (*LANGUAGE_KEYS, "x_context", "y_context")
+_ENGLISH = re.compile(r"(en|eng|english)(?![a-z])", re.IGNORECASE)
+
+
+@dataclass
+class _Layout:
+    """For each pair of a window: its terms, the row of the logits that answers it, and whether that is for (y, x)."""
+
+    terms: list[tuple[str, str]]
+    rows: list[int]
+    turned: list[bool]
 
 
 def normalize_term(term: str) -> str:
@@ -58,6 +76,18 @@ def _as_pair(item: Any, number: int, shared: Mapping[str, Any]) -> dict[str, Any
         if len(pair[key]) > MAX_TERM_CHARS:
             raise ValueError(f"Pair {number}: {key} has {len(pair[key])} characters. The limit is {MAX_TERM_CHARS}.")
     return pair
+
+
+def _has_english_second(pair: Mapping[str, Any]) -> bool:
+    """By the languages if they are named, and otherwise by the scripts."""
+    x_language, y_language = (pair.get(key) or "" for key in LANGUAGE_KEYS)
+    if x_language or y_language:
+        return not _ENGLISH.match(x_language) and bool(not y_language or _ENGLISH.match(y_language))
+    x_is_latin, y_is_latin = (
+        ["LATIN" in unicodedata.name(letter, "") for letter in pair[side] if letter.isalpha()] for side in "xy"
+    )
+    # Up to half of a foreign term may be Latin, as in `T恤`.
+    return bool(x_is_latin) and 2 * sum(x_is_latin) <= len(x_is_latin) and set(y_is_latin) == {True}
 
 
 def _is_one_pair(inputs: Any) -> bool:
@@ -138,6 +168,7 @@ class LexicalRelationPipeline(Pipeline):
 
     A cross-encoder with the five relations uses the `lexicon` unless told not to. A result then holds `evidence`, and
     `x_language`, `y_language`, `x_context` and `y_context` are read: as a pair's keys, or as arguments for all pairs.
+    A BiLexNet finds its English term by those languages, or else by the script.
     """
 
     _load_tokenizer = None  # optional: see `default_tokenizer`
@@ -172,7 +203,6 @@ class LexicalRelationPipeline(Pipeline):
         self.judge: Any = self._open_lexicon(required=bool(lexicon)) if self.use_lexicon else None
 
     def _open_lexicon(self, required: bool) -> Any:
-        # A saved model carries this file to where the package may be missing. transformers allows that inside `try`.
         try:
             from hf_lexrel.lexicon.judge import judge_for
         except ImportError:
@@ -260,11 +290,13 @@ class LexicalRelationPipeline(Pipeline):
             self._report(given.difference(LEXICON_KEYS), f"A pair's keys are {', '.join((*keys, *LEXICON_KEYS))}.")
             if self.judge is None:
                 used = {key for key in given.intersection(LEXICON_KEYS) if any(pair.get(key) for pair in window)}
+                used.difference_update(LANGUAGE_KEYS if self.model.reads_english_first else ())
                 self._report(used, "Only the lexicon reads languages and contexts, and it is not in use.")
                 yield from self.run_single(window, {"batch_size": batch_size}, {}, {"top_k": top_k})
                 continue
             for pair, (case, own, details) in zip(window, self.detailed_answers(window, None, batch_size), strict=True):
                 result = self._result(pair["x"], pair["y"], self.judge.join(case, own), top_k, details)
+                self._report_guesses(self.judge.unread_languages(case))
                 yield result | {"evidence": self.judge.evidence(case, result["relation"])}
 
     def model_answers(
@@ -308,15 +340,36 @@ class LexicalRelationPipeline(Pipeline):
             self._reported |= new
             logger.warning(f"Ignoring {', '.join(sorted(map(repr, new)))}. {known}")
 
+    def _report_guesses(self, languages: set[str]) -> None:
+        for language in sorted(languages - self._reported):
+            self._reported.add(language)
+            logger.warning(
+                f"The model does not read {language}. Where the lexicon lacks a word the answer is a guess, "
+                "and under 0.5 it is no better than chance."
+            )
+
+    def _is_to_be_turned(self, pair: Mapping[str, Any]) -> bool:
+        if self.model.is_symmetric:
+            return pair["x"] > pair["y"]
+        if not (self.model.reads_english_first and _has_english_second(pair)):
+            return False
+        if tuple(label for _, label in sorted(self.model.config.id2label.items())) != RELATIONS:
+            raise InputError(
+                f"Found {pair['x']!r} as x and {pair['y']!r} as y, but this model needs the English term as x. "
+                "Its labels are its own, so it cannot turn an answer round. Swap the terms."
+            )
+        return True
+
     def preprocess(self, window: list[dict[str, Any]], batch_size: int) -> dict[str, Any]:  # type: ignore[override]
         """Cut a window into batches, and note which row of the logits will answer each pair."""
-        if self.model.is_symmetric:
-            # Both orders of a pair share one row, so they agree to the last bit.
-            keys: list[Any] = [tuple(sorted((pair["x"], pair["y"]))) for pair in window]
-            work = {key: {"x": key[0], "y": key[1]} for key in keys}
-        else:
-            keys = list(range(len(window)))
-            work = dict(enumerate(window))
+        turned = list(map(self._is_to_be_turned, window))
+        read = [
+            pair | {"x": pair["y"], "y": pair["x"]} if is_turned else pair
+            for pair, is_turned in zip(window, turned, strict=True)
+        ]
+        # In a symmetric model both orders of a pair share one row, so they agree to the last bit.
+        keys: Sequence[Any] = [(pair["x"], pair["y"]) for pair in read] if self.model.is_symmetric else range(len(read))
+        work = dict(zip(keys, read, strict=True))
         work = dict(zip(work, self.model.tokenized(list(work.values()), self.tokenizer), strict=True))
         lengths = dict(zip(work, self.model.pair_lengths(list(work.values()), self.tokenizer), strict=True))
         order = sorted(work, key=lambda key: (-lengths[key], key))
@@ -326,24 +379,23 @@ class LexicalRelationPipeline(Pipeline):
             batches.append(self.model.encode_pairs([work[key] for key in order[start : start + size]], self.tokenizer))
             start += size
         row_of = {key: row for row, key in enumerate(order)}
-        # `Pipeline.forward` would look for tensors in every item of a list.
-        pairs, rows = deque((pair["x"], pair["y"]) for pair in window), deque(row_of[key] for key in keys)
-        return {"batches": batches, "pairs": pairs, "rows": rows}
+        layout = _Layout([(pair["x"], pair["y"]) for pair in window], [row_of[key] for key in keys], turned)
+        return {"batches": batches, "layout": layout}
 
     def _forward(self, inputs: dict[str, Any], kept: dict | None = None) -> dict[str, Any]:  # type: ignore[override]
         logits = self.model.logits_of_batches(inputs["batches"], kept)
-        return {"pairs": inputs["pairs"], "logits": logits[list(inputs["rows"])]}
+        return {"layout": inputs["layout"], "logits": logits[inputs["layout"].rows]}
 
     def postprocess(self, outputs: dict[str, Any], top_k: int | None = None) -> list[dict[str, Any]]:  # type: ignore[override]
-        answers = zip(outputs["pairs"], self._answers(outputs), strict=True)
+        answers = zip(outputs["layout"].terms, self._answers(outputs), strict=True)
         return [self._result(x, y, values, top_k, details) for (x, y), (values, details) in answers]
 
     def _answers(self, outputs: dict[str, Any]) -> Iterator[tuple[list[float], dict[str, str]]]:
         """The probabilities and the details of each pair, in its own order."""
-        count = len(self.model.config.id2label)
-        for (x, y), row in zip(outputs["pairs"], outputs["logits"].tolist(), strict=True):
+        count, layout = len(self.model.config.id2label), outputs["layout"]
+        for (x, y), is_turned, row in zip(layout.terms, layout.turned, outputs["logits"].tolist(), strict=True):
             logits = row[:count]
-            if self.model.is_symmetric and x > y:
+            if is_turned:
                 logits = [logits[index] for index in SWAPPED]
             elif self.model.is_symmetric and x == y:
                 logits = [(logit + logits[index]) / 2 for logit, index in zip(logits, SWAPPED, strict=True)]

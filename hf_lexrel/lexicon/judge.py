@@ -4,8 +4,8 @@ Two logistic regressions do it. One weighs the model's answer against the links 
 gives the chance that a context means another sense than the one that relates, and that share goes to `other`.
 
 The pipeline code in saved models calls `judge_for` or, in the first release, `Judge(embed, encoder_languages)`. It then
-calls `cases_and_answers` (earlier, `cases` and `for_the_model`), `details`, `join` and `evidence`, and sets a case's
-`network_decides`. All these must keep working.
+calls `cases_and_answers` (earlier, `cases` and `for_the_model`), `details`, `join`, `unread_languages` and `evidence`,
+and sets a case's `network_decides`. All these must keep working.
 """
 
 import math
@@ -23,7 +23,7 @@ from hf_crosslingual.languages import language_name
 from hf_lexrel.lexicon.languages import filed_under
 from hf_lexrel.lexicon.links import KINDS, USUAL, Link, Links
 from hf_lexrel.lexicon.readings import Embed, Reader, Reading, Term
-from hf_lexrel.lexicon.senses import Lexicon, load_lexicon
+from hf_lexrel.lexicon.senses import Lexicon, Sense, load_lexicon
 from hf_lexrel.lexicon.store import FOLDER
 
 GENERAL_WEIGHTS = FOLDER / "weights.npz"  # for a model that has none of its own
@@ -38,6 +38,7 @@ ANY_SENSE = 0.6
 FALSE_FRIEND_BELOW = 0.15  # the share of their uses that a word has in common with its English double
 RARE_IN_ENGLISH = 2.5  # a Zipf frequency. The encoder does not take Italian `utile` for the English word.
 WORTH_A_MENTION = 0.25  # the strength of a link that speaks against the answer
+LIKELY_IN_ANOTHER_LANGUAGE = 0.08  # a sense's share of a spelling's uses, over all languages
 _TURNED = {"kind of": "includes", "distant kind of": "distantly includes"}
 _TURNED |= {turned: kind for kind, turned in _TURNED.items()}
 _TURNED_KINDS = np.array([list(KINDS).index(_TURNED.get(kind, kind)) for kind in KINDS])
@@ -106,6 +107,18 @@ def _as_terms(pairs: Pairs) -> list[list[Term]]:
     ]
 
 
+def _senses_in_other_languages(case: Case) -> list[Sense]:
+    """Each one's likeliest, where both terms are one spelling and no language is named, as with `gift` and `Gift`."""
+    x, y = case.x, case.y
+    if x.term.language or y.term.language or x.word.casefold() != y.word.casefold():
+        return []
+    likeliest: dict[str, Sense] = {}
+    for sense in y.senses:
+        if sense.probability > LIKELY_IN_ANOTHER_LANGUAGE and sense.word in (x.word, y.word):
+            likeliest.setdefault(sense.language, sense)
+    return [sense for sense in likeliest.values() if sense.language != y.senses[0].language]
+
+
 def with_wrong_senses(probabilities: Sequence[float], right_sense: float) -> list[float]:
     """The chance that another sense is meant goes to `other`."""
     joined = [right_sense * value for value in probabilities]
@@ -132,6 +145,9 @@ class Judge:
 
     def cases(self, pairs: Pairs) -> list[Case]:
         """Each pair is two terms, each a text, a language and a context. The last two may be empty."""
+        return self._cases(_as_terms(pairs))
+
+    def _cases(self, pairs: Sequence[Sequence[Term]]) -> list[Case]:
         return [
             Case(
                 x,
@@ -139,7 +155,7 @@ class Judge:
                 self._links_of(x, y),
                 [self.reader.agreement(own, other) for own, other in ((x, y), (y, x)) if own.chooses],
             )
-            for x, y in self.reader.read(_as_terms(pairs))
+            for x, y in self.reader.read(pairs)
         ]
 
     def cases_and_answers(
@@ -150,15 +166,12 @@ class Judge:
         The look-ups can run `side_by_side` with `ask`, unless a context or a qualifier makes them need the encoder too.
         """
         terms = _as_terms(pairs)
-        if not side_by_side or any(term.context or term.text.endswith(")") for pair in terms for term in pair):
-            cases = self.cases(pairs)
+        if not side_by_side or not all(term.is_bare for pair in terms for term in pair):
+            cases = self._cases(terms)
             return cases, ask([[self.for_the_model(case.x), self.for_the_model(case.y)] for case in cases])
-        texts = [
-            [term.text if term.language in ("", "en") else self.for_the_model(self.reader.usual(term)) for term in pair]
-            for pair in terms
-        ]
+        texts = [[self._english_name(term) or term.text for term in pair] for pair in terms]
         with ThreadPoolExecutor(1) as pool:
-            looking_up = pool.submit(self.cases, pairs)
+            looking_up = pool.submit(self._cases, terms)
             answers = ask(texts)
             return looking_up.result(), answers
 
@@ -179,15 +192,19 @@ class Judge:
 
     def for_the_model(self, reading: Reading) -> str:
         """The term or, where the encoder would misread it, its English name."""
-        language = reading.term.language
-        if language in ("", "en"):
-            return reading.word if reading.senses else reading.term.text
+        return self._english_name(reading.term, reading) or (reading.word if reading.senses else reading.term.text)
+
+    def _english_name(self, term: Term, reading: Reading | None = None) -> str:
+        """The English name of a foreign term that the encoder would misread. Only a foreign term is looked up."""
+        if (language := term.language) in ("", "en"):
+            return ""
+        reading = reading or self.reader.usual(term)
         if not reading.senses:
             listed = self.lexicon.listed_translations(reading.word, language, "en")
             # No wordnet has words such as Spanish `sin`, which means `without`.
             differs = listed and reading.word.lower() not in map(str.lower, listed)
             is_misread = not self.encoder_reads(language) or (differs and self.lexicon.senses(reading.word, "en"))
-            return listed[0] if listed and is_misread else reading.term.text
+            return listed[0] if listed and is_misread else ""
         english = {sense.synset: sense.probability for sense in self.lexicon.senses(reading.word, "en")}
         shared = sum(min(english.get(sense.synset, 0), sense.probability) for sense in reading.usual)
         seems_english = (
@@ -195,7 +212,7 @@ class Judge:
         )
         if seems_english or not self.encoder_reads(language):
             return self.lexicon.words(reading.senses[0].synset, "en")[0][0]
-        return reading.word
+        return ""
 
     def relation(self, case: Case, probabilities: Sequence[float]) -> list[float]:
         """The five probabilities, if the senses are the right ones. Both orders are summed, so a swap is exact."""
@@ -234,6 +251,10 @@ class Judge:
         is_read = bool(reading.senses) or self.encoder_reads(language)
         return not (is_read or self.lexicon.listed_translations(reading.word, language, "en"))
 
+    def unread_languages(self, case: Case) -> set[str]:
+        """The names of the languages in which neither the model nor the lexicon understands the pair's term."""
+        return {language_name(each.term.language) for each in (case.x, case.y) if self._is_not_understood(each)}
+
     def evidence(self, case: Case, relation: str) -> list[str]:
         """The link that bears out the answer or else what the terms mean, and then any strong link against it."""
         ranked = sorted(case.links.items(), key=lambda item: -item[1].strength)
@@ -244,6 +265,9 @@ class Judge:
             for kind, link in ranked[:1]
             if KINDS[kind] not in (relation, "other") and link.strength > WORTH_A_MENTION
         ]
+        if others := _senses_in_other_languages(case):
+            against += [f"but {self.links.meaning(sense)}" for sense in others]
+            against.append("name the languages, since one word is otherwise compared with itself")
         guesses = [
             f"this is a guess: the model does not read {language_name(reading.term.language)}, "
             f"and the lexicon lacks {reading.word}"

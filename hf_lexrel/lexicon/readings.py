@@ -30,6 +30,11 @@ class Term(NamedTuple):
     context: str = ""
     is_whole: bool = False  # what it has in brackets is no qualifier
 
+    @property
+    def is_bare(self) -> bool:
+        """It has no context, and no brackets that might hold one."""
+        return not (self.context or self.text.endswith(")"))
+
 
 @dataclass
 class Reading:

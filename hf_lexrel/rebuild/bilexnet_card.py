@@ -26,8 +26,9 @@ Rebuild it with:
 ```sh
 python -m hf_lexrel.rebuild.bilexnet --languages {code} --data-dir DATA --output hf_lexrel/shipped --cache runs/bilexnet
 ```"""
-LIMITS = """The package's default model scores higher, and takes the terms in either order. Here x must be the English
-one. Terms have no context, and the probabilities are not calibrated. It learnt from paraphrases, so it has seen few
+LIMITS = """The package's default model scores higher. The pipeline finds the English term by its script, and
+`encode_pairs` needs it as x. Terms have no context, and the probabilities are not calibrated.
+It learnt from paraphrases, so it has seen few
 opposites and no unrelated words. A pair outside MultiLexRel has no path unless `--paths` gives one. Some test rows
 occur in the published training file; the unseen subset leaves them out."""
 

@@ -44,6 +44,7 @@ STEP_UP = 0.5  # how much less a term weighs for each step up the hierarchy
 UNLINKED_ODDS = {"equivalence": 1.0, "forward_entailment": 0.1, "backward_entailment": 0.1, "exclusion": 0.1}
 LEAST_PROBABILITY = 0.4
 LEAST_BESIDE_A_LINK = 0.15  # of an answer that only the model vouches for, in a list that the lexicon has filled
+LEAST_IF_THIN = 0.5  # likewise, where the language has so few words that the nearest are seldom right
 # The log-weight of a candidate, for each unit of: cosine, the log of its share in the lexicon, and Zipf frequency.
 COSINE_WEIGHT, SHARE_WEIGHT, ZIPF_WEIGHT = 3.0, 0.15, 0.08
 WORD_LIST_WEIGHT = 0.3
@@ -65,6 +66,7 @@ class Search:
         check_words_to_search(self.target, among)
         self.kept: dict = {}  # the lower layers' states of the terms that were read
         self._listed: dict[str, list[tuple[str, float]]] | None = None
+        self._is_thin = False
         if among is not None:
             words = map(normalize_term, read_terms(among, self.target, ("y",)) if is_table(among) else among)
             self._index_list(list(dict.fromkeys(filter(None, words))))
@@ -74,6 +76,7 @@ class Search:
             )
         else:
             self._neighbours = Neighbours(pipeline, self.target)
+            self._is_thin = self.lexicon.concepts(self.target) < WELL_COVERED
             for language in dict.fromkeys(filter(None, (self.source, self.target))):
                 self._warn_if_thin(language)
 
@@ -99,7 +102,7 @@ class Search:
         advice = f" To search your own words, give {option('among')}." if language == self.target and not unread else ""
         logger.warning(
             f"{name} is thinly covered: the lexicon has words for {concepts:,} of its {english:,} concepts{unread}. "
-            f"Many terms will get no translation, or a doubtful one.{advice}"
+            f"Many terms will get no translation.{advice}"
         )
 
     def _linked_synsets(self, key: str) -> Iterator[tuple[str, str, float]]:
@@ -201,7 +204,8 @@ class Search:
                 lists[relation].append((weight, probability, other, "lexicon" if is_linked else "model"))
         if self._listed is None:
             self.kept.clear()
-        return {"x": term, "related": {relation: _ranked(found)[:top_k] for relation, found in lists.items()}}
+        ranked = {relation: _ranked(found, self._is_thin)[:top_k] for relation, found in lists.items()}
+        return {"x": term, "related": ranked}
 
     def _verdict(
         self, case: Case, own: Sequence[float], details: Mapping[str, str], share_as_a_translation: float
@@ -251,14 +255,13 @@ def _relation(probabilities: Sequence[float], is_a_usual_translation: bool) -> t
     return max(by_name.items(), key=lambda item: item[1])
 
 
-def _ranked(found: list[tuple[float, float, str, str]]) -> list[dict[str, Any]]:
+def _ranked(found: list[tuple[float, float, str, str]], is_thin: bool) -> list[dict[str, Any]]:
     best = max((weight for weight, *_ in found), default=0.0)
     answers: list[dict[str, Any]] = [
         {"term": term, "probability": probability * math.exp(weight - best), "source": source}
         for weight, probability, term, source in found
     ]
-    if any(answer["source"] == "lexicon" for answer in answers):
-        answers = [
-            each for each in answers if each["source"] == "lexicon" or each["probability"] >= LEAST_BESIDE_A_LINK
-        ]
+    has_links = any(answer["source"] == "lexicon" for answer in answers)
+    least = LEAST_IF_THIN if is_thin else LEAST_BESIDE_A_LINK if has_links else 0.0
+    answers = [answer for answer in answers if answer["source"] == "lexicon" or answer["probability"] >= least]
     return sorted(answers, key=lambda answer: -answer["probability"])

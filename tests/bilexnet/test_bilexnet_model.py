@@ -6,8 +6,10 @@ import pytest
 import torch
 from transformers import AutoModel, BertConfig, BertModel, BertTokenizer, pipeline
 
+from hf_crosslingual import InputError
 from hf_lexrel.configuration_bilexnet import BiLexNetConfig
 from hf_lexrel.configuration_stm import StmConfig
+from hf_lexrel.data.labels import swapped_label
 from hf_lexrel.data.pairs import Pair
 from hf_lexrel.modeling_bilexnet import BiLexNetForRelationClassification
 from hf_lexrel.modeling_paths import find_bag
@@ -157,3 +159,32 @@ def test_an_encoder_gives_the_same_vectors_in_training_and_after_reload(tmp_path
     assert not any("word_vectors" in name for name, _ in model.named_parameters())
     monkeypatch.setattr("hf_lexrel.training.encoder_cache.embed_words", None)  # a second training reads the cache
     torch.testing.assert_close(VectorSource(settings).embedder(model)(words, False), trained)
+
+
+@pytest.mark.parametrize(
+    ("foreign", "languages"),
+    [
+        ("जानवर", {}),
+        ("T恤", {}),
+        ("chien", {"x_language": "fr", "y_language": "en-GB"}),
+        ("chien", {"x_language": "fr"}),
+    ],
+)
+def test_a_pair_with_the_english_second_is_turned_round(foreign, languages, caplog):
+    classify = pipeline("lexical-relation", model=tiny_bilexnet())
+    usual, turned = classify("dog", foreign), classify(foreign, "dog", **languages)
+    assert (turned["x"], turned["y"]) == (foreign, "dog") and "Ignoring" not in caplog.text
+    assert turned["probabilities"] == {swapped_label(name): p for name, p in usual["probabilities"].items()}
+
+
+@pytest.mark.parametrize(("x", "distillation"), [("β-carotene", True), ("42", True), ("जानवर", False)])
+def test_other_pairs_are_read_as_they_come(x, distillation):
+    model = tiny_bilexnet(distillation=distillation)
+    found = pipeline("lexical-relation", model=model)(x, "chien")["probabilities"]
+    assert list(found.values()) == pytest.approx(logits(model, [{"x": x, "y": "chien"}]).softmax(-1)[0].tolist())
+
+
+def test_labels_of_ones_own_cannot_be_turned_round():
+    classify = pipeline("lexical-relation", model=tiny_bilexnet(id2label={0: "part_of", 1: "other"}))
+    with pytest.raises(InputError, match="needs the English term as x"):
+        classify("जानवर", "dog")

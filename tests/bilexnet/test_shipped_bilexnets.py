@@ -40,6 +40,11 @@ def test_plain_cases_come_out_right(language, classify):
     assert [result["relation"] for result in classify(list(CASES[language]))] == list(CASES[language].values())
 
 
+def test_the_foreign_term_may_come_first(language, classify):
+    results = classify([(y, x) for x, y in CASES[language]])
+    assert [result["relation"] for result in results] == ["equivalence", "backward_entailment"]
+
+
 @pytest.mark.shared
 def test_the_card_states_the_score_that_the_model_gets(language, classify, shared_data):
     name = f"en-{language} test"

@@ -209,3 +209,30 @@ def test_unloaded_lemmatisers_leave_memory_and_load_again():
     unload_lemmatisers(if_more_than=0)
     assert loaded() == 0
     assert foreign_lemmas("chevaux", "fr") == ["cheval"]
+
+
+def test_each_language_with_a_guess_gets_one_warning(saved_model, caplog):
+    classify = load_pipeline(saved_model)
+    classify.judge = Judge(embed=None, encoder_languages=["en", "de"])
+    words = [("xqz", "xh"), ("zqx", "xh"), ("inja", "zu"), ("xqz", "de")]
+    classify([{"x": "dog", "y": y, "y_language": language} for y, language in words])
+    assert [message.split(".")[0] for message in caplog.messages] == ["The model does not read Xhosa"]
+
+
+def test_one_spelling_with_no_language_named_is_shown_in_its_other_language(joined):
+    def remarks(*pair, **languages):
+        evidence = " ".join(joined(*pair, **languages)["evidence"])
+        return evidence if "name the languages" in evidence else ""
+
+    assert "German Gift means poison" in remarks("gift", "Gift")
+    assert "French pain means bread" in remarks("pain", "pain")
+    assert remarks("gift", "Gift", x_language="en", y_language="de") == ""
+    assert remarks("gift", "present") == remarks("elephant", "elephant") == ""
+
+
+@pytest.mark.parametrize(("language", "is_offered"), [("sw", False), ("fr", True)])
+def test_a_doubtful_word_of_the_models_is_not_offered_in_a_thin_language(joined, monkeypatch, language, is_offered):
+    search = Search(joined, ("en", language))
+    monkeypatch.setattr(search, "_candidates", lambda *_: ["tatu"])
+    monkeypatch.setattr(search, "_verdict", lambda *_: ("equivalence", 0.45, False))
+    assert bool(search("tank")["related"]["equivalence"]) == is_offered

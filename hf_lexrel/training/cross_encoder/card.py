@@ -37,7 +37,7 @@ REBUILD = """
 Rebuild it with `lexrel train --recipe {name} --data-dir DATA --output FOLDER`.{start}
 """
 LIMITS = """Without hf_lexrel's lexicon it sees no context, so a word with several senses is read in its commonest.
-In a language that the encoder does not know most pairs come out as `other`. """
+In a language that the encoder does not know, an answer under 0.5 is no better than chance. """
 CALIBRATED = """Probabilities are calibrated for a mix in which every relation is
 common, so on a list that is nearly all translations they understate `equivalence`."""
 
