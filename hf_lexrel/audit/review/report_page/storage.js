@@ -11,6 +11,10 @@ function withStorage(work) {
   }
 }
 
+// Chromium gives a page that asks for storage too early an empty one, and drops all that is written to it.
+// Reading the cookies waits until the browser has taken note of the page.
+withStorage(() => document.cookie);
+
 // As [the rest of the name, the value].
 function readItems(prefix) {
   const names = withStorage(() => Object.keys(localStorage)) ?? [];
