@@ -1,7 +1,7 @@
 """What does it cost that the word orders of WALS and Grambank follow the sketch?
 
-Each text is 1,000 sentences of news, in a language that has no Bible in training. The baseline is the model of the two
-databases by itself. Only the documented values that the sketch could overrule are scored.
+Each text is 1,000 sentences of news, in a test language that the model has read no text of. The baseline is the model
+of the two databases by itself. Only the documented values that the sketch could overrule are scored.
 """
 
 import argparse
@@ -11,28 +11,29 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from hf_langvec import profile_database, profile_text
+from hf_langvec import profile_database, profile_pairs
 from hf_langvec.databases.wals_grambank import NO_ROW, TITLES, load_database
 from hf_langvec.profile.databases.decided_orders import DecidedOrders
 from hf_langvec.profile.predictor.model import load_model
+from hf_langvec.texts.collections import paired_texts
+from hf_langvec.texts.reserved import language_role
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, default="../shared/data")
-    parser.add_argument("--languages", type=int, default=20)
     args = parser.parse_args()
     logging.disable(logging.WARNING)
 
-    folder, trained = args.data_dir / "ntrex", set(load_model().codes.tolist())
-    codes = sorted({path.name[:3] for path in folder.glob("???.txt.xz")} - trained)
-    codes = [code for code in codes if all(load_database(name).row_of(code) != NO_ROW for name in TITLES)]
+    texts = {text.language: text for text in reversed(paired_texts(args.data_dir, "ntrex"))}
+    codes = sorted(texts.keys() - set(load_model().codes.tolist()))
+    codes = [code for code in codes if language_role(code) == "test"]
     counts = {"following the sketch": Counter(), "alone": Counter()}
-    for code in codes[: args.languages]:
-        profile = profile_text(folder / f"{code}.txt.xz", english=folder / "eng.txt.xz")
+    for code in codes:
+        profile = profile_pairs(texts[code].read())
         for name in TITLES:
             database, orders = load_database(name), DecidedOrders(profile)
-            documented = database.documented_values(database.row_of(code))
+            documented = {} if (row := database.row_of(code)) == NO_ROW else database.documented_values(row)
             keys = [each.id for each in database.features if each.id in documented and orders.barred_values(each)]
             following = profile_database(profile, name)
             with patch.object(DecidedOrders, "barred_values", return_value=[]):
@@ -44,7 +45,7 @@ def main():
                     own.update(
                         values=1, right=int(is_right), shown=int(is_shown), shown_right=int(is_shown and is_right)
                     )
-    print(json.dumps({"languages": len(codes[: args.languages]), **counts}))
+    print(json.dumps({"languages": len(codes), **counts}))
 
 
 if __name__ == "__main__":

@@ -93,12 +93,14 @@ def _print_heading(profile: "Profile") -> None:
 
 def _print_summary(profile: "Profile", everything: bool) -> None:
     from hf_langvec.databases.descriptions import describe_feature
+    from hf_langvec.databases.feature_values import PREDICTED
 
     print("confidence  accuracy  majority  statement")
     if everything:
         for name, feature in profile.features.items():
             documented = f"  [in URIEL: {feature.documented_verdict}]" if feature.documented_verdict else ""
-            _print_row(feature, f"{describe_feature(name)} ({name}){documented}")
+            source = "" if feature.source == PREDICTED else f"  [{feature.source}]"
+            _print_row(feature, f"{describe_feature(name)} ({name}){source}{documented}")
         return
     for claim in profile.claims:
         name = f" ({claim.feature})" if claim.feature else ""

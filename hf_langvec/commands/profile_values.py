@@ -21,7 +21,7 @@ def print_database_profile(result: "DatabaseProfile", everything: bool) -> None:
 
 
 def _row(value: "TextValue") -> tuple[str, ...]:
-    from hf_langvec.profile.prediction import as_shown
+    from hf_langvec.profile.prediction import ANNOTATED, BASE_RATE, as_shown
     from hf_langvec.profile.sketch.claims import NO_EVIDENCE
 
     feature, cell = value.feature, value.cell
@@ -29,5 +29,8 @@ def _row(value: "TextValue") -> tuple[str, ...]:
     statement = f"{feature.name}{'' if feature.name.endswith('?') else ':'} {cell.label} ({cell.value})"
     if value.documented is not None and value.documented != cell.value:
         statement += f", but documented as {feature.labels[value.documented]} ({value.documented})"
-    statement += "  [annotated]" if value.is_annotated else "" if value.evidence_key else f"  [{NO_EVIDENCE}]"
+    if value.is_annotated or value.is_base_rate:
+        statement += f"  [{ANNOTATED if value.is_annotated else BASE_RATE}]"
+    elif not value.evidence_key:
+        statement += f"  [{NO_EVIDENCE}]"
     return f"{value.percent / 100:.2f}", *tested, feature.id, statement

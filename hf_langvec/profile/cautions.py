@@ -6,23 +6,19 @@ from hf_crosslingual.errors import first_few
 from hf_crosslingual.options import option
 from hf_langvec.languages.table import Language, load_languages
 from hf_langvec.languages.twins import are_twins
-from hf_langvec.profile.english.tagger import NOUNS, VERBS
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.linking.paragraphs import LONG_PAIR
 from hf_langvec.profile.prediction import ANNOTATED, Prediction
 from hf_langvec.profile.predictor.model import RELIABLE_VERSES, TIERS
 
-MIN_LINKED_SHARE, MIN_JUDGED_WORDS = 0.1, 1000  # of English nouns and verbs: fewer links suggest misalignment
+MISALIGNED = (
+    "Few words could be linked to the English, so the two sides seem misaligned, and the English was not used. "
+    "Check that each line or verse is the translation of the English one in its place."
+)
 MAX_LISTED_SHIFTS, MAX_LISTED_LABELS = 3, 15
 
 
 def _linking_warnings(text: ParallelText) -> list[str]:
-    content_words = int(text.english.has_tag(NOUNS, VERBS).sum())
-    if content_words > MIN_JUDGED_WORDS and text.evidence < MIN_LINKED_SHARE * content_words:
-        return [  # and if the words are still unlinked, any shifts were no correction
-            "Few words could be linked to the English, so the two sides may be misaligned. The profile rests mostly on "
-            "spelling, and its stated accuracies may be too high."
-        ]
     if np.median(list(map(len, text.texts))) > LONG_PAIR:
         return ["The segments are too long for their words to be linked well. Divide them into sentences."]
     if not text.shifts:

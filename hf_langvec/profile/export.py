@@ -1,4 +1,4 @@
-"""Profiles as answers, for export. Every value in them is predicted."""
+"""Profiles as answers, for export. Every value in them is predicted, and a mere base rate is left out."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from hf_langvec.languages.table import Language
 from hf_langvec.lookup.catalogue import features_of
 from hf_langvec.lookup.values import iso_code, uriel_cell
 from hf_langvec.profile.databases.prediction import DatabaseProfile, evidence_of
+from hf_langvec.profile.prediction import BASE_RATE
 from hf_langvec.profile.result import Profile
 
 
@@ -36,12 +37,13 @@ def profile_answers(results: Sequence[Profile | DatabaseProfile]) -> Answers:
 
 def _parts(result: Profile | DatabaseProfile) -> tuple[str, Language, dict[str, Cell]]:
     if isinstance(result, DatabaseProfile):
-        cells = {key: value.cell for key, value in result.features.items()}
+        cells = {key: value.cell for key, value in result.features.items() if not value.is_base_rate}
         return result.profile.path, result.language or Language(""), cells
     cells = {
         name: uriel_cell(
             min(max(feature.probability, 0.001), 0.999), False, evidence_of(feature.source, bool(result.neighbours))
         )
         for name, feature in result.features.items()
+        if feature.source != BASE_RATE
     }
     return result.path, resolve_variety(result.language) if result.language else Language(""), cells

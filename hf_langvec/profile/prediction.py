@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from hf_langvec.databases.feature_values import PREDICTED
+
 MIN_GAIN = 2.0  # points of accuracy over the majority class, below which the evidence says next to nothing
-ANNOTATED = "annotated"
+# A value is predicted, counted in the text's glosses or trees, or only the share of all languages that have it.
+ANNOTATED, BASE_RATE = "annotated", "base rate"
 
 
 def as_percent(probability: float) -> int:
@@ -24,13 +27,13 @@ class Prediction:
     accuracy: float | None
     majority_accuracy: float | None
     documented: float | None = None  # URIEL's value for a named language, for comparison only
-    source: str = "predicted"  # or ANNOTATED, where it was counted in the text's glosses or trees
+    source: str = PREDICTED
     noise: float | None = None  # the gain over the majority class that chance could give, with so few tested languages
 
     @property
     def informative(self) -> bool:
-        if self.source == ANNOTATED:
-            return True
+        if self.source != PREDICTED:
+            return self.source == ANNOTATED
         if self.accuracy is None or self.majority_accuracy is None:
             return False
         return self.accuracy - self.majority_accuracy >= max(MIN_GAIN, self.noise or 0)

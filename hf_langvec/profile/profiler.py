@@ -15,23 +15,22 @@ from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.databases.varieties import resolve_variety
 from hf_langvec.languages.predictability import NO_PARTICULAR_LANGUAGE, lacks_sounds
 from hf_langvec.languages.table import Language, load_languages
-from hf_langvec.profile.cautions import label_warnings, text_warnings, training_note
+from hf_langvec.profile.cautions import MISALIGNED, label_warnings, text_warnings, training_note
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.evidence.gathering import TextEvidence, gather_evidence
 from hf_langvec.profile.linking.linked_text import ParallelText
-from hf_langvec.profile.prediction import ANNOTATED, Prediction
+from hf_langvec.profile.prediction import ANNOTATED, BASE_RATE, Prediction
+from hf_langvec.profile.predictor.consistency import reconcile
 from hf_langvec.profile.predictor.experts import Kernels
 from hf_langvec.profile.predictor.model import Model, load_model
-from hf_langvec.profile.predictor.neighbour_opinions import MODES, mode_of, nearest_votes, opinions_about
+from hf_langvec.profile.predictor.neighbour_opinions import MODES, mode_of, opinions_about
 from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, implied_orders
 from hf_langvec.profile.predictor.refinement import (
     SCORED_ORDERS,
     SPELLING,
     SPELLING_TIER,
     Refinement,
-    defers,
     dominant_orders,
-    in_agreement,
     load_refinement,
     similarities,
     spelling_design,
@@ -146,13 +145,15 @@ def _refined(
 
     clauses = {clause for clause in CLAUSES + OBLIQUE_CLAUSES if order_features.keys() >= set(implied_orders(clause))}
     settled = {*counted, *(f"S_{clause}" for clause in clauses)}
-    votes = None
-    if language and defers(kind, mode):
-        votes = np.where(np.isin(names, list(settled)), np.nan, nearest_votes(language))
-    refined = in_agreement(predicted, names, dominance, votes)
-    columns = zip(names, refined.probabilities[0], refinement.feature_scores[case], strict=True)
+    columns = zip(names, reconcile(predicted, names, dominance)[0], refinement.feature_scores[case], strict=True)
     features = {name: _prediction(chance, scores, name in settled) for name, chance, scores in columns}
     return features, _orders(dominance, refinement.order_scores[case], {*pairs, *clauses})
+
+
+def _as_base_rates(features: Predictions) -> Predictions:
+    """Spelling alone tells nothing of syntax."""
+    guessed = (name for name, feature in features.items() if name.startswith("S_") and feature.source != ANNOTATED)
+    return features | {name: replace(features[name], source=BASE_RATE) for name in guessed}
 
 
 def _with_documented(features: Predictions, code: str | None) -> Predictions:
@@ -182,6 +183,8 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
     model, refinement = load_model(folder), load_refinement(folder)
     language = known_language(language)
     code, mode = language.code if language and language.code else None, mode_of(language)
+    if is_misaligned := text.seems_misaligned:
+        text = text.unlinked()
     tier = model.tier_of(text.evidence, text.is_bible) if text.has_english else SPELLING_TIER
     kind = tier if text.has_english else SPELLING
     signals = measure(text, load_english(folder))
@@ -196,9 +199,11 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
 
     evidence = gather_evidence(text) if text.annotation else None
     features, orders = _refined(predicted, signals, refinement, kind, language, evidence)
+    if kind == SPELLING and mode == "text":
+        features = _as_base_rates(features)
     nearest, lookalike = _nearest(kernels, model, refinement, kind)
     in_training, notes = training_note(language, lookalike, model.codes.tolist())
-    warnings = text_warnings(text, tier, features) + label_warnings(text)
+    warnings = ([MISALIGNED] if is_misaligned else text_warnings(text, tier, features)) + label_warnings(text)
     if language and lacks_sounds(language):
         features = {name: feature for name, feature in features.items() if name.startswith("S_")}
         warnings.append(

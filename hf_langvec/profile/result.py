@@ -45,9 +45,9 @@ class Profile:
 
     @property
     def unit(self) -> str:
-        if self.text.annotation or not self.text.has_english:
-            return "sentences"
-        return "verses" if self.text.is_bible else "sentence pairs"
+        if self.text.is_bible:
+            return "verses"
+        return "sentences" if self.text.annotation or not self.text.has_english else "sentence pairs"
 
     @property
     def basis(self) -> list[str]:

@@ -159,7 +159,7 @@ def test_a_bad_question_gets_a_message_that_helps(arguments, message, langvec):
 
 
 def test_the_shipped_files_stay_small():
-    assert sum(path.stat().st_size for path in DATABASE_TABLES.iterdir()) < 5_500_000
+    assert sum(path.stat().st_size for path in DATABASE_TABLES.iterdir()) < 6_000_000
 
 
 @pytest.mark.shared

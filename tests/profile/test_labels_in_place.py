@@ -86,7 +86,7 @@ def test_a_fused_gloss_counts_but_tells_no_kind_of_affix(corpus):
     profile = profile_text(corpus("{S} {O} {V}ta", "{S} {O} {V}.PST"))
     assert [(marking.meaning, marking.cases) for marking in profile.markings] == [("past", 36)]
     assert "S_PAST_VS_PRESENT_MARK" in profile.sketch()
-    assert {profile.features[name].source for name in ("S_TAM_PREFIX", "S_TAM_SUFFIX")} == {"predicted"}
+    assert {profile.features[name].source for name in ("S_TAM_PREFIX", "S_TAM_SUFFIX")} == {"base rate"}
 
 
 @pytest.mark.parametrize("header", ["", "Abbreviation;Meaning\n"])

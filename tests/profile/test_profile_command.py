@@ -77,11 +77,12 @@ def test_neighbours_move_the_prediction_but_documented_values_stay_apart(tmp_pat
     assert tone(*lagos)["probability"] > tone(*helsinki)["probability"]
 
 
-def test_shuffled_verses_give_a_warning_and_less_confidence(spanish, spanish_profile):
+def test_shuffled_verses_give_a_warning_and_no_grammar(spanish):
     texts = random.Random(0).sample(list(spanish.verses.values()), len(spanish.verses))
     profile = profile_bible(Bible(dict(zip(spanish.verses, texts, strict=True))))
     assert "misaligned" in profile.warnings[0]
-    assert len(profile.sketch()) < len(spanish_profile.sketch())
+    assert profile.sketch() and all(name.startswith("P_") for name in profile.sketch())
+    assert (profile.findings, profile.markings, profile.features["S_SVO"].source) == ([], [], "base rate")
 
 
 @pytest.mark.parametrize(

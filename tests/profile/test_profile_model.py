@@ -12,9 +12,12 @@ from hf_langvec.profile.predictor.experts import EXPERTS, RIDGE, Probe, fit_expe
 from hf_langvec.profile.predictor.kernels import compare, signal_names
 from hf_langvec.profile.predictor.model import FULL, TIERS, load_model
 from hf_langvec.profile.predictor.neighbour_opinions import neighbour_weights
+from hf_langvec.profile.signals.measure import Signals
 from hf_langvec.profile.storage import SHIPPED
+from hf_langvec.rebuild.profile.corpus import in_style_of
 from hf_langvec.rebuild.profile.fitting import Corpus, Sample, fit_model
 from hf_langvec.rebuild.profile.validation import Validation
+from hf_langvec.texts.reserved import language_role
 
 
 def test_left_out_opinions_equal_a_refit_without_the_language():
@@ -52,7 +55,8 @@ def test_each_regression_of_a_batch_is_drawn_towards_its_own_prior():
 
 def test_the_features_of_a_held_out_language_reach_no_part_of_the_fit(monkeypatch):
     shipped = load_model()
-    corpus = Corpus([Sample(shipped.codes[:50], shipped.signals.rows(np.arange(50)))] * len(TIERS))
+    sample = Sample(shipped.codes[:50], shipped.signals.rows(np.arange(50)))
+    corpus = Corpus(sample, [sample] * len(TIERS), [sample] * len(TIERS), {})
     hidden = [code for code in shipped.codes[:50] if code in corpus.pool][:5]
 
     def fitted():
@@ -66,6 +70,21 @@ def test_the_features_of_a_held_out_language_reach_no_part_of_the_fit(monkeypatc
 
     monkeypatch.setattr(Uriel, "labels", flipped)
     assert all(np.array_equal(old, new) for old, new in zip(before, fitted(), strict=True))
+
+
+def test_the_shipped_model_has_read_the_news_of_no_test_language():
+    codes = set(load_model().codes.tolist())
+    assert {"tha", "urd", "kat"} <= codes and not {"eus", "som", "zul"} & codes
+    assert all(language_role(code) == "test" for code in ("eus", "som", "zul"))
+
+
+def test_excerpts_take_on_the_style_of_pairs_and_not_the_traits_of_their_languages():
+    def sample(codes, values):
+        return Sample(np.array(codes), Signals({"order": np.array(values)[:, None]}, {}, np.ones(len(codes))))
+
+    excerpts = sample(["hin", "spa", "quy"], [-1.0, 1.0, -0.8])
+    news = sample(["spa", "por", "fra"], [0.7, 0.9, 0.9])
+    assert in_style_of(news, excerpts).signals.blocks["order"].ravel() == pytest.approx([-1.3, 0.7, -1.1])
 
 
 def test_no_language_is_its_own_neighbour():

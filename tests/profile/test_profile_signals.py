@@ -10,6 +10,7 @@ from hf_langvec.profile.linking import alignment
 from hf_langvec.profile.linking.foreign_text import ForeignText
 from hf_langvec.profile.linking.linked_text import align_bible, align_pairs, take_pairs
 from hf_langvec.profile.linking.paragraphs import split_pair
+from hf_langvec.profile.profiler import profile_pairs
 from hf_langvec.profile.signals.measure import measure
 from hf_langvec.texts.bibles import Bible
 
@@ -30,6 +31,65 @@ def test_english_relations_join_the_right_words():
     assert arcs["adposition"] == {("in", "harbor")}
     assert arcs["negation"] == {("not", "see")}
     assert (arcs["adjective"], arcs["numeral"]) == ({("old", "king")}, {("two", "ship")})
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("He swore to our father Abraham.", {}),
+        ("There was a man with an unclean spirit.", {"adjective": ["unclean spirit"]}),
+        ("They waited for forty years, until the third day.", {"numeral": ["forty years"]}),
+        ("He slept that night in the surrounding region.", {}),
+        ("They took seven baskets of broken pieces.", {"numeral": ["seven baskets"], "object": ["baskets took"]}),
+        ("She won the 2018 election.", {"object": ["election won"]}),
+    ],
+)
+def test_english_words_that_look_like_another_relation_are_not_counted(sentence, expected):
+    english = EnglishText.from_sentences([sentence], load_english().tagger)
+    words, arcs = english.words(0), Grammar(english).arcs
+    found = {
+        name: [f"{words[a]} {words[b]}" for a, b in zip(*arcs[name], strict=True)] for name in ("object", "numeral")
+    }
+    adjectives = [f"{words[a]} {words[b]}" for a, b in zip(*arcs["adjective"], strict=True)]
+    found["adjective"] = [pair for pair in adjectives if pair not in ("broken pieces", "surrounding region")]
+    assert {name: pairs for name, pairs in found.items() if pairs} == expected
+
+
+def with_english_words(pairs, write=str):
+    """Each pair gets an English name and an English phrase on both sides, as in news."""
+    names = [f"{start}{end}" for start in ("Str", "Br", "Cl", "Spr") for end in ("and", "ink", "ost", "ump", "elt")]
+    for number, (english, text) in enumerate(pairs):
+        name, phrase = names[number % len(names)], ("black market", "free press", "strong pound")[number % 3]
+        yield f"{english[:-1]} with {name} and the {phrase}.", f"{text[:-1]} {write(name)} {write(phrase)}."
+
+
+def in_cyrillic(word):
+    return word.lower().translate(str.maketrans("abcdefgiklmnoprstu", "абкдефгиклмнопрсту"))
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "write"), [("ptkmnhlwvfaeiou", str), ("пткмнхлжвфаеиоу", str), ("пткмнхлжвфаеиоу", in_cyrillic)]
+)
+def test_names_and_loans_give_a_language_no_consonant_clusters(invented, alphabet, write):
+    pairs = list(with_english_words(invented(False, alphabet=alphabet), write))
+    profile = profile_pairs(pairs)
+    assert not {"P_COMPLEX_ONSETS", "P_COMPLEX_CODAS"} & profile.evidence.spellings.keys()
+    assert signals_of(pairs, "letters")["initial_s_cluster"] == 0
+
+
+def test_a_copied_english_phrase_is_no_evidence_of_word_order(invented):
+    finding = profile_pairs(with_english_words(invented(False))).evidence.orders["adjective"]
+    assert "press" not in str(finding.pairs) and finding.share_before < 0.15
+
+
+def test_english_itself_keeps_its_words(invented):
+    profile = profile_pairs((english, english) for english, _ in invented(True))
+    assert profile.evidence.orders["adjective"].share_before > 0.9 and not profile.text.is_copied.any()
+
+
+def test_a_script_that_leaves_vowels_out_shows_no_consonant_clusters(invented):
+    spellings = profile_pairs(invented(True, alphabet="پتکمنسبدگفرلرلر")).evidence.spellings
+    assert "P_NASALS" in spellings and "P_COMPLEX_ONSETS" not in spellings
 
 
 @pytest.mark.parametrize(("head_final", "sign"), [(True, 1), (False, -1)])

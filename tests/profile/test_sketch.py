@@ -1,5 +1,6 @@
 """The sketch agrees with itself and with its evidence, and says what it rests on."""
 
+import csv
 import json
 import re
 from dataclasses import replace
@@ -13,12 +14,10 @@ from hf_crosslingual.text import read_lines
 from hf_langvec.cli import main
 from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.estimators.neighbours import distances_without_twins, neighbour_average
-from hf_langvec.languages.table import load_languages
 from hf_langvec.profile.evidence.gathering import TextEvidence
 from hf_langvec.profile.evidence.records import OrderFinding, with_base
 from hf_langvec.profile.prediction import Prediction
 from hf_langvec.profile.predictor.consistency import IMPLICATIONS, reconcile
-from hf_langvec.profile.predictor.neighbour_opinions import nearest_votes
 from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, with_clauses
 from hf_langvec.profile.profiler import profile_pairs, profile_text
 from hf_langvec.profile.report import render_report
@@ -201,13 +200,61 @@ def test_two_columns_of_a_cldf_table_can_be_read_as_pairs(annotated_file):
     assert profile_text(annotated_file("cldf"), options=options).basis == ["English"]
 
 
-def test_a_named_language_follows_its_neighbours_unless_the_text_is_sure(invented):
-    votes = nearest_votes(load_languages()["fra"])[0]
-    features = profile_pairs(invented(True), "fra").features
-    ours = np.array([feature.probability for feature in features.values()])
-    assert np.all(np.abs(ours[(ours > 0.5) != (votes > 0.5)] - 0.5) >= 0.47)
-    alone = np.array([feature.probability for feature in profile_pairs(invented(True)).features.values()])
-    assert np.sum((alone > 0.5) != (votes > 0.5)) > 3 * np.sum((ours > 0.5) != (votes > 0.5))
+def test_a_named_language_does_not_overrule_what_its_text_shows(invented):
+    alone, as_french = (profile_pairs(invented(True), language).features for language in (None, "fra"))
+    assert as_french["S_OBJECT_BEFORE_VERB"].probability > 0.5
+    assert as_french["P_FRONT_ROUND_VOWELS"].probability > alone["P_FRONT_ROUND_VOWELS"].probability
+
+
+def test_a_claim_with_no_evidence_must_be_surer_than_others(spanish_profile):
+    def is_claimed(name, probability):
+        features = spanish_profile.features | {name: Prediction(probability, 90, 60)}
+        return name in [
+            claim.feature for claim in make_claims(features, spanish_profile.orders, spanish_profile.evidence)
+        ]
+
+    assert is_claimed("S_NUMCLASS_MARK", 0.97) and not is_claimed("S_NUMCLASS_MARK", 0.85)
+    assert is_claimed("S_PLURAL_SUFFIX", 0.85)
+
+
+def test_a_marker_that_only_links_suggest_is_not_stated_if_the_model_finds_it_unlikely(spanish_profile):
+    def stated(probability):
+        features = spanish_profile.features | {"S_PLURAL_SUFFIX": Prediction(probability, 90, 60)}
+        return [claim.statement for claim in make_claims(features, spanish_profile.orders, spanish_profile.evidence)]
+
+    assert "The plural is marked" in stated(0.6) and "The plural is marked" not in stated(0.1)
+
+
+@pytest.mark.parametrize("database", ["uriel", "wals"])
+def test_a_base_rate_is_named_and_not_exported(spanish, tmp_path, capsys, database):
+    text, table = tmp_path / "text.txt", tmp_path / "values.csv"
+    text.write_text("\n".join(list(spanish.verses.values())[:100]), encoding="utf-8")
+    of_syntax, of_sounds = ("S_SVO", "P_TONE") if database == "uriel" else ("81A", "13A")
+    for options, is_informed in (([], False), (["--language", "spa"], True)):
+        command = ["profile", str(text), "--all", "--database", database, "--output", str(table), "--overwrite"]
+        assert main([*command, *options]) == 0
+        marked = [line for line in capsys.readouterr().out.splitlines() if "[base rate]" in line]
+        assert bool(marked) != is_informed and not any(re.search(rf"\b{of_sounds}\b", line) for line in marked)
+        exported = {row["feature"] for row in csv.DictReader(read_lines(table))}
+        assert of_sounds in exported and (of_syntax in exported) == is_informed
+
+
+def test_a_noun_with_another_adposition_than_the_usual_one_is_no_possessor(tmp_path):
+    def sentence(number, adposition):
+        words = [
+            (f"casa{'ab' * number}", "NOUN", 0, "root"),
+            (adposition, "ADP", 3, "case"),
+            ("rei", "NOUN", 1, "nmod"),
+        ]
+        rows = (
+            f"{at}\t{form}\t{form}\t{tag}\t_\t_\t{head}\t{kind}\t_\t_\n"
+            for at, (form, tag, head, kind) in enumerate(words, 1)
+        )
+        return "".join(rows) + "\n"
+
+    path = tmp_path / "trees.conllu"
+    path.write_text("".join(sentence(number, "de" if number < 18 else "em") for number in range(30)))
+    assert profile_text(path).evidence.orders["genitive"].cases == 18
 
 
 @pytest.mark.parametrize("name", ["pairs.tsv", "pairs.txt"])
@@ -223,7 +270,7 @@ def test_a_training_language_is_named_and_a_stranger_has_no_close_match(spanish_
     assert spanish_profile.in_training == "spa" and "training" in spanish_profile.notes[0]
     assert spanish_profile.close_matches[0].language == "spa"
     assert profile_pairs(invented(True, 60), "fin").in_training == "fin"
-    assert profile_pairs(invented(True, 60), "cym").in_training is None
+    assert profile_pairs(invented(True, 60), "som").in_training is None
     (tmp_path / "pairs.tsv").write_text("".join("\t".join(pair) + "\n" for pair in invented(True, 60, "hjqwxcaeiou")))
     assert main(["profile", str(tmp_path / "pairs.tsv")]) == 0
     output = capsys.readouterr().out
@@ -257,5 +304,5 @@ def test_hindi_pairs_have_the_oblique_first_and_are_no_worse_than_the_neighbours
 def test_short_texts_of_languages_with_no_relative_in_training_have_no_close_match(shared_data):
     articles = [line.split("\t") for line in read_lines(shared_data / "udhr" / "udhr.tsv.xz")]
     english = {row[4]: row[5] for row in articles if row[0] == "eng"}
-    for code in ("cym", "gle", "kat"):
+    for code in ("eus", "abk", "als"):
         assert not profile_pairs((english[row[4]], row[5]) for row in articles if row[0] == code).close_matches

@@ -12,14 +12,14 @@ import numpy as np
 from hf_crosslingual.arrays import ArrayFormat
 from hf_langvec.estimators.stacking import design, probabilities
 from hf_langvec.profile.predictor.experts import Experts
-from hf_langvec.profile.predictor.model import FULL, TIERS
+from hf_langvec.profile.predictor.model import TIERS
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.shipped_tables import DATABASE_TABLES
 
 FILE_NAME = "from-text.npz"
-FORMAT = ArrayFormat(2, "model of WALS and Grambank", "Install hf-crosslingual again.")
-PAIRS, NO_ENGLISH = "sentence pairs", "no English"
-KINDS = (*(tier.name for tier in TIERS[: FULL + 1]), PAIRS, NO_ENGLISH)  # of text, each with a stack of its own
+FORMAT = ArrayFormat(3, "model of WALS and Grambank", "Install hf-crosslingual again.")
+NO_ENGLISH = "no English"
+KINDS = (*(tier.name for tier in TIERS), NO_ENGLISH)  # of text, each with a stack of its own
 _STEPS = 127  # each way from 0, in a stored dual or weight
 
 

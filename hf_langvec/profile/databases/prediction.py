@@ -16,11 +16,12 @@ from hf_langvec.languages.predictability import lacks_sounds
 from hf_langvec.languages.table import Language
 from hf_langvec.profile.databases.decided_orders import DecidedOrders
 from hf_langvec.profile.databases.lookalikes import lookalike_votes
-from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH, PAIRS, load_database_model
+from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH, load_database_model
 from hf_langvec.profile.databases.observed import Shares, annotated_shares, evidence_key
 from hf_langvec.profile.databases.pool import Pool, load_pool
+from hf_langvec.profile.databases.topics import stand_in
 from hf_langvec.profile.english.data import load_english
-from hf_langvec.profile.prediction import ANNOTATED, as_percent
+from hf_langvec.profile.prediction import ANNOTATED, BASE_RATE, as_percent
 from hf_langvec.profile.predictor.model import TIERS, load_model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES, mode_of, neighbour_opinions
 from hf_langvec.profile.predictor.refinement import SPELLING_TIER
@@ -46,6 +47,10 @@ class TextValue:
     @property
     def is_annotated(self) -> bool:
         return self.cell.evidence == evidence_of(ANNOTATED)
+
+    @property
+    def is_base_rate(self) -> bool:
+        return self.cell.evidence == (BASE_RATE,)
 
     @property
     def percent(self) -> int:
@@ -105,9 +110,12 @@ def profile_database(profile: Profile, database: str, language: str | Language |
         position = pool.feature_ids.index(feature.id)
         tested = model.accuracy[size, MODES.index(mode), position], model.majority_accuracy[size, position]
         accuracy, majority = map(_percent, reliability()[1:] if feature.id in annotated else tested)
+        cell = cells[feature.id]
+        if kind == NO_ENGLISH and mode == "text" and feature.id not in annotated and not _is_of_sounds(feature):
+            cell = replace(cell, evidence=(BASE_RATE,))
         values[feature.id] = TextValue(
             feature,
-            cells[feature.id],
+            cell,
             accuracy,
             majority,
             documented.get(feature.id),
@@ -121,11 +129,15 @@ def evidence_of(source: str, has_neighbours: bool = False) -> tuple[str, ...]:
     return ("annotation",) if source == ANNOTATED else ("text", "neighbours") if has_neighbours else ("text",)
 
 
+def _is_of_sounds(feature: Feature) -> bool:
+    return not stand_in(feature.id).startswith("S_")
+
+
 def _from_text(profile: Profile, language: Language) -> tuple[np.ndarray, str]:
     """The distribution over all values, and which of KINDS the text is."""
     text, model, pool, mode = profile.text, load_database_model(), load_pool(), mode_of(language)
     tier = load_model().tier_of(text.evidence, text.is_bible) if text.has_english else SPELLING_TIER
-    kind = NO_ENGLISH if not text.has_english else TIERS[tier].name if text.is_bible else PAIRS
+    kind = TIERS[tier].name if text.has_english else NO_ENGLISH
     views, kernels = load_model().compare(measure(text, load_english()), tier)
     opinions = np.concatenate([model.experts.predict(views, kernels), lookalike_votes(kernels, pool)], axis=2)
     voters = pool.neighbour_weights([language], pool.rows([language.glottocode or language.code])) * (mode != "text")

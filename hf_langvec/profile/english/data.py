@@ -11,6 +11,7 @@ from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.storage import PROFILE_FORMAT, SHIPPED
 
 FILE_NAME = "english.npz"
+_LEXICON = ("usual_tags", "rare_tags", "lemmas")
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,7 @@ class EnglishData:
         arrays = {f"bible_{field.name}": getattr(self.bible, field.name) for field in fields(self.bible)}
         arrays["bible_tokens"] = self.bible.tokens.astype(np.uint16)
         arrays["tagger_weights"] = self.tagger.weights
-        arrays["tagger_usual_tags"] = np.array(list(self.tagger.usual_tags.items()))
-        arrays["tagger_lemmas"] = np.array(list(self.tagger.lemmas.items()))
+        arrays |= {f"tagger_{name}": np.array(list(getattr(self.tagger, name).items())) for name in _LEXICON}
         arrays.update(basic_words=self.basic_words, common_words=self.common_words, word_pairs=self.word_pairs)
         PROFILE_FORMAT.write(folder / FILE_NAME, arrays)
 
@@ -34,7 +34,7 @@ class EnglishData:
 @cache
 def load_english(folder: Path = SHIPPED) -> EnglishData:
     arrays = PROFILE_FORMAT.read(folder / FILE_NAME)
-    usual_tags, lemmas = (dict(arrays[name].tolist()) for name in ("tagger_usual_tags", "tagger_lemmas"))
+    lexicon = (dict(arrays[f"tagger_{name}"].tolist()) for name in _LEXICON)
     bible = EnglishText(**{field.name: arrays[f"bible_{field.name}"] for field in fields(EnglishText)})
-    tagger = Tagger(arrays["tagger_weights"], usual_tags, lemmas)
+    tagger = Tagger(arrays["tagger_weights"], *lexicon)
     return EnglishData(tagger, bible, arrays["basic_words"], arrays["common_words"], arrays["word_pairs"])

@@ -4,6 +4,7 @@ Once both ends of a relation are linked to a translation, their order there is e
 The patterns combine two kinds of array with an entry for each token: masks, and pointers to another token (-1: none).
 """
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,13 @@ from hf_langvec.profile.english.text import EnglishText
 NOUN_MODIFIERS = Tag.DETERMINER + Tag.POSSESSIVE + Tag.ADJECTIVE + Tag.NUMERAL
 VERB_MODIFIERS = Tag.AUXILIARY + Tag.NOT + Tag.ADVERB
 CLAUSE_BREAKS = Tag.PUNCTUATION + Tag.CONJUNCTION + Tag.SUBORDINATOR + Tag.WH_WORD
+# English has these as adjectives, which many languages do not.
+_QUANTIFIERS = """all every each many some other another few any no same own first last next such much more most
+    certain several various whole only"""
+_ORDINAL = re.compile(r"second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th|\d+(st|nd|rd|th)")
+_YEAR = re.compile(r"\d{4}")
+_ADVERBIAL_NOUNS = "day night hour time year month week morning evening while way home today tomorrow yesterday"
+_MEASURES = "lot number couple kind sort percent bit hundred thousand million dozen"  # "a lot of men" has no possessor
 
 
 class Arcs(NamedTuple):
@@ -64,7 +72,9 @@ class Grammar:
         self.itself = np.arange(self.size)
         self.following = self._within_verse(self.itself + 1)
         self.preceding = self._within_verse(self.itself - 1)
-        self.noun, self.verb = tag(NOUNS), tag(VERBS)
+        # "The surrounding region" has no clause.
+        is_attribute = at(english.has_lemma("the a an") | tag(Tag.POSSESSIVE, Tag.GENITIVE_S), self.preceding)
+        self.noun, self.verb = tag(NOUNS), tag(VERBS) & ~is_attribute
 
         # The noun that heads the phrase which begins at, or runs through, each token. A possessor ("king's") is none.
         first_noun = _only(self.noun, self.seek(~tag(NOUN_MODIFIERS)))
@@ -94,16 +104,17 @@ class Grammar:
     def _noun_phrase_arcs(self) -> dict[str, Arcs]:
         tag, lemma = self.english.has_tag, self.english.has_lemma
         head, following, preceding = self.phrase_head, self.following, self.preceding
-        quantifier = lemma("all every each many some other another few any no same own first last such much")
+        adjective = tag(Tag.ADJECTIVE) & ~lemma(_QUANTIFIERS) & ~self.english.has_lemma_like(_ORDINAL)
         of_phrase = step(self.next_phrase, _only(lemma("of"), following))
         possessed = step(self.next_phrase, _only(tag(Tag.GENITIVE_S), following))
-        genitives = _to_dependents(tag(COMMON_NOUNS), of_phrase), _to_heads(self.noun, possessed)
+        genitives = _to_dependents(tag(COMMON_NOUNS) & ~lemma(_MEASURES), of_phrase), _to_heads(self.noun, possessed)
         relative = tag(Tag.WH_WORD) & lemma("who whom which that") & at(tag(COMMON_NOUNS), preceding)
         relative_verb = step(self.clause_verb, _only(relative, following))
-        gradable = _only(tag(Tag.ADJECTIVE, Tag.ADVERB), following)
+        # Before an adverb, "so" and "most" seldom give a degree: "so then", "most certainly".
+        gradable = _only(adjective | (tag(Tag.ADVERB) & ~at(lemma("so most"), preceding)), following)
         return {
-            "adjective": _to_heads(tag(Tag.ADJECTIVE) & ~quantifier, head),
-            "numeral": _to_heads(tag(Tag.NUMERAL) & ~lemma("one"), head),
+            "adjective": _to_heads(adjective, head),
+            "numeral": _to_heads(tag(Tag.NUMERAL) & ~lemma("one") & ~self.english.has_lemma_like(_YEAR), head),
             "one": _to_heads(lemma("one"), head),
             "demonstrative": _to_heads(tag(Tag.DETERMINER) & lemma("this that these those"), head),
             "quantifier": _to_heads(lemma("all every each many some"), head),
@@ -127,11 +138,15 @@ class Grammar:
         following, preceding = self.following, self.preceding
         is_be = lemma("be")
         tensed = tag(Tag.PRESENT_VERB, Tag.PAST_VERB) | at(tag(Tag.AUXILIARY, Tag.NOT), preceding)
-        finite_active = self.verb & tensed & ~(tag(Tag.PARTICIPLE) & at(is_be, preceding))
+        after_be = at(is_be, step(self.seek(~tag(Tag.NOT, Tag.ADVERB), backwards=True), preceding))
+        is_passive = tag(Tag.PARTICIPLE, Tag.PAST_VERB) & after_be
+        finite_active = self.verb & tensed & ~is_passive
         free_noun = self.noun & ~at(tag(Tag.PREPOSITION, VERBS), self.before_phrase)  # so no object of either
         subject = np.where(finite_active, _only(free_noun, self.before_verb), -1)
         pronoun_subject = np.where(finite_active, _only(tag(Tag.PRONOUN), self.before_verb), -1)
-        object_ = np.where(self.verb & ~lemma("be say become name") & ~at(is_be, preceding), self.next_phrase, -1)
+        object_ = np.where(self.verb & ~lemma("be say become name") & ~is_passive, self.next_phrase, -1)
+        object_[at(lemma(_ADVERBIAL_NOUNS), object_)] = -1
+        object_[tag(Tag.PARTICIPLE) & ~tensed & (object_ == following)] = -1  # "of broken pieces"
         object_[at(tag(Tag.AUXILIARY, Tag.PAST_VERB), step(following, object_))] = -1  # the next clause's subject
         pronoun_object = np.where(self.verb, _only(tag(Tag.PRONOUN), following), -1)
         after_object = step(following, np.maximum(self.itself, np.maximum(object_, pronoun_object)))

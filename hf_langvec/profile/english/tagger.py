@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 import numpy as np
 
@@ -84,10 +85,18 @@ def window_features(words: Sequence[str], tokens: np.ndarray, usual_tags: dict[s
     return np.stack([(column + 7919 * number) % 1_000_003 % BUCKETS for number, column in enumerate(columns)])
 
 
+@cache
+def _with_classes(tags: str) -> list[bool]:
+    """A mask of TAGS. A noun or a verb may be in any of its forms."""
+    tags += "".join(group for group in (COMMON_NOUNS, VERBS) if set(group) & set(tags))
+    return [tag in tags for tag in TAGS]
+
+
 @dataclass(frozen=True)
 class Tagger:
     weights: np.ndarray  # (BUCKETS, tags), int8
     usual_tags: dict[str, str]  # lower-case word: the tags that it commonly has
+    rare_tags: dict[str, str]  # the others that it can have, if any
     lemmas: dict[str, str]  # by tag letter + lower-case word, only where `strip_inflection` would be wrong
 
     def tag(self, words: Sequence[str], tokens: np.ndarray) -> np.ndarray:
@@ -95,7 +104,13 @@ class Tagger:
         scores = np.zeros((len(tokens), len(TAGS)), dtype=np.int16)
         for buckets in window_features(words, tokens, self.usual_tags):
             scores += self.weights[buckets]
-        return scores.argmax(axis=1).astype(np.uint8)
+        is_possible = np.array([self._possible_tags(word) for word in words], dtype=bool).reshape(-1, len(TAGS))
+        return np.where(is_possible[tokens], scores, np.iinfo(np.int16).min).argmax(axis=1).astype(np.uint8)
+
+    def _possible_tags(self, word: str) -> list[bool]:
+        """A word of the lexicon stays in its word classes, though with a capital it may be a name."""
+        tags = self.usual_tags.get(word.lower(), TAGS) + self.rare_tags.get(word.lower(), "")
+        return _with_classes(tags + Tag.NAME * word[0].isupper())
 
     def known_share(self, text: str) -> float:
         """The share of a text's longer words that are English: near 0.9 for English, and low for anything else."""

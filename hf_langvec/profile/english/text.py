@@ -1,5 +1,6 @@
 """The English side of a parallel text: tagged and lemmatised tokens in flat arrays."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -93,6 +94,11 @@ class EnglishText:
         wanted = np.zeros(len(self.lemma_names), dtype=bool)
         wanted[[self._lemma_numbers[name] for name in lemmas.split() if name in self._lemma_numbers]] = True
         return wanted[self.lemmas]
+
+    def has_lemma_like(self, pattern: re.Pattern[str]) -> np.ndarray:
+        """For each token, whether the pattern matches its whole lemma."""
+        present = self.lemma_names[np.unique(self.lemmas)].tolist()
+        return self.has_lemma(" ".join(filter(pattern.fullmatch, present)))
 
     def verses_with(self, tokens: np.ndarray) -> np.ndarray:
         """For each verse, whether it holds any of these tokens, which are a mask."""

@@ -23,6 +23,7 @@ from hf_langvec.texts.annotated.sentences import NO_HEAD
 Arc = tuple[str, int, int]  # a relation, and the positions of its dependent and its head
 Case = tuple[Sentence, int, int]
 _OBLIQUE_CASES = CASES - {"NOM", "ACC", "ERG", "ABS", "GEN", "OBL", "VOC"}
+_PHRASE_REACH = 15  # words on either side of a noun in which its adposition is looked for
 MAX_SIBLINGS = 3  # of one kind under a head; more are an error of annotation, and their pairs would grow quadratically
 
 
@@ -60,6 +61,25 @@ def _tree_arcs(sentence: Sentence) -> Iterator[Arc]:
     for position, word in enumerate(sentence.words):
         if word.head != NO_HEAD and (relation := _tree_relation(word, sentence.words[word.head])):
             yield relation, position, word.head
+
+
+def _marker(sentence: Sentence, position: int) -> str:
+    """A noun's adposition, or else its case."""
+    nearby = sentence.words[max(position - _PHRASE_REACH, 0) : position + _PHRASE_REACH]
+    adpositions = (word for word in nearby if word.head == position and word.relation.startswith("case"))
+    case = sentence.words[position].features.get("Case", "")
+    return next(((word.lemma or word.form).lower() for word in adpositions), case)
+
+
+def _possessors(modifiers: list[Case]) -> list[Case]:
+    """Of the nouns that modify a noun, those that are labelled so or have the commonest marker: "of", and not "in"."""
+    markers = [_marker(sentence, dependent) for sentence, dependent, _ in modifiers]
+    possessive = {"Gen", *dict(Counter(markers).most_common(1))}
+    return [
+        (sentence, dependent, head)
+        for (sentence, dependent, head), marker in zip(modifiers, markers, strict=True)
+        if marker in possessive or sentence.words[dependent].relation != "nmod"
+    ]
 
 
 def _clauses(sentence: Sentence) -> Iterator[range]:
@@ -163,4 +183,6 @@ def find_annotated_orders(text: AnnotatedText) -> list[OrderFinding]:
     for sentence in text.sentences:
         for relation, dependent, head in _with_siblings(list(arcs_of(sentence))):
             cases[relation].append((sentence, dependent, head))
+    if text.has_trees:
+        cases["genitive"] = _possessors(cases["genitive"])
     return [_finding(relation, cases[relation], source) for relation in RELATIONS if len(cases[relation]) >= MIN_CASES]

@@ -5,14 +5,18 @@ import unicodedata
 from collections import Counter
 
 import numpy as np
+import regex
 
 from hf_langvec.profile.evidence.records import MAX_LISTED_WORDS, Spelling
 from hf_langvec.profile.linking.linked_text import ParallelText
-from hf_langvec.profile.signals.spelling import CONSONANTS, VOWELS, native_words
+from hf_langvec.profile.signals.spelling import CONSONANTS, VOWELS
 
 MAX_LISTED_LETTERS = 8
 MIN_WORDS, MIN_SHARE = 3, 0.005  # of the different words: rarer letters may come from loans and names
 _TONE_MARKS = "[\u0300-\u0302\u0304\u030c]"
+# Other scripts leave vowels out or put them out of order, so their letters do not show the shape of a syllable.
+_ALPHABET = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Armenian}\p{Georgian}\p{Hangul}]")
+_SYLLABLE_SHAPES = ("P_COMPLEX_ONSETS", "P_CODAS", "P_COMPLEX_CODAS")
 # Patterns over decomposed words. V is a vowel and C a consonant.
 _PATTERNS = {
     "P_VOICE": "[bdgvz]",
@@ -47,10 +51,13 @@ _PATTERNS = {
 def find_spellings(text: ParallelText) -> dict[str, Spelling]:
     """By feature, where enough words have its letters. Han characters show no sounds."""
     translation, spellings = text.translation, {}
-    words = [] if translation.is_han else native_words(text).tolist()
+    words = [] if translation.is_han else text.native_words.tolist()
     decomposed = [unicodedata.normalize("NFD", translation.spellings[word]) for word in words]
     lines, starts = "\n".join(decomposed), np.cumsum([len(word) + 1 for word in decomposed])
+    hides_vowels = 2 * sum(not _ALPHABET.search(translation.words[word]) for word in words) > len(words)
     for feature, pattern in _PATTERNS.items():
+        if hides_vowels and feature in _SYLLABLE_SHAPES:
+            continue
         matches = list(re.finditer(pattern.replace("V", VOWELS).replace("C", CONSONANTS), lines, re.MULTILINE))
         holders = np.searchsorted(starts, [match.start() for match in matches], side="right").tolist()
         found = dict.fromkeys(zip(holders, (match[0] for match in matches), strict=True))

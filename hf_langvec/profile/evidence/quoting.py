@@ -1,7 +1,5 @@
 """Quote a verse or a sentence, with the words in question marked."""
 
-import re
-
 import numpy as np
 
 from hf_langvec.profile.english.data import load_english
@@ -14,8 +12,6 @@ from hf_langvec.texts.annotated import Sentence
 
 LENGTH_DAMPING = 10  # words added to a verse's length, so that shortness alone does not make it the best example
 UNUSUAL_TAG_WEIGHT = 0.3
-# The tagger takes these for adjectives, which they are not in many languages.
-_ORDINAL = re.compile(r"second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th|\d+(st|nd|rd|th)")
 _CLASSES = {tag: group[0] for group in (NOUNS, VERBS) for tag in group}
 
 
@@ -29,7 +25,7 @@ def tag_sureness(english: EnglishText) -> np.ndarray:
     shares = np.bincount(by_class, counts)[by_class] / np.maximum(np.bincount(by_word, counts)[by_word], 1)
     # A word that the tagger never saw is nearly always a noun or a name.
     is_usual = [
-        not _ORDINAL.fullmatch(word) and any(_CLASSES.get(tag, tag) == own for tag in usual_tags.get(word, Tag.NAME))
+        any(_CLASSES.get(tag, tag) == own for tag in usual_tags.get(word, Tag.NAME))
         for word, own in zip(words.tolist(), classes, strict=True)
     ]
     return (shares * np.where(is_usual, 1, UNUSUAL_TAG_WEIGHT))[english.tokens]

@@ -10,11 +10,12 @@ import numpy as np
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.options import table_option
 from hf_langvec.profile.english.grammar import Grammar
-from hf_langvec.profile.english.tagger import NOUNS, VERBS, Tagger
+from hf_langvec.profile.english.tagger import NOUNS, VERBS, Tag, Tagger
 from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.linking.alignment import SURE_STRENGTH, Links, link_tokens, match_words
 from hf_langvec.profile.linking.foreign_text import ForeignText
 from hf_langvec.profile.linking.gloss_links import link_by_glosses, word_positions
+from hf_langvec.profile.linking.loanwords import borrowed_words, capitalised_words, copied_words
 from hf_langvec.profile.linking.paragraphs import split_pair
 from hf_langvec.profile.linking.shifts import Shift, describe_shifts, offsets_by_length, offsets_by_words
 from hf_langvec.texts.annotated import AnnotatedText
@@ -26,6 +27,9 @@ MAX_VERSES = 4_800
 MAX_PAIR_CHARACTERS = 1_300_000  # both sides together
 MAX_CHARACTERS = 5_000_000  # of the translation
 MAX_SPAN = 20  # joined verses; a longer span is a stray <range>, whose English would swamp the rest
+MIN_LINKED_SHARE, MIN_JUDGED_WORDS = 0.1, 1000  # of English nouns and verbs: fewer links suggest misalignment
+MAX_NATIVE_WORDS = 4000
+MIN_NAME_STRENGTH = 0.4  # of a link to an English name
 _NO_ENGLISH = "."  # stands in for a missing translation: punctuation is never linked
 
 
@@ -53,9 +57,35 @@ class ParallelText:
         return Grammar(self.english)
 
     @cached_property
+    def is_copied(self) -> np.ndarray:
+        """For each foreign word, whether it is English that was left as it is."""
+        return copied_words(self.english, self.translation)
+
+    @cached_property
+    def native_words(self) -> np.ndarray:
+        """The foreign words that are no name, copy or loan, the commonest first."""
+        translation, best = self.translation, self.links.best
+        names = best.targets[self.english.has_tag(Tag.NAME) & (best.strengths > MIN_NAME_STRENGTH)]
+        is_name = 2 * np.bincount(translation.tokens[names], minlength=len(translation.words)) > translation.counts
+        is_name |= capitalised_words(self.texts, translation)
+        is_number = np.array([word.isdigit() for word in translation.words])
+        native = np.flatnonzero(~(is_name | is_number | self.is_copied | borrowed_words(self.english, translation)))
+        return native[np.argsort(-translation.counts[native], kind="stable")[:MAX_NATIVE_WORDS]]
+
+    @cached_property
     def evidence(self) -> int:
         """How many English nouns and verbs found a fairly sure translation: the usable size of the text."""
         return int(np.sum(self.english.has_tag(NOUNS, VERBS) & (self.links.best.strengths > SURE_STRENGTH)))
+
+    @property
+    def seems_misaligned(self) -> bool:
+        content_words = int(self.english.has_tag(NOUNS, VERBS).sum())
+        return content_words > MIN_JUDGED_WORDS and self.evidence < MIN_LINKED_SHARE * content_words
+
+    def unlinked(self) -> "ParallelText":
+        """The same text, as if it had no English."""
+        nothing = Links(np.full_like(self.links.targets, -1), *map(np.zeros_like, self.links[1:]))
+        return replace(self, links=nothing, shifts=[], glossed=None, has_english=False)
 
     def reference(self, verse: int) -> str:
         if self.annotation:

@@ -12,8 +12,8 @@ from hf_langvec.profile.signals.measure import Signals
 NAMED_BLOCKS = ("order", "markers", "inflection", "letters")
 # These use the order of word pairs from the Bible, of which other text has too few.
 BIBLE_KERNELS = ("pairs", "grammar", "everything")
-SPELLING_KERNELS = ("letters", "ngrams", "vocabulary", "general", "everything")  # use spelling, at least in part
-KERNELS = ("order", "morphology", "letters", "ngrams", "vocabulary", "general", *BIBLE_KERNELS)
+SPELLING_KERNELS = ("letters", "ngrams", "vocabulary", "general", "kinship", "everything")  # in part or whole
+KERNELS = ("order", "morphology", "letters", "ngrams", "vocabulary", "general", "kinship", *BIBLE_KERNELS)
 MAX_Z_SCORE = 4
 Views = dict[str, np.ndarray]
 
@@ -86,4 +86,5 @@ def compare(first: Views, second: Views, names: tuple[str, ...]) -> dict[str | i
     kernels["similarity"] = (
         np.mean([cosines[name] for name in ("order", "markers", "ngrams")], axis=0) + 3 * cosines["vocabulary"]
     ) / 4
+    kernels["kinship"] = 1.5 * (kernels["similarity"] + kernels["general"]) ** 2  # the square singles out close kin
     return kernels | {number: over(topic.signals) for number, topic in enumerate(TOPICS)}

@@ -19,7 +19,7 @@ FILE_NAME = "model.npz"
 
 
 class Tier(NamedTuple):
-    """A kind and size of text, with a calibration of its own. It is scaled like Bible excerpts of `verses` verses."""
+    """A kind and size of text, with a calibration of its own. It shows about as much as `verses` verses do."""
 
     name: str
     is_bible: bool
@@ -39,7 +39,6 @@ TIERS = (
 )
 FULL = [tier.name for tier in TIERS].index("Gospels and Acts")
 RELIABLE_VERSES = 250  # below it, accuracy falls quickly: see docs/results/profiles.md
-_OTHER_TEXT_WORTH = 0.5  # other text is further from the training Bibles than its number of links suggests
 _WIDE_BLOCK = 1000  # a block of this many signals or more is rounded to 6 bits, and a narrower one to 8
 
 
@@ -52,16 +51,16 @@ def quantise(block: np.ndarray) -> tuple[np.ndarray, float]:
 @dataclass(frozen=True)
 class Model:
     codes: np.ndarray  # the training languages
-    signals: Signals  # theirs, from the Gospels and Acts
+    signals: Signals  # theirs, from the Gospels and Acts, or from sentence pairs that are scaled like those
     experts: Experts
     shares: np.ndarray  # (features,) how common each is
-    scalers: dict[int, Scaler]  # by number of verses
+    scalers: list[Scaler]  # one for each of TIERS
     evidence: np.ndarray  # (TIERS,) the median evidence of each tier's training texts
     weights: np.ndarray  # (TIERS, MODES, features, inputs)
 
     @cached_property
     def views(self) -> Views:
-        return self.scalers[TIERS[FULL].verses].views(self.signals)
+        return self.scalers[FULL].views(self.signals)
 
     @cached_property
     def kernels(self) -> Kernels:
@@ -70,11 +69,11 @@ class Model:
 
     def tier_of(self, evidence: int, is_bible: bool) -> int:
         """The tier whose texts are the nearest in usable size."""
-        distances = np.abs(np.log((evidence * (1 if is_bible else _OTHER_TEXT_WORTH) + 1) / (self.evidence + 1)))
+        distances = np.abs(np.log((evidence + 1) / (self.evidence + 1)))
         return int(np.where([tier.is_bible == is_bible for tier in TIERS], distances, np.inf).argmin())
 
     def compare(self, signals: Signals, tier: int) -> tuple[Views, Kernels]:
-        views = self.scalers[TIERS[tier].verses].views(signals)
+        views = self.scalers[tier].views(signals)
         return views, compare(views, self.views, signal_names(signals))
 
     def combine(self, opinions: np.ndarray, neighbours: np.ndarray, tier: int, mode: str) -> np.ndarray:
@@ -88,10 +87,10 @@ class Model:
         for name in ("experts_duals", "weights"):
             arrays[name] = arrays[name].astype(np.float16)
         arrays |= {f"names_{name}": np.array(names) for name, names in self.signals.names.items()}
-        arrays |= {"signal_evidence": self.signals.evidence, "scaler_verses": np.array(list(self.scalers))}
+        arrays["signal_evidence"] = self.signals.evidence
         for name, block in self.signals.blocks.items():
             arrays[f"block_{name}"], arrays[f"step_{name}"] = quantise(block)
-            scalers = [(scaler.means[name], scaler.spreads[name]) for scaler in self.scalers.values()]
+            scalers = [(scaler.means[name], scaler.spreads[name]) for scaler in self.scalers]
             arrays[f"scalers_{name}"] = np.array(scalers, dtype=np.float32)
         PROFILE_FORMAT.write(folder / FILE_NAME, arrays)
 
@@ -104,9 +103,9 @@ def load_model(folder: Path = SHIPPED) -> Model:
     arrays = PROFILE_FORMAT.read(folder / FILE_NAME)
     blocks = {name: block * np.float32(arrays[f"step_{name}"]) for name, block in with_prefix(arrays, "block_").items()}
     names = {name: array.tolist() for name, array in with_prefix(arrays, "names_").items()}
-    scalers = {verses: Scaler({}, {}) for verses in arrays["scaler_verses"].tolist()}
+    scalers = [Scaler({}, {}) for _ in TIERS]
     for name, stored in with_prefix(arrays, "scalers_").items():
-        for scaler, (means, spreads) in zip(scalers.values(), stored, strict=True):
+        for scaler, (means, spreads) in zip(scalers, stored, strict=True):
             scaler.means[name], scaler.spreads[name] = means, spreads
     return Model(
         signals=Signals(blocks, names, arrays["signal_evidence"]),

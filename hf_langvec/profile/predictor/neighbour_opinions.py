@@ -8,19 +8,12 @@ import numpy as np
 
 from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.estimators.neighbour_votes import weighted_vote
-from hf_langvec.estimators.neighbours import (
-    HALF_CIRCUMFERENCE_KM,
-    assumed_distances,
-    neighbour_average,
-    neighbour_distances,
-)
+from hf_langvec.estimators.neighbours import HALF_CIRCUMFERENCE_KM, assumed_distances
 from hf_langvec.languages.predictability import lacks_sounds
 from hf_langvec.languages.table import Language, load_languages
 from hf_langvec.languages.twins import are_twins
 
 _UNPLACED_KM = 1e6  # so far that a language without coordinates is near to none
-OVERRULING = 0.97  # how sure the model must be to go against the nearest languages: see docs/results/profiles.md
-_DEFERRING = 0.51
 NEIGHBOUR_EXPERTS = ("close_kin", "distant_kin", "near", "far", "near_kin")
 # What may be known about a language. Each has weights and accuracies of its own.
 MODES = ("text", "language", "family", "place", "family and place")
@@ -70,19 +63,3 @@ def opinions_about(language: Language | None, shares: np.ndarray) -> np.ndarray:
     uriel, table = load_uriel(), load_languages()
     pool = uriel.documented_codes()
     return neighbour_opinions(neighbour_weights([language], [table[code] for code in pool]), uriel.labels(pool), shares)
-
-
-def nearest_votes(language: Language) -> np.ndarray:
-    """(1, features): the mean of the three nearest languages that document each."""
-    uriel, table = load_uriel(), load_languages()
-    pool = uriel.documented_codes()
-    distances = neighbour_distances([language], [table[code] for code in pool])
-    distances[are_twins([language.code], pool)] = np.inf
-    return neighbour_average(distances.astype(np.float32), uriel.labels(pool))
-
-
-def defer_to_neighbours(probabilities: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Where the votes (NaN: none) disagree and the model is not sure, it moves to just their side of even odds."""
-    unsure = (probabilities < OVERRULING) & (probabilities > 1 - OVERRULING)
-    probabilities = np.where(unsure & (votes > 0.5), np.maximum(probabilities, _DEFERRING), probabilities)
-    return np.where(unsure & (votes < 0.5), np.minimum(probabilities, 1 - _DEFERRING), probabilities)

@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from hf_langvec.estimators.stacking import design, probabilities
-from hf_langvec.profile.predictor.consistency import reconcile
 from hf_langvec.profile.predictor.experts import EXPERTS, Kernels
 from hf_langvec.profile.predictor.model import TIERS
-from hf_langvec.profile.predictor.neighbour_opinions import MODES, defer_to_neighbours
+from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.profile.predictor.orders import ORDERS, Dominance, order_inputs, with_clauses
 from hf_langvec.profile.signals.measure import Signals
 from hf_langvec.profile.storage import PROFILE_FORMAT, SHIPPED
@@ -22,11 +20,6 @@ FILE_NAME = "refinement.npz"
 SPELLING, SPELLING_TIER = len(TIERS), [tier.name for tier in TIERS].index("a few pairs")
 SCORED_ORDERS = (*ORDERS, "clause", "oblique_clause")
 _SPELLING_EXPERTS = ("letters", "ngrams", "topic")
-
-
-class Refined(NamedTuple):
-    probabilities: np.ndarray  # (texts, features)
-    dominance: Dominance
 
 
 def spelling_experts(features: np.ndarray) -> np.ndarray:
@@ -56,29 +49,6 @@ def dominant_orders(
     """`counted` gives the orders that need no guessing."""
     pairs = dict(zip(ORDERS, probabilities(order_inputs(predicted, features, signals), order_weights).T, strict=True))
     return with_clauses(pairs | {name: np.full(len(predicted), chance) for name, chance in (counted or {}).items()})
-
-
-def in_agreement(
-    predicted: np.ndarray, features: list[str], dominance: Dominance, votes: np.ndarray | None = None
-) -> Refined:
-    """`votes` are those of the nearest languages, to defer to."""
-    reconciled = reconcile(predicted, features, dominance)
-    return Refined(reconciled if votes is None else defer_to_neighbours(reconciled, votes), dominance)
-
-
-def refine(
-    predicted: np.ndarray,
-    features: list[str],
-    signals: Signals,
-    order_weights: np.ndarray,
-    votes: np.ndarray | None = None,
-) -> Refined:
-    return in_agreement(predicted, features, dominant_orders(predicted, features, signals, order_weights), votes)
-
-
-def defers(kind: int, mode: str) -> bool:
-    """A named language's neighbours beat the model often enough on any text but a Bible."""
-    return mode == "language" and (kind == SPELLING or not TIERS[kind].is_bible)
 
 
 @dataclass(frozen=True)

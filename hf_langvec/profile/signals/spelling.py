@@ -6,7 +6,6 @@ import unicodedata
 import numpy as np
 from anyascii import anyascii
 
-from hf_langvec.profile.english.tagger import Tag
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.linking.ngrams import hash_ngrams
 from hf_langvec.profile.ragged import pair_keys, rank_in_group
@@ -14,8 +13,7 @@ from hf_langvec.profile.ragged import pair_keys, rank_in_group
 NGRAM_BUCKETS = 2048
 SOUND_BUCKETS = 32
 MAX_SOUNDS = 7  # compared at the start of a basic word
-MIN_NAME_STRENGTH, MIN_BASIC_WORD_STRENGTH = 0.4, 0.2  # of their links
-MAX_SPELLED_WORDS, SCRIPT_SAMPLE_WORDS = 4000, 200
+MIN_BASIC_WORD_STRENGTH = 0.2  # of its links
 RATE_UNIT = 0.001  # rates are counted in a thousand characters
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz'-:ŋɲɛɔəǝɨʉɩɪʋʊɓɗɖƴɣʃʒʔæøʌßłđ"
@@ -58,26 +56,17 @@ VOWELS, CONSONANTS = "[aeiouɛɔəǝɨʉɩɪʊæøʌ]", "[bcdfghjklmnpqrstvxzŋ�
 _SOUND_CLASSES = str.maketrans("bfvdgqcxzjleo", "ppwtkkksssriu", "h'-:`")
 
 
-def native_words(text: ParallelText) -> np.ndarray:
-    """The commonest words, without those that mostly translate names, which keep foreign letters."""
-    translation, best = text.translation, text.links.best
-    names = best.targets[text.english.has_tag(Tag.NAME) & (best.strengths > MIN_NAME_STRENGTH)]
-    as_name = np.bincount(translation.tokens[names], minlength=len(translation.words))
-    native = np.flatnonzero(as_name <= translation.counts / 2)
-    return native[np.argsort(-translation.counts[native], kind="stable")[:MAX_SPELLED_WORDS]]
-
-
 def spelling_signals(text: ParallelText) -> tuple[dict[str, float], np.ndarray]:
     """The log rates of chosen letters and patterns, and the rates of hashed 2- and 3-grams."""
-    words = " " + "  ".join(text.translation.spellings[word] for word in native_words(text)) + " "
+    words = " " + "  ".join(text.translation.spellings[word] for word in text.native_words) + " "
     plain = words.translate({ord(letter): anyascii(letter).lower().replace(" ", "") for letter in set(words) - {" "}})
     words = unicodedata.normalize("NFD", plain if text.translation.is_han else words)
     letters = {}
     for name, pattern in _PATTERNS.items():
         count = len(re.findall(pattern.replace("V", VOWELS).replace("C", CONSONANTS), words))
         letters[name] = float(np.log1p(count / len(words) / RATE_UNIT))
-    written, spelled = text.translation.words[:SCRIPT_SAMPLE_WORDS], text.translation.spellings[:SCRIPT_SAMPLE_WORDS]
-    letters["romanised"] = float(np.mean(np.array(written) != spelled))
+    romanised = sum(text.translation.words[word] != text.translation.spellings[word] for word in text.native_words)
+    letters["romanised"] = romanised / max(len(text.native_words), 1)
     hashes = hash_ngrams(plain.split(), (2, 3)).hashes
     counts = np.bincount((hashes % np.uint64(NGRAM_BUCKETS)).astype(np.int64), minlength=NGRAM_BUCKETS)
     return letters, np.sqrt(counts / max(len(hashes), 1))
@@ -89,6 +78,7 @@ def vocabulary_signals(text: ParallelText, lemmas: np.ndarray) -> np.ndarray:
     row_of = np.full(len(text.english.lemma_names) + 1, -1)
     row_of[lemmas] = np.arange(len(lemmas))  # a lemma that the text lacks is numbered -1, and lands in the extra place
     sources = np.flatnonzero((row_of[text.english.lemmas] >= 0) & (best.strengths > MIN_BASIC_WORD_STRENGTH))
+    sources = sources[~text.is_copied[translation.tokens[best.targets[sources]]]]
     rows, words = row_of[text.english.lemmas[sources]], translation.tokens[best.targets[sources]]
     _, first, counts = np.unique(pair_keys(rows, words), return_index=True, return_counts=True)
     by_count = first[np.lexsort((-counts, rows[first]))]

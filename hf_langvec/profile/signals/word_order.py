@@ -49,6 +49,8 @@ def project(arcs: Arcs, text: ParallelText) -> Projected:
     weights = weights * np.where(clauses[dependent.targets] == clauses[head.targets], 1, CROSS_CLAUSE_WEIGHT)
     weights *= (np.abs(gaps) <= WINDOW) / np.sqrt(np.maximum(np.abs(gaps), 1))
     weights /= np.sqrt((links.targets[dependents] >= 0).sum(axis=1) * (links.targets[heads] >= 0).sum(axis=1))
+    is_copied = [text.is_copied[text.translation.tokens[end.targets]] for end in (dependent, head)]
+    weights *= ~(is_copied[0] & is_copied[1])  # "White House" keeps its English order
     return Projected(dependents, heads, dependent.targets, head.targets, gaps, sides, weights)
 
 

@@ -11,6 +11,8 @@ from hf_langvec.profile.sketch.claims import Claim
 from hf_langvec.profile.sketch.feature_claims import feature_claims
 from hf_langvec.profile.sketch.order_claims import order_claims
 
+UNBACKED_PERCENT, PLAUSIBLE_PERCENT = 95, 35  # chosen on the news of development languages
+
 
 def _with_denials(claim: Claim, features: Mapping[str, Prediction]) -> Claim:
     names = dict.fromkeys([*claim.implies, *(wide for narrow, wide in IMPLICATIONS if narrow in claim.implies)])
@@ -18,8 +20,18 @@ def _with_denials(claim: Claim, features: Mapping[str, Prediction]) -> Claim:
     return replace(claim, denied=tuple(denied))
 
 
+def _is_doubtful(claim: Claim, features: Mapping[str, Prediction], evidence: TextEvidence) -> bool:
+    """A guess with no evidence must be very sure. A marker or mixed order from links alone must be plausible."""
+    if not claim.evidence:
+        return claim.prediction is not None and claim.prediction.percent < UNBACKED_PERCENT
+    linked = {found.key for found in (*evidence.orders.values(), *evidence.markings) if found.source == "links"}
+    is_unlikely = any(features[name].percent < PLAUSIBLE_PERCENT for name in claim.implies if name in features)
+    return claim.feature is None and linked.issuperset(claim.evidence) and is_unlikely
+
+
 def make_claims(
     features: Mapping[str, Prediction], orders: Mapping[str, Prediction], evidence: TextEvidence
 ) -> list[Claim]:
     claims = [*order_claims(features, orders, evidence), *feature_claims(features, evidence)]
+    claims = [claim for claim in claims if not _is_doubtful(claim, features, evidence)]
     return [_with_denials(claim, features) for title in SECTIONS for claim in claims if claim.section == title]

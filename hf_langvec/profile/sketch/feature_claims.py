@@ -13,6 +13,7 @@ from hf_langvec.profile.predictor.consistency import IMPLICATIONS
 from hf_langvec.profile.sketch.annotation import MIN_MARKERS
 from hf_langvec.profile.sketch.claims import Claim, is_likely
 from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, PLACED, count_markers
+from hf_langvec.profile.sketch.order_claims import MIN_CASES
 
 MARKING_SECTION = section("S_PLURAL_SUFFIX")
 MAX_LISTED_FORMS, MAX_LISTED_MEANINGS = 3, 4
@@ -97,7 +98,7 @@ def _shown_features(markings: list[Marking]) -> tuple[str, ...]:
 
 def _stands_alone(marking: Marking) -> bool:
     """Whether its markers are worth a line that no prediction backs."""
-    is_doubtful = marking.source == "links" and marking.meaning in _OFTEN_MISLINKED
+    is_doubtful = marking.source == "links" and (marking.meaning in _OFTEN_MISLINKED or marking.cases < MIN_CASES)
     return bool(marking.markers) and marking.cases >= MIN_MARKERS and not is_doubtful
 
 

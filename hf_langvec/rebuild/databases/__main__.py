@@ -21,10 +21,8 @@ READERS = {"wals": read_wals, "grambank": read_grambank}
 
 def run() -> None:
     parser = argparse.ArgumentParser(prog="python -m hf_langvec.rebuild.databases", description=__doc__)
-    parser.add_argument(
-        "--data-dir", type=Path, required=True, help="the folder of wals/, grambank/, glottolog/, bible/ and udhr/"
-    )
-    parser.add_argument("--cache-dir", type=Path, help="for the step text: keeps the signals of short texts")
+    parser.add_argument("--data-dir", type=Path, required=True, help="the folder that `langvec data` fills")
+    parser.add_argument("--cache-dir", type=Path, help="for the step text: the cache of rebuild.profile")
     parser.add_argument("--land", type=Path, help="for the step land: land-50m.json of the npm package world-atlas")
     parser.add_argument("--steps", choices=STEPS, nargs="+", default=STEPS, help="default: all")
     args = parser.parse_args()

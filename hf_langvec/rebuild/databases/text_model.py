@@ -1,4 +1,4 @@
-"""Build the model of texts, and print its figures. The whole Bibles' signals come from the profile model."""
+"""Build the model of texts, and print its figures."""
 
 import zlib
 from dataclasses import replace
@@ -10,37 +10,32 @@ from hf_crosslingual.calibration import calibration_error
 from hf_crosslingual.cli import print_json
 from hf_langvec.databases.columns import MISSING
 from hf_langvec.databases.wals_grambank import TITLES, load_database
-from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH, PAIRS
+from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH
 from hf_langvec.profile.databases.pool import Pool, load_pool
 from hf_langvec.profile.english.data import load_english
-from hf_langvec.profile.predictor.model import FULL, TIERS, load_model
+from hf_langvec.profile.predictor.model import FULL, TIERS
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.profile.predictor.refinement import SPELLING_TIER
 from hf_langvec.rebuild.databases.text_fitting import Fitter, Texts
 from hf_langvec.rebuild.databases.text_validation import BASELINES, Distributions, cross_validate
-from hf_langvec.rebuild.profile.fitting import Sample
-from hf_langvec.rebuild.profile.other_texts import udhr_sample
-from hf_langvec.rebuild.profile.samples import corpus_files, measure_corpus
+from hf_langvec.rebuild.profile.corpus import build_corpus
+from hf_langvec.rebuild.profile.other_texts import untranslated_sample
 
-EXCERPTED_LANGUAGES = 200  # the best documented
+EXCERPTS = 200  # of each size
 MIN_TESTED = 20  # an accuracy that rests on fewer languages is not given to users
 WELL_KNOWN = 300  # languages that document a feature of WALS, for it to count in the scores
 REPORTED_MODES = ("text", "language")
 
 
 def gather_texts(pool: Pool, data_dir: Path, cache: Path) -> dict[str, Texts]:
-    """By kind. The Declaration of Human Rights stands for all sentence pairs."""
-    model, english, files = load_model(), load_english(), corpus_files(data_dir / "bible" / "corpus")
-    documented = (pool.values_of(pool.bible_rows) != MISSING).sum(axis=1)
-    codes = np.sort(model.codes[np.argsort(-documented, kind="stable")[:EXCERPTED_LANGUAGES]])
-    sizes = tuple(tier.verses for tier in TIERS[:FULL])
-    excerpts = measure_corpus({code: files[code] for code in codes.tolist()}, sizes, english, cache)
-    bibles = [*(Sample(codes, signals) for signals in excerpts), Sample(model.codes, model.signals)]
-    texts = {TIERS[tier].name: Texts.labelled(pool, sample, tier) for tier, sample in enumerate(bibles)}
-    for kind in (PAIRS, NO_ENGLISH):
-        declarations = udhr_sample(data_dir / "udhr", english, cache, with_english=kind == PAIRS)
-        texts[kind] = Texts.labelled(pool, declarations, SPELLING_TIER)
-    return texts
+    """By kind: the texts that calibrate the profile model, but of excerpts only the best documented."""
+    english, texts = load_english(), {}
+    for tier, sample in enumerate(build_corpus(data_dir, english, cache).samples):
+        if tier not in (FULL, SPELLING_TIER):
+            documented = (pool.values_of(pool.rows(sample.codes.tolist())) != MISSING).sum(axis=1)
+            sample = sample.where(np.sort(np.argsort(-documented, kind="stable")[:EXCERPTS]))
+        texts[TIERS[tier].name] = Texts.labelled(pool, sample, tier)
+    return texts | {NO_ENGLISH: Texts.labelled(pool, untranslated_sample(data_dir, english, cache), SPELLING_TIER)}
 
 
 def build_text_model(data_dir: Path, cache: Path, output: Path) -> None:

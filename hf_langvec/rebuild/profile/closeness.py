@@ -10,7 +10,8 @@ from hf_langvec.profile.predictor.experts import Kernels
 from hf_langvec.profile.predictor.refinement import similarities
 
 SPELLING_SHARES = (0.0, 0.25, 0.5, 0.75)
-FALSE_ALARMS = 0.05  # the share of texts that come within a limit of an unrelated language, or of another one
+FALSE_MATCHES = 0.05  # the share of texts that are close to an unrelated language
+FALSE_LOOKALIKES = 0.01  # and that are taken for another language
 
 
 class Closeness(NamedTuple):
@@ -40,7 +41,8 @@ class NearestTexts(NamedTuple):
         return self.other < self.unrelated
 
     def limits(self, rows: np.ndarray) -> Closeness:
-        close, same = (float(np.quantile(distances[rows], FALSE_ALARMS)) for distances in (self.unrelated, self.other))
+        close = float(np.quantile(self.unrelated[rows], FALSE_MATCHES))
+        same = float(np.quantile(self.other[rows], FALSE_LOOKALIKES, method="lower"))
         return Closeness(self.spelling_share, close, same)
 
 
@@ -52,17 +54,18 @@ def fit_closeness(candidates: list[NearestTexts], rows: np.ndarray) -> tuple[Nea
 
 def closeness_scores(candidates: list[NearestTexts], folds: np.ndarray) -> dict[str, float]:
     """Percentages of the texts, with the limits fitted on the other folds."""
-    is_close, is_kin, is_recognised = np.zeros((3, len(folds)), dtype=bool)
+    is_close, is_kin, is_recognised, is_mistaken = np.zeros((4, len(folds)), dtype=bool)
     for fold in np.unique(folds):
         held = folds == fold
         matches, limits = fit_closeness(candidates, ~held)
         is_close[held], is_kin[held] = matches.other[held] < limits.close_distance, matches.nearest_is_kin[held]
         is_recognised[held] = (matches.own < np.minimum(matches.other, limits.same_distance))[held]
+        is_mistaken[held] = matches.other[held] < limits.same_distance
     masks = {
-        "nearest_is_kin_with_least_spelling": candidates[0].nearest_is_kin,
         "nearest_is_kin": is_kin,
         "has_close_match": is_close,
         "close_match_is_kin": is_kin[is_close],
+        "taken_for_another": is_mistaken,
         "own_language_recognised": is_recognised[np.isfinite(candidates[0].own)],
     }
     return {name: round(100 * int(mask.sum()) / max(len(mask), 1), 1) for name, mask in masks.items()}

@@ -27,7 +27,7 @@ _UNREACHABLE_EVIDENCE = 1e12  # of a tier that was not fitted, so that no text i
 
 @dataclass(frozen=True)
 class Sample:
-    """One text for each of some languages."""
+    """Some texts, and the language of each."""
 
     codes: np.ndarray
     signals: Signals
@@ -35,14 +35,25 @@ class Sample:
     def where(self, mask: np.ndarray) -> "Sample":
         return Sample(self.codes[mask], self.signals.rows(mask))
 
+    def without(self, codes: Collection[str]) -> "Sample":
+        return self.where(~np.isin(self.codes, list(codes)))
+
+    def __add__(self, other: "Sample") -> "Sample":
+        return Sample(np.concatenate([self.codes, other.codes]), Signals.stack([self.signals, other.signals]))
+
 
 @dataclass(frozen=True)
 class Corpus:
-    samples: list[Sample]  # one for each of TIERS
+    training: Sample  # one text of each language, on the scale of the Gospels and Acts
+    samples: list[Sample]  # for each of TIERS, the texts that calibrate it
+    yardsticks: list[Sample]  # for each of TIERS, the texts that set its scale
+    tests: dict[str, Sample]  # of sentence pairs; the model reads none of the reserved languages' news
 
     @cached_property
     def codes(self) -> np.ndarray:
-        return np.unique(np.concatenate([sample.codes for sample in self.samples]))
+        return np.unique(
+            np.concatenate([sample.codes for sample in (self.training, *self.samples, *self.tests.values())])
+        )
 
     @cached_property
     def pool(self) -> np.ndarray:
@@ -66,7 +77,7 @@ class Corpus:
 def barred_experts(tier: Tier, features: np.ndarray) -> np.ndarray:
     """(features, EXPERTS): the opinions that a tier does without."""
     barred = np.tile(np.isin(EXPERTS, BIBLE_KERNELS) & (not tier.is_bible), (len(features), 1))
-    if tier.verses >= RELIABLE_VERSES:  # with text enough to see word order, it is not guessed from the look of words
+    if tier.is_bible and tier.verses >= RELIABLE_VERSES:  # word order is seen, and not guessed from the look of words
         barred |= np.outer([is_word_order(feature) for feature in features], np.isin(EXPERTS, SPELLING_KERNELS))
     return barred
 
@@ -74,27 +85,24 @@ def barred_experts(tier: Tier, features: np.ndarray) -> np.ndarray:
 def fit_model(
     corpus: Corpus,
     hidden: Collection[str] = (),
-    unread: Collection[str] = (),
     tiers: Collection[int] = range(len(TIERS)),
     modes: Collection[str] = MODES,
 ) -> tuple[Model, dict[str, np.ndarray]]:
-    """The model, and `corpus.neighbours` by mode. `unread` languages give no text, but stay neighbours."""
+    """The model, and `corpus.neighbours` by mode."""
     uriel = load_uriel()
-    samples = [sample.where(~np.isin(sample.codes, [*hidden, *unread])) for sample in corpus.samples]
-    codes, signals = samples[FULL].codes, samples[FULL].signals
+    training, *samples = (sample.without(hidden) for sample in (corpus.training, *corpus.samples))
+    codes, signals = training.codes, training.signals
     # Fit on the signals as they will be stored.
     stored = {name: quantise(block) for name, block in signals.blocks.items()}
     signals = replace(signals, blocks={name: block * np.float32(step) for name, (block, step) in stored.items()})
-    scalers = {
-        tier.verses: Scaler.fit(sample.signals) for tier, sample in zip(TIERS, samples, strict=True) if tier.is_bible
-    }
-    views, names, labels = scalers[TIERS[FULL].verses].views(signals), signal_names(signals), uriel.labels(codes)
+    scalers = [Scaler.fit(sample.without(hidden).signals) for sample in corpus.yardsticks]
+    views, names, labels = scalers[FULL].views(signals), signal_names(signals), uriel.labels(codes)
     shares = feature_shares(labels).astype(np.float32)
 
     rows = {code: row for row, code in enumerate(codes)}
     probes = []
     for tier in tiers:
-        probe_views = scalers[TIERS[tier].verses].views(samples[tier].signals)
+        probe_views = scalers[tier].views(samples[tier].signals)
         own_rows = np.array([rows.get(code, NO_ROW) for code in samples[tier].codes])
         probes.append(Probe(probe_views, compare(probe_views, views, names), own_rows))
     experts, opinions = fit_experts(uriel.features, labels, views, compare(views, views, names), probes)

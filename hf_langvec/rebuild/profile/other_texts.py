@@ -1,7 +1,5 @@
-"""Texts beyond the Gospels, to calibrate and test on: the Declaration of Human Rights, news, and the Old Testament."""
+"""Texts beyond the Gospels, to learn from and to test on: sentence pairs, and the Old Testament."""
 
-import csv
-from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,11 +15,11 @@ from hf_langvec.rebuild.profile.fitting import Sample
 from hf_langvec.rebuild.profile.samples import cached_signals
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.references import book_lines
+from hf_langvec.texts.collections import PairedText, paired_texts
 from hf_langvec.texts.samples import split_sentences
 
 PAIR_SETS = ("flores200-devtest", "ntrex", "pud", "tatoeba-laser", "tico19")
 WHOLE_BIBLES = ("cmn", "deu", "hin", "spa")
-UDHR_ARTICLES = 30
 
 
 def _sample(codes: Iterable[str], texts: Iterable[ParallelText], data: EnglishData, stored: Path) -> Sample:
@@ -32,23 +30,28 @@ def _align(pairs: Iterable[tuple[str, str]], data: EnglishData) -> ParallelText:
     return align_pairs(take_pairs(pairs)[0], data.tagger)
 
 
-def udhr_sample(folder: Path, data: EnglishData, cache: Path, with_english: bool = True) -> Sample:
-    """The first full translation of each language that URIEL documents, English aside."""
-    translations: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-    for row in csv.DictReader(read_lines(folder / "udhr.tsv.xz", "utf-8"), delimiter="\t", quoting=csv.QUOTE_NONE):
-        translations[row["iso639_3"], row["code"]][row["article"]] = row["text"]
-    english, documented = translations["eng", "eng"], set(load_uriel().documented_codes()) - {"eng"}
-    chosen: dict[str, dict[str, str]] = {}
-    for (code, _), articles in sorted(translations.items()):
-        if code in documented and len(articles) >= UDHR_ARTICLES:
-            chosen.setdefault(code, articles)
-    if not with_english:
-        texts = (
-            without_english(dict.fromkeys(split_sentences(rows.values())), data.tagger) for rows in chosen.values()
-        )
-        return _sample(chosen, texts, data, cache / "udhr-alone.npz")
-    texts = (_align(((english[key], text) for key, text in rows.items()), data) for rows in chosen.values())
-    return _sample(chosen, texts, data, cache / "udhr.npz")
+def _documented_texts(data_dir: Path, collection: str) -> dict[str, PairedText]:
+    """The first text of each language that URIEL documents."""
+    documented, chosen = set(load_uriel().documented_codes()), dict[str, PairedText]()
+    for text in paired_texts(data_dir, collection):
+        if text.language in documented:
+            chosen.setdefault(text.language, text)
+    return chosen
+
+
+def collection_sample(
+    data_dir: Path, collection: str, data: EnglishData, cache: Path, lines: int | None = None
+) -> Sample:
+    texts = _documented_texts(data_dir, collection)
+    linked = (_align(text.read()[:lines], data) for text in texts.values())
+    return _sample(texts, linked, data, cache / f"{collection}-{lines or 'all'}.npz")
+
+
+def untranslated_sample(data_dir: Path, data: EnglishData, cache: Path) -> Sample:
+    """The Declaration with its English taken away."""
+    texts = _documented_texts(data_dir, "udhr")
+    sentences = (dict.fromkeys(split_sentences(side for _, side in text.read())) for text in texts.values())
+    return _sample(texts, (without_english(each, data.tagger) for each in sentences), data, cache / "udhr-alone.npz")
 
 
 def sentence_pair_sample(folder: Path, data: EnglishData, cache: Path) -> Sample:

@@ -7,10 +7,11 @@ import numpy as np
 
 from hf_crosslingual.calibration import calibration_error
 from hf_langvec.databases.uriel import load_uriel
+from hf_langvec.profile.predictor.consistency import reconcile
 from hf_langvec.profile.predictor.model import TIERS, Model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, order_inputs
-from hf_langvec.profile.predictor.refinement import SPELLING, defers, refine
+from hf_langvec.profile.predictor.refinement import SPELLING, dominant_orders
 from hf_langvec.rebuild.profile.dominant_orders import clause_labels, fit_orders, order_labels
 from hf_langvec.rebuild.profile.fitting import Sample
 from hf_langvec.rebuild.profile.validation import Validation
@@ -69,11 +70,9 @@ class Refiner:
             probabilities[mode], dominance[mode] = np.empty_like(probabilities[mode]), {}
             for fold, kind in set(zip(result.folds.tolist(), tested.kinds.tolist(), strict=True)):
                 rows = (result.folds == fold) & (tested.kinds == kind)
-                votes = result.probabilities["3 neighbours"][rows] if defers(kind, mode) else None
-                signals, weights = tested.sample.signals.rows(rows), self.weights[fold][kind, number]
-                probabilities[mode][rows], orders = refine(
-                    result.probabilities[mode][rows], self.features, signals, weights, votes
-                )
+                signals, predicted = tested.sample.signals.rows(rows), result.probabilities[mode][rows]
+                orders = dominant_orders(predicted, self.features, signals, self.weights[fold][kind, number])
+                probabilities[mode][rows] = reconcile(predicted, self.features, orders)
                 for name, chances in orders.items():
                     dominance[mode].setdefault(name, np.empty(len(rows)))[rows] = chances
         return Validation(result.codes, probabilities, result.folds), dominance

@@ -85,13 +85,11 @@ def cross_validate(
     seed: int = 0,
     modes: Collection[str] = MODES,
     tiers: Collection[int] = range(len(TIERS)),
-    core_only: bool = False,
 ) -> dict[str, Validation]:
-    """Score each of `tests` (a sample, and whether it is of Bibles). With `core_only`, only `core` gives its texts."""
+    """Score each of `tests` (a sample, and whether it is of Bibles)."""
     uriel = load_uriel()
     everyone = np.union1d(corpus.codes, corpus.pool)
     folds = folds_of(everyone, corpus, core, split, seed)
-    unread = np.setdiff1d(corpus.codes, core).tolist() if core_only else []
     distances = distances_without_twins(corpus.codes.tolist(), corpus.pool.tolist())
 
     methods = ("majority", "3 neighbours", *modes)
@@ -101,7 +99,7 @@ def cross_validate(
     }
     for fold in tqdm(range(FOLDS), desc=f"{split} folds"):
         hidden = everyone[folds == fold].tolist()
-        model, neighbours = fit_model(corpus, hidden, unread, tiers, modes)
+        model, neighbours = fit_model(corpus, hidden, tiers, modes)
         tested, visible = np.flatnonzero(np.isin(corpus.codes, hidden)), ~np.isin(corpus.pool, hidden)
         nearest = neighbour_average(distances[tested][:, visible], uriel.labels(corpus.pool[visible]))
         for name, (sample, is_bible) in tests.items():
