@@ -2,6 +2,11 @@
 
 import hashlib
 import json
+import os
+import random
+import signal
+import threading
+import time
 
 import pytest
 
@@ -152,6 +157,35 @@ def test_two_tabs_add_to_one_review(review, page):
     page.wait_for_selector("[data-decision=rejected]")
     review.press("frío", "Accept")
     assert review.downloaded("y") == [("frío",), ("mesa",)]
+
+
+@pytest.fixture
+def busy_browser(browser):
+    """Keeps pausing the browser's main process, as a loaded machine does, while its pages run on."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    [pid] = [process["id"] for process in processes if process["type"] == "browser"]
+    generator, is_done = random.Random(0), threading.Event()
+
+    def pause():
+        while not is_done.wait(generator.uniform(0.001, 0.006)):
+            os.kill(pid, signal.SIGSTOP)
+            time.sleep(generator.uniform(0.005, 0.03))
+            os.kill(pid, signal.SIGCONT)
+
+    thread = threading.Thread(target=pause)
+    yield thread.start
+    is_done.set()
+    if thread.is_alive():
+        thread.join()
+
+
+def test_a_page_finds_its_decisions_however_busy_the_browser_is(review, page, busy_browser):
+    review()
+    review.press("mesa", "Accept")
+    busy_browser()
+    for _ in range(20):
+        page.reload()
+        assert "accepted" in review.decisions()
 
 
 @pytest.fixture
