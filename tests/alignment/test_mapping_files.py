@@ -84,3 +84,15 @@ def test_a_wrong_output_is_refused_before_the_model_is_opened(tmp_path):
     }.items():
         with pytest.raises(InputError, match=message):
             align_terms(terms, terms, model=tmp_path / "no-model", **keywords)
+
+
+def test_skos_with_relative_ids_needs_a_namespace_too(tmp_path):
+    (terms := tmp_path / "terms.ttl").write_text(f"<dog> <{SKOS.prefLabel}> 'dog' .")
+    with pytest.raises(InputError, match="the source has the id 'dog'"):
+        align_terms(terms, terms, model=tmp_path / "no-model", output=tmp_path / "out.ttl")
+
+
+@pytest.mark.parametrize(("key", "is_made_up"), [("7", True), ("https://example.org/7", False)])
+def test_only_a_made_up_namespace_gets_a_warning(tmp_path, caplog, key, is_made_up):
+    write_mappings(AlignmentResult([AlignedConcept(key, "dog", [])]), tmp_path / "out.tsv")
+    assert ("no IRIs" in caplog.text) == is_made_up

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from rdflib import Graph
+from rdflib import RDF, SKOS, Graph
 
 from hf_crosslingual import InputError
 from hf_crosslingual.tables import TableOptions
@@ -120,3 +120,17 @@ def test_the_language_chooses_among_the_labels_of_skos(read):
 def test_what_is_no_skos_gets_a_message(read, text, name, message):
     with pytest.raises(InputError, match=message):
         read(text, name)
+
+
+RELATIVE = {
+    "a.ttl": f"<#1> <{SKOS.prefLabel}> 'food' . <#é> <{SKOS.prefLabel}> 'milk' ; <{SKOS.broader}> <#1> .",
+    "a.rdf": f"""<rdf:RDF xmlns:rdf="{RDF}" xmlns="{SKOS}"><Concept rdf:about="#1"><prefLabel>food</prefLabel></Concept>
+        <Concept rdf:ID="é"><prefLabel>milk</prefLabel><broader rdf:resource="#1"/></Concept></rdf:RDF>""",
+}
+
+
+@pytest.mark.parametrize("name", RELATIVE)
+@pytest.mark.parametrize(("namespace", "start"), [("", "#"), ("urn:a:food", "urn:a:food#"), ("urn:a#", "urn:a#")])
+def test_relative_ids_get_the_users_namespace_and_no_made_up_one(read, name, namespace, start):
+    found = read(RELATIVE[name], name, "", None, namespace).concepts
+    assert found == [Concept(f"{start}1", "food"), Concept(f"{start}é", "milk", broader=(f"{start}1",))]

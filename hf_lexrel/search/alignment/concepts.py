@@ -10,7 +10,6 @@ logger = logging.getLogger(__name__)
 
 MOST_CONCEPTS, MOST_LABELS = 50_000, 100_000
 MOST_LABELS_OF_A_CONCEPT = 10
-PLACEHOLDER = "https://example.org/"  # what stands before an id that is no IRI, unless the user says
 
 
 class Concept(NamedTuple):

@@ -17,9 +17,11 @@ from hf_lexrel.search.alignment.tables import read_table_vocabulary
 logger = logging.getLogger(__name__)
 
 
-def read_vocabulary(source: Any, language: str = "", options: TableOptions | None = None) -> Vocabulary:
+def read_vocabulary(
+    source: Any, language: str = "", options: TableOptions | None = None, namespace: str = ""
+) -> Vocabulary:
     if syntax := rdf_syntax(source):
-        return read_skos(source, syntax, language, options.encoding if options else None)
+        return read_skos(source, syntax, language, options.encoding if options else None, namespace)
     return read_table_vocabulary(as_table(source), language, options)
 
 
@@ -46,13 +48,14 @@ def align_terms(
         target: the vocabulary to find matches in, of any of those kinds.
         languages: the source's and the target's, such as `("en", "fr")`. They choose among a SKOS file's labels.
         output: a file to write: SSSOM if it ends in `.tsv`, and SKOS if in `.ttl`, `.rdf` or `.nt`.
-        namespaces: for `output`, the two IRIs that the source's and the target's plain ids are appended to.
+        namespaces: the two IRIs that stand before each side's relative ids, and in `output` before its plain ones.
         overwrite: let `output` replace a file that is no unchanged earlier output.
         model: a name, a folder, or a loaded pipeline or model. The keywords after it are those of `load_pipeline`.
     """
     codes, namespaces = language_pair(languages), namespace_pair(namespaces)
     check_mapping_output(output, [source, target], overwrite)
-    sources, targets = read_vocabulary(source, codes[0], options), read_vocabulary(target, codes[1], options)
+    sources = read_vocabulary(source, codes[0], options, namespaces[0])
+    targets = read_vocabulary(target, codes[1], options, namespaces[1])
     check_ids(output, (sources, targets), namespaces)
 
     from hf_lexrel.loading import as_pipeline  # torch takes seconds to load

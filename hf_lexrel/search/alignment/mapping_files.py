@@ -21,7 +21,7 @@ from hf_crosslingual.files import StrPath, plain_suffix, read_bytes
 from hf_crosslingual.options import option
 from hf_crosslingual.outputs import check_output
 from hf_crosslingual.tables.writing import tsv_text
-from hf_lexrel.search.alignment.concepts import PLACEHOLDER, Vocabulary
+from hf_lexrel.search.alignment.concepts import Vocabulary
 from hf_lexrel.search.alignment.result import SKOS_NAMES, AlignmentResult
 
 logger = logging.getLogger(__name__)
@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 SKOS_SYNTAXES = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml"}
 LEAST_IN_SKOS = 0.5  # it has no place for a probability
 LEAST_IN_SSSOM = 0.25  # programs read each row as a claim, and most hints below this are wrong
+PLACEHOLDER = "https://example.org/"  # what stands before an id that is no IRI, unless the user says
 SSSOM_COLUMNS = "subject_id subject_label predicate_id object_id object_label mapping_justification confidence"
 _BUILT_IN_PREFIXES = {"skos": str(SKOS), "semapv": "https://w3id.org/semapv/vocab/"}
 _EXAMPLE_NAMESPACES = ("https://a.example/id/", "https://b.example/id/")
@@ -92,7 +93,8 @@ def write_mappings(result: AlignmentResult, path: StrPath, namespaces: Sequence[
     taken = dict(_BUILT_IN_PREFIXES)
     sources = _names([concept.id for concept in result.concepts], "source", namespaces[0], taken)
     targets = _names([m.id for concept in result.concepts for m in concept.matches], "target", namespaces[1], taken)
-    if any(namespace.startswith(PLACEHOLDER) for namespace in taken.values()):
+    sides = zip((sources, targets), namespaces, strict=True)
+    if any(not namespace and not all(map(_IRI.fullmatch, ids)) for ids, namespace in sides):
         logger.warning("%s: ids that are no IRIs stand under %s. See %s.", path, PLACEHOLDER, option("namespaces"))
     text = _skos(result, sources, targets, syntax) if syntax else _sssom(result, sources, targets, taken)
     with atomic_text(path) as file:

@@ -16,7 +16,7 @@ from hf_crosslingual.files import StrPath, open_binary, plain_suffix, read_bytes
 from hf_crosslingual.languages import base_language, standard_tag
 from hf_crosslingual.options import option
 from hf_crosslingual.text import clean_term, read_text, tidy
-from hf_lexrel.search.alignment.concepts import PLACEHOLDER, Concept, Vocabulary, checked
+from hf_lexrel.search.alignment.concepts import Concept, Vocabulary, checked
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +26,7 @@ _BEGINNINGS = {"turtle": rb"(@prefix|@base|PREFIX|BASE) |<\w+:[^\s>]*> +<\w+:", 
 _PREFERRED, _ALTERNATIVE = (SKOS.prefLabel, XL.prefLabel), (SKOS.altLabel, XL.altLabel, SKOS.hiddenLabel)
 _DEFINITION, _TEXT_OF_A_NODE = (SKOS.definition, SKOS.scopeNote), (XL.literalForm, RDF.value)
 _READ = {*_PREFERRED, *_ALTERNATIVE, *_DEFINITION, *_TEXT_OF_A_NODE, SKOS.broader, SKOS.narrower, OWL.deprecated}
+_UNKNOWN_BASE = "https://base.invalid/"  # without one, relative ids would hold the name of the user's folder
 _NO_CONCEPTS = {SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection, OWL.Ontology}
 
 
@@ -85,8 +86,7 @@ def _parse(path: StrPath, syntax: str, encoding: str | None) -> _Statements:
     try:
         if syntax == "json-ld":
             json.loads(content, object_hook=_without_remote_context)
-        # Without `publicID`, relative ids would hold the name of the user's folder.
-        Graph(statements).parse(data=content, format=syntax, publicID=PLACEHOLDER)
+        Graph(statements).parse(data=content, format=syntax, publicID=_UNKNOWN_BASE)
     except Exception as error:  # each of rdflib's parsers has errors of its own
         raise InputError(f"{path} cannot be read as SKOS. {' '.join(str(error).split()):.300}") from error
     return statements
@@ -106,7 +106,17 @@ def _choose_language(found: Counter[str], wanted: str, path: StrPath) -> str:
     return wanted or next(iter(named), "")
 
 
-def read_skos(path: StrPath, syntax: str, language: str = "", encoding: str | None = None) -> Vocabulary:
+def _id(node: URIRef, namespace: str) -> str:
+    """A relative id, such as `<#7>`, goes behind `namespace`. With none it is a plain id, as in a table."""
+    if not node.startswith(_UNKNOWN_BASE):
+        return str(node)
+    relative = node.removeprefix(_UNKNOWN_BASE)
+    return namespace + (relative.removeprefix("#") if namespace.endswith("#") else relative)
+
+
+def read_skos(
+    path: StrPath, syntax: str, language: str = "", encoding: str | None = None, namespace: str = ""
+) -> Vocabulary:
     """Without a language, the one with the most preferred labels is read. Untagged text is in any language."""
     statements = _parse(path, syntax, encoding)
     subjects = list(filter(statements.is_concept, statements.of))
@@ -124,11 +134,12 @@ def read_skos(path: StrPath, syntax: str, language: str = "", encoding: str | No
         return [text for wanted in dict.fromkeys((language, "")) for code, text in tagged if code == wanted]
 
     def concept(subject: URIRef) -> Concept:
+        key, broader = _id(subject, namespace), tuple(_id(parent, namespace) for parent in parents[subject])
         labels = [*(texts(subject, _PREFERRED) or [""]), *texts(subject, _ALTERNATIVE)]
-        term, *alternatives = (clean_term(label, f"{path}, {subject}") for label in labels)
+        term, *alternatives = (clean_term(label, f"{path}, {key}") for label in labels)
         # The encoder reads a definition in any language.
         definitions = texts(subject, _DEFINITION) or [text for _, text in statements.texts(subject, _DEFINITION)]
         definition = next(iter(definitions), "")
-        return Concept(str(subject), term, tuple(alternatives), definition, tuple(map(str, parents[subject])))
+        return Concept(key, term, tuple(alternatives), definition, broader)
 
     return Vocabulary(checked(map(concept, subjects), path), language)
