@@ -12,6 +12,7 @@ from pathlib import Path
 
 from hf_crosslingual.errors import InputError, first_few
 from hf_crosslingual.options import either
+from hf_crosslingual.tables.formulas import is_formula_error
 from hf_langvec.databases.feature_values import Feature
 from hf_langvec.fill.spellings import meanings, possible_gap_marks, spelling_key, usual_spelling
 
@@ -50,9 +51,12 @@ class TypologyDataset:
     missing: Collection[str] = ()  # what marks a gap here, besides MISSING_MARKS
     has_metadata: bool = False  # CLDF's
     has_question_marks: bool = False  # as gaps
+    formula_errors: Counter[str] = field(default_factory=Counter)  # which are gaps too
 
     def is_missing(self, text: str) -> bool:
-        return text in MISSING_MARKS or (bool(self.missing) and spelling_key(text) in self._missing_keys)
+        if text in MISSING_MARKS or is_formula_error(text):
+            return True
+        return bool(self.missing) and spelling_key(text) in self._missing_keys
 
     @cached_property
     def _missing_keys(self) -> set[str]:
@@ -74,6 +78,8 @@ class TypologyDataset:
         self.has_question_marks |= value == "?"
         if not self.is_missing(value):
             self.cells.setdefault((language, feature), {})[value] = weight
+        elif is_formula_error(value):
+            self.formula_errors[value] += 1
 
     def features(self) -> list[Feature]:
         """Each with the values that occur, in natural order."""
@@ -133,6 +139,9 @@ class TypologyDataset:
         features = self.features()
         if empty := [feature.id for feature in features if not feature.labels]:
             logger.warning("No language has a value for %s, so nothing is predicted there.", first_few(empty))
+        if errors := self.formula_errors:
+            message = "Cells with a spreadsheet's error (%s) are read as gaps: %d."
+            logger.warning(message, first_few(list(errors)), errors.total())
         if marks := self.possible_gap_marks():
             logger.warning("%s", gap_mark_advice(marks))
         if several := sum(len(cell) > 1 for cell in self.cells.values()):

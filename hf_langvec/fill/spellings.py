@@ -7,7 +7,7 @@ from decimal import Decimal
 
 # As R, pandas, Excel, SQL, SPSS and people write a gap.
 _USUAL_GAP_MARKS = frozenset(
-    {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n", "nd", "n/d", "n.d.", "unknown", "missing", "no data"}
+    {"na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", "nd", "n/d", "n.d.", "unknown", "missing", "no data"}
     | {"-", "--", ".", "_", "??", "???", "-99", "-999"}
 )
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.,][0-9]{1,15})?")

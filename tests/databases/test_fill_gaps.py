@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from hf_langvec.fill.filler import Filler
@@ -54,6 +55,21 @@ def test_named_marks_are_gaps_like_empty_cells(mark, option, langvec, tmp_path):
     assert len(expected) == text.count("NA")
     assert langvec("fill", table(tmp_path, text.replace("NA", mark)), "--folds", "0", "--missing", option) == expected
     assert "--missing" not in langvec.output.err
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#REF!", "#DIV/0!", "Err:502"])
+@pytest.mark.parametrize("name", ["table.csv", "table.xlsx"])
+def test_a_spreadsheets_error_is_a_gap_whatever_else_marks_one(error, name, tmp_path, caplog):
+    rows = [["ID", "Latitude", "f"], ["a", error, error], ["b", "60", "1"], ["c", "50", "#1"]]
+    table(tmp_path, *map(",".join, rows))
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "table.xlsx")
+    for missing in ([], ["?"]):
+        (dataset := read_dataset(tmp_path / name, missing=missing)).warn_of_oddities()
+        assert dataset.cells == {("b", "f"): {"1": 1.0}, ("c", "f"): {"#1": 1.0}}
+    assert f"error ({error}) are read as gaps: 1." in caplog.text
 
 
 def test_marks_are_gaps_in_long_tables_and_in_what_describes_a_language(tmp_path):

@@ -13,7 +13,7 @@ from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath, plain_suffix, read_bytes
 from hf_crosslingual.options import option
 from hf_crosslingual.tables.delimited import Record
-from hf_crosslingual.tables.formulas import unescape_formula
+from hf_crosslingual.tables.formulas import is_formula_error, unescape_formula
 from hf_crosslingual.tables.table import WORKBOOK_SUFFIXES
 from hf_crosslingual.tables.workbook import Sheet
 from hf_crosslingual.text import MAX_LINE_CHARS, detect_encoding, tidy
@@ -26,7 +26,6 @@ DECISION_COLUMNS = ("x", "y", "decision", "language", "context", "finding", "cor
 _SPELLINGS = {"accept": ACCEPTED, "reject": REJECTED, "correct": CORRECTED}
 _ENTRY_KEY = re.compile(r"e([0-9a-f]{12})" + r"-([0-9a-f]{12})" * 3 + r"-([0-9]{1,9})" * 4)
 _HEAD_CHARS = 10_000
-_FORMULA_ERROR = re.compile(r"#[A-Z/0ÜŠ]{3,}[?!]|#N/A|Err:\d{3}")
 _LOST_LETTERS = re.compile(r"\?\?|\?[^\W\d_]|\ufffd")
 _SAVE_AGAIN = 'Download the decisions again, or type it again and save the file as "CSV UTF-8" or xlsx.'
 
@@ -175,7 +174,7 @@ def _damage(decision: Decision, encoding: str, is_ascii: bool) -> str:
         return ""
     if not encoding.lower().startswith("utf") and not correction.isascii():
         return f"the file is not in Unicode, so the letters of {subject} are a guess"
-    if _FORMULA_ERROR.fullmatch(correction.strip()):
+    if is_formula_error(correction):
         return f"{subject} is a spreadsheet's error"
     # The page writes a byte-order mark, so a file in ASCII has been saved again. A last `?` may then be a letter.
     adds_a_mark = is_ascii and correction.count("?") > max(decision.x.count("?"), decision.y.count("?"))
