@@ -17,7 +17,17 @@ from transformers.utils import ModelOutput
 
 from .configuration_bilexnet import BiLexNetConfig
 from .modeling_packed import PACKED_WEIGHTS, load_packed
-from .modeling_paths import Bag, Bags, PathEncoder, PathIndex, as_bag, find_bag, pad_to_recurring_size, pair_key
+from .modeling_paths import (
+    Bag,
+    Bags,
+    PathEncoder,
+    PathIndex,
+    as_bag,
+    find_bag,
+    pad_to_recurring_size,
+    pair_key,
+    reversed_bag,
+)
 from .modeling_word_pair import WordPairPreTrainedModel, from_buffer, to_buffer
 
 
@@ -130,6 +140,11 @@ class BiLexNetForRelationClassification(WordPairPreTrainedModel):
     @property
     def reads_english_first(self) -> bool:
         return self.config.distillation
+
+    def turned_round(self, pair: dict[str, Any]) -> dict[str, Any]:
+        """A pair's own paths lead from its x to its y, so they turn with it."""
+        paths = {} if pair.get("paths") is None else {"paths": reversed_bag(as_bag(pair["paths"]))}
+        return super().turned_round(pair) | paths
 
     @property
     def bags(self) -> Bags:

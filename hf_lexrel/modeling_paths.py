@@ -44,7 +44,11 @@ def pair_key(x: str, y: str) -> tuple[str, str]:
 def find_bag(bags: Bags, x: str, y: str) -> Bag:
     """Return the bag of (x, y), or else that of (y, x) with its paths walked backwards, or else an empty one."""
     x, y = pair_key(x, y)
-    return bags.get((x, y)) or {_reverse(path): count for path, count in bags.get((y, x), {}).items()}
+    return bags.get((x, y)) or reversed_bag(bags.get((y, x), {}))
+
+
+def reversed_bag(bag: Bag) -> Bag:
+    return {_reverse(path): count for path, count in bag.items()}
 
 
 def _reverse(path: str) -> str:

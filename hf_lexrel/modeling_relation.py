@@ -31,6 +31,9 @@ class RelationPreTrainedModel(CompanionFilesMixin, PreTrainedModel):
         """Whether it learnt only from an English x and a foreign y. The pipeline turns other pairs round."""
         return False
 
+    def turned_round(self, pair: dict[str, Any]) -> dict[str, Any]:
+        return pair | {"x": pair["y"], "y": pair["x"]}
+
     def tokenized(self, pairs: list[Any], tokenizer: Any = None) -> list[Any]:
         """The pairs in a form that `pair_lengths` and `encode_pairs` take too, so that they share the work."""
         return pairs

@@ -364,8 +364,7 @@ class LexicalRelationPipeline(Pipeline):
         """Cut a window into batches, and note which row of the logits will answer each pair."""
         turned = list(map(self._is_to_be_turned, window))
         read = [
-            pair | {"x": pair["y"], "y": pair["x"]} if is_turned else pair
-            for pair, is_turned in zip(window, turned, strict=True)
+            self.model.turned_round(pair) if is_turned else pair for pair, is_turned in zip(window, turned, strict=True)
         ]
         # In a symmetric model both orders of a pair share one row, so they agree to the last bit.
         keys: Sequence[Any] = [(pair["x"], pair["y"]) for pair in read] if self.model.is_symmetric else range(len(read))

@@ -177,6 +177,14 @@ def test_a_pair_with_the_english_second_is_turned_round(foreign, languages, capl
     assert turned["probabilities"] == {swapped_label(name): p for name, p in usual["probabilities"].items()}
 
 
+def test_a_pairs_own_paths_are_turned_round_with_it():
+    classify = pipeline("lexical-relation", model=tiny_bilexnet())
+    usual = classify({"x": "dog", "y": "जानवर", "paths": [LONG]})["probabilities"]
+    turned = classify({"x": "जानवर", "y": "dog", "paths": [reverse_path(LONG)]})["probabilities"]
+    assert turned == {swapped_label(name): p for name, p in usual.items()}
+    assert usual != classify({"x": "dog", "y": "जानवर", "paths": [reverse_path(LONG)]})["probabilities"]
+
+
 @pytest.mark.parametrize(("x", "distillation"), [("β-carotene", True), ("42", True), ("जानवर", False)])
 def test_other_pairs_are_read_as_they_come(x, distillation):
     model = tiny_bilexnet(distillation=distillation)
