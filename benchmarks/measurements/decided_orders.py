@@ -1,6 +1,6 @@
 """What does it cost that the word orders of WALS and Grambank follow the sketch?
 
-Each text is 1,000 sentences of news, in a test language that the model has read no text of. The baseline is the model
+Each text is 1,000 sentences of news, in a test language whose news the model has not read. The baseline is the model
 of the two databases by itself. Only the documented values that the sketch could overrule are scored.
 """
 

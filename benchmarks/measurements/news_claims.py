@@ -1,4 +1,4 @@
-"""How true is the sketch of 1,000 sentences of news, in a language that the model has read no text of?
+"""How true is the sketch of 1,000 sentences of news, in a language whose news and Bible the model has not read?
 
 A claim is wrong if URIEL denies a feature that it implies. No language is named to the model.
 """

@@ -15,9 +15,9 @@ def print_database_profile(result: "DatabaseProfile", everything: bool) -> None:
         print("This text tells no feature clearly better than a guess does; --all lists the guesses.")
         return
     print_table(("confidence", "accuracy", "majority", "ID", "feature and value"), map(_row, listed.values()))
-    print("Every value is predicted. Confidence is the chance of being true, not a frequency.")
+    print("No value is copied from the database. Confidence is the chance of being true, not a frequency.")
     if not everything:
-        print(f"These are the {len(listed)} features that this text tells well; --all lists every feature.")
+        print(f"These {len(listed)} values are likely, and beat a guess for such texts; --all lists every feature.")
 
 
 def _row(value: "TextValue") -> tuple[str, ...]:

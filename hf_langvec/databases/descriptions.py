@@ -33,7 +33,7 @@ S_PLURAL_PREFIX The plural is a prefix
 S_PLURAL_SUFFIX The plural is a suffix
 S_PLURAL_WORD The plural is a separate word
 S_OBJECT_HEADMARK The object is marked on the verb
-S_OBJECT_DEPMARK The object itself is marked
+S_OBJECT_DEPMARK A case or an adposition tells the object from the subject
 S_POSSESSIVE_HEADMARK Possession is marked on the possessed noun
 S_POSSESSIVE_DEPMARK Possession is marked on the possessor
 S_TEND_HEADMARK Relations tend to be marked on the head

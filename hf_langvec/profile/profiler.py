@@ -21,8 +21,8 @@ from hf_langvec.profile.evidence.gathering import TextEvidence, gather_evidence
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.prediction import ANNOTATED, BASE_RATE, Prediction
 from hf_langvec.profile.predictor.consistency import reconcile
-from hf_langvec.profile.predictor.experts import Kernels
-from hf_langvec.profile.predictor.model import Model, load_model
+from hf_langvec.profile.predictor.further_texts import load_further_texts
+from hf_langvec.profile.predictor.model import load_model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES, mode_of, opinions_about
 from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, implied_orders
 from hf_langvec.profile.predictor.refinement import (
@@ -32,7 +32,6 @@ from hf_langvec.profile.predictor.refinement import (
     Refinement,
     dominant_orders,
     load_refinement,
-    similarities,
     spelling_design,
 )
 from hf_langvec.profile.result import NearLanguage, Profile
@@ -164,18 +163,18 @@ def _with_documented(features: Predictions, code: str | None) -> Predictions:
     return {name: replace(feature, documented=_number(documented[name], 4)) for name, feature in features.items()}
 
 
-def _nearest(
-    kernels: Kernels, model: Model, refinement: Refinement, kind: int
-) -> tuple[list[NearLanguage], str | None]:
-    """The nearest training languages, and the first of them if it is probably the text's own."""
-    close, same = refinement.close_distances[kind], refinement.same_distances[kind]
-    distances = np.clip(1 - similarities(kernels, refinement.spelling_shares[kind])[0], 0, None)
-    nearest = [
+def _nearest(distances: np.ndarray, codes: np.ndarray, close: float) -> list[NearLanguage]:
+    return [
         NearLanguage(near.code, round(float(distances[row]), 4), near.name, near.family, bool(distances[row] < close))
         for row in np.argsort(distances, kind="stable")[:NEAREST]
-        for near in [load_languages()[model.codes[row]]]
+        for near in [load_languages()[codes[row]]]
     ]
-    return nearest, nearest[0].language if nearest[0].distance < same else None
+
+
+def _lookalike(text: ParallelText, nearest: list[NearLanguage], limit: float) -> str | None:
+    """The one training language that is probably the text's own. Han characters alone do not tell which it is."""
+    within = [near.language for near in nearest if near.distance < limit]
+    return within[0] if len(within) == 1 and (text.has_english or not text.translation.is_han) else None
 
 
 def predict(text: ParallelText, language: str | Language | None, name: str, folder: Path = SHIPPED) -> Profile:
@@ -201,7 +200,9 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
     features, orders = _refined(predicted, signals, refinement, kind, language, evidence)
     if kind == SPELLING and mode == "text":
         features = _as_base_rates(features)
-    nearest, lookalike = _nearest(kernels, model, refinement, kind)
+    [distances] = load_further_texts(folder).distances(views, model, refinement.spelling_shares[kind])
+    nearest = _nearest(distances, model.codes, refinement.close_distances[kind])
+    lookalike = _lookalike(text, nearest, refinement.same_distances[kind])
     in_training, notes = training_note(language, lookalike, model.codes.tolist())
     warnings = ([MISALIGNED] if is_misaligned else text_warnings(text, tier, features)) + label_warnings(text)
     if language and lacks_sounds(language):

@@ -56,7 +56,7 @@ def test_each_regression_of_a_batch_is_drawn_towards_its_own_prior():
 def test_the_features_of_a_held_out_language_reach_no_part_of_the_fit(monkeypatch):
     shipped = load_model()
     sample = Sample(shipped.codes[:50], shipped.signals.rows(np.arange(50)))
-    corpus = Corpus(sample, [sample] * len(TIERS), [sample] * len(TIERS), {})
+    corpus = Corpus(sample, sample, [sample] * len(TIERS), [sample] * len(TIERS), {})
     hidden = [code for code in shipped.codes[:50] if code in corpus.pool][:5]
 
     def fitted():

@@ -278,6 +278,33 @@ def test_a_training_language_is_named_and_a_stranger_has_no_close_match(spanish_
 
 
 @pytest.mark.shared
+@pytest.mark.parametrize(("short", "code"), [("hi", "hin"), ("zh", "cmn")])
+def test_modern_prose_is_nearest_to_its_own_language_and_not_to_a_relatives_news(shared_data, short, code):
+    stem = shared_data / "parallel" / f"en-{short}" / "pud"
+    assert profile_text(f"{stem}.{short}.xz", english=f"{stem}.en.xz").nearest[0].language == code
+
+
+@pytest.mark.shared
+def test_han_characters_alone_look_like_no_one_language(shared_data):
+    assert profile_text(shared_data / "ud" / "zh_gsdsimp-ud-dev.conllu.xz").in_training is None
+
+
+@pytest.mark.shared
+def test_only_the_postposition_of_a_hindi_object_is_accusative(shared_data):
+    profile = profile_text(shared_data / "ud" / "hi_pud-ud-test.conllu.xz")
+    assert forms(profile, "accusative")[0] == "को" and "में" not in forms(profile, "accusative")
+    assert "वाला" not in forms(profile, "nominative")
+
+
+def test_a_line_that_is_missing_half_way_is_found(spanish_profile):
+    text = spanish_profile.text
+    english = [" ".join(text.english.words(verse)) for verse in range(600)]
+    assert not profile_pairs(zip(english, text.texts, strict=False)).warnings
+    [warning] = profile_pairs(zip(english, text.texts[:300] + text.texts[301:], strict=False)).warnings
+    assert int(re.search(r"From about pair (\d+)", warning)[1]) == pytest.approx(300, abs=10)
+
+
+@pytest.mark.shared
 def test_turkish_shows_both_forms_of_its_suffixes(shared_data):
     profile = profile_text(shared_data / "bible" / "corpus" / "tur-turytc.txt.xz")
     assert sorted(forms(profile, "plural")) == ["-lar", "-ler"]

@@ -42,6 +42,7 @@ PROOFS = {
     "51A": {"1": "S_CASE_SUFFIX", "2": "S_CASE_PREFIX", "6": "S_CASE_ENCLITIC", "7": "S_CASE_PROCLITIC"},
     "67A": {"1": "S_FUTURE_AFFIX"},
     "69A": {"1": "S_TAM_PREFIX", "2": "S_TAM_SUFFIX"},
+    "98A": {"2": "S_NOMINATIVE_VS_ACCUSATIVE_MARK", "4": "S_ERGATIVE_VS_ABSOLUTIVE_MARK"},
     "112A": {"1": "S_NEGATIVE_AFFIX", "2": "S_NEGATIVE_WORD"},
     "116A": {"1": "S_POLARQ_WORD", "2": "S_POLARQ_AFFIX"},
     "GB020": {"1": "S_DEFINITE_WORD S_DEFINITE_AFFIX"},
@@ -61,7 +62,7 @@ _AFFIXES = ("prefix", "suffix")
 _HINTS = {
     "34A": MarkerKind("plural"),
     **dict.fromkeys(("49A", "GB072"), MarkerKind("case", places=_AFFIXES)),
-    **dict.fromkeys(("98A", "GB070"), MarkerKind("case", ("object", "accusative", "transitive subject", "ergative"))),
+    "GB070": MarkerKind("case", ("object", "accusative", "transitive subject", "ergative")),
     "GB408": MARKER_KINDS["S_NOMINATIVE_VS_ACCUSATIVE_MARK"],
     **dict.fromkeys(("66A", "GB083"), MARKER_KINDS["S_PAST_VS_PRESENT_MARK"]),
     "38A": MarkerKind("article", ["indefinite"]),

@@ -30,7 +30,7 @@ from hf_langvec.profile.signals.measure import measure
 from hf_langvec.profile.sketch.annotation import reliability
 
 MIN_GAIN = 5.0  # points over the majority value: about twice the standard error of a feature's accuracy
-MIN_CONFIDENCE = 0.6
+MIN_CONFIDENCE, MIN_UNBACKED_CONFIDENCE = 0.6, 0.8  # with evidence in the text, and with none
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ class TextValue:
 
     @property
     def informative(self) -> bool:
-        if self.accuracy is None or self.majority_accuracy is None or self.cell.probability < MIN_CONFIDENCE:
+        limit = MIN_CONFIDENCE if self.evidence_key or self.is_annotated else MIN_UNBACKED_CONFIDENCE
+        if self.accuracy is None or self.majority_accuracy is None or self.cell.probability < limit:
             return False
         return self.is_annotated or (self.cell.applicable and self.accuracy - self.majority_accuracy >= MIN_GAIN)
 

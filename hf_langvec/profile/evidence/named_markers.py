@@ -10,6 +10,7 @@ from hf_langvec.profile.evidence.word_classes import is_noun
 from hf_langvec.texts.annotated import AnnotatedText, Sentence, Word
 from hf_langvec.texts.annotated.interlinear import bare
 from hf_langvec.texts.annotated.labels import CASES, PERSONS, TENSES
+from hf_langvec.texts.annotated.sentences import NO_HEAD
 
 MAX_LISTED_MARKERS = 6
 # The category and meaning of each Leipzig label. A treebank's features are put into these labels too.
@@ -67,6 +68,7 @@ _FEATURE_LABELS = {
     ("Clitic", "Ko"): "Q",
     **{("Case", label.capitalize()): label for label in CASES},
 }
+_CORE_CASES = {"NOM": ("nsubj",), "ACC": ("obj", "dobj")}  # and the relations of the nouns that they mark
 _FUNCTION_RELATIONS = ("case", "det", "aux", "advmod", "neg", "discourse", "mark")  # these depend on their hosts
 
 _NOUN_RELATIONS = ("nsubj", "obj", "dobj", "iobj", "obl", "nmod", "conj", "appos", "root")
@@ -112,7 +114,10 @@ def _function_word(sentence: Sentence, position: int) -> Iterator[Occurrence]:
     labels = feature_labels(word) & carried.get(word.tag, set())
     labels |= {{"neg": "NEG", "aux:q": "Q"}.get(word.relation, "")} - {""}
     if word.relation == "case":
-        labels |= feature_labels(word) & CASES or {"ADP"}
+        # A treebank may give an adposition the case that it governs, as Hindi's "in" has the accusative.
+        role = "" if word.head == NO_HEAD else sentence.words[word.head].relation
+        misfits = {case for case, roles in _CORE_CASES.items() if not role.startswith(roles)}
+        labels |= feature_labels(word) & (CASES - misfits) or {"ADP"}
     return (Occurrence(label, word.form.lower(), "word", sentence, position) for label in labels)
 
 

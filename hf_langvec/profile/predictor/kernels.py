@@ -10,6 +10,7 @@ from hf_langvec.profile.predictor.topics import TOPICS
 from hf_langvec.profile.signals.measure import Signals
 
 NAMED_BLOCKS = ("order", "markers", "inflection", "letters")
+SIMILARITY_BLOCKS = ("order", "markers", "ngrams", "vocabulary")
 # These use the order of word pairs from the Bible, of which other text has too few.
 BIBLE_KERNELS = ("pairs", "grammar", "everything")
 SPELLING_KERNELS = ("letters", "ngrams", "vocabulary", "general", "kinship", "everything")  # in part or whole
@@ -63,6 +64,16 @@ def _smooth(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return 0.25 * products + np.exp(-0.5 * distances)
 
 
+def _similarity(cosines: dict[str, np.ndarray]) -> np.ndarray:
+    return (np.mean([cosines[name] for name in ("order", "markers", "ngrams")], axis=0) + 3 * cosines["vocabulary"]) / 4
+
+
+def similarities(first: Views, second: Views, spelling_share: float) -> np.ndarray:
+    """How alike two texts' languages look. A short text has few of the basic words, and its spelling tells more."""
+    cosines = {name: _cosine(first[name], second[name]) for name in SIMILARITY_BLOCKS}
+    return (1 - spelling_share) * _similarity(cosines) + spelling_share * cosines["ngrams"]
+
+
 def compare(first: Views, second: Views, names: tuple[str, ...]) -> dict[str | int, np.ndarray]:
     """Each kernel between two sets of texts, under its name, or for a topic under its place in TOPICS."""
 
@@ -83,8 +94,6 @@ def compare(first: Views, second: Views, names: tuple[str, ...]) -> dict[str | i
     kernels["grammar"] = (kernels["order"] + 2 * kernels["morphology"] + kernels["pairs"] + cosines["strengths"]) / 5
     kernels["general"] = (kernels["order"] + kernels["morphology"] + 2 * sounds) / 4
     kernels["everything"] = (kernels["grammar"] + sounds + 2 * kernels["grammar"] * sounds) / 3
-    kernels["similarity"] = (
-        np.mean([cosines[name] for name in ("order", "markers", "ngrams")], axis=0) + 3 * cosines["vocabulary"]
-    ) / 4
+    kernels["similarity"] = _similarity(cosines)
     kernels["kinship"] = 1.5 * (kernels["similarity"] + kernels["general"]) ** 2  # the square singles out close kin
     return kernels | {number: over(topic.signals) for number, topic in enumerate(TOPICS)}

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from hf_langvec.estimators.stacking import design, probabilities
-from hf_langvec.profile.predictor.experts import EXPERTS, Kernels
+from hf_langvec.profile.predictor.experts import EXPERTS
 from hf_langvec.profile.predictor.model import TIERS
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.profile.predictor.orders import ORDERS, Dominance, order_inputs, with_clauses
@@ -34,11 +34,6 @@ def spelling_design(
     return design(np.concatenate([opinions * spelling_experts(features), neighbours], axis=2), shares)
 
 
-def similarities(kernels: Kernels, spelling_share: float) -> np.ndarray:
-    """(texts, training languages). A short text has few of the basic words, and its letter sequences tell more."""
-    return (1 - spelling_share) * kernels["similarity"] + spelling_share * kernels["ngrams"]
-
-
 def dominant_orders(
     predicted: np.ndarray,
     features: list[str],
@@ -59,7 +54,7 @@ class Refinement:
     spelling_weights: np.ndarray  # (MODES, features, inputs)
     feature_scores: np.ndarray  # (kinds, MODES, features, 3)
     order_scores: np.ndarray  # (kinds, MODES, SCORED_ORDERS, 3)
-    spelling_shares: np.ndarray  # (kinds,) see `similarities`
+    spelling_shares: np.ndarray  # (kinds,) see `kernels.similarities`
     close_distances: np.ndarray  # (kinds,) within it, the nearest language is as a rule of the same family
     same_distances: np.ndarray  # (kinds,) within it, the nearest language is as a rule the text's own
 

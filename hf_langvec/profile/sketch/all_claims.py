@@ -24,7 +24,8 @@ def _is_doubtful(claim: Claim, features: Mapping[str, Prediction], evidence: Tex
     """A guess with no evidence must be very sure. A marker or mixed order from links alone must be plausible."""
     if not claim.evidence:
         return claim.prediction is not None and claim.prediction.percent < UNBACKED_PERCENT
-    linked = {found.key for found in (*evidence.orders.values(), *evidence.markings) if found.source == "links"}
+    linked = {finding.key for finding in evidence.orders.values() if finding.source == "links"}
+    linked |= {marking.key for marking in evidence.markings if marking.source == "links"}
     is_unlikely = any(features[name].percent < PLAUSIBLE_PERCENT for name in claim.implies if name in features)
     return claim.feature is None and linked.issuperset(claim.evidence) and is_unlikely
 

@@ -67,7 +67,7 @@ def _claim(
     claim = Claim(
         section(feature), topic, statement, feature, prediction, implies=tuple(dict.fromkeys([feature, *parts]))
     )
-    findings = {part: found for part in parts if (found := _finding(part, evidence)) and _share(part, found) >= 0.5}
+    findings = {part: found for part in parts if (found := _finding(part, evidence)) and _share(part, found) > 0.5}
     if not findings:
         return claim
     summary = "; ".join(_counted(*item) for item in findings.items())

@@ -9,6 +9,7 @@ from hf_crosslingual.atomic import atomic_directory
 from hf_crosslingual.cli import print_json
 from hf_langvec.lookup.released_vectors import load_released_vectors
 from hf_langvec.profile.english.data import FILE_NAME, EnglishData, load_english
+from hf_langvec.profile.predictor.further_texts import FurtherTexts
 from hf_langvec.profile.predictor.model import FULL, RELIABLE_VERSES, TIERS, Model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
 from hf_langvec.profile.predictor.refinement import SCORED_ORDERS, SPELLING, SPELLING_TIER, Refinement
@@ -69,18 +70,20 @@ def _unreserved(tested: Tested, name: str) -> Tested:
     return Tested(tested.sample.where(rows), tested.kinds[rows], tested.result.among(codes))
 
 
-def _closeness(model: Model, tested: Tested, name: str, tier: int) -> Closeness:
+def _closeness(model: Model, further: FurtherTexts, tested: Tested, name: str, tier: int) -> Closeness:
     sample, is_alone = tested.sample, name == NO_ENGLISH
-    kernels = model.compare(sample.signals, tier)[1]
+    views = model.scalers[tier].views(sample.signals)
     shares = (1.0,) if is_alone else SPELLING_SHARES
-    candidates = [NearestTexts.find(kernels, sample.codes, model.codes, share) for share in shares]
+    candidates = [
+        NearestTexts.find(further.distances(views, model, share), sample.codes, model.codes, share) for share in shares
+    ]
     limits = fit_closeness(candidates, np.arange(len(sample.codes)))[1]
     print_json({"kind": name, "nearest": closeness_scores(candidates, tested.result.folds) | limits._asdict()})
     return limits
 
 
 def build_refinement(
-    model: Model, corpus: Corpus, tests: Tests, results: dict[str, Validation], alone: Sample
+    model: Model, further: FurtherTexts, corpus: Corpus, tests: Tests, results: dict[str, Validation], alone: Sample
 ) -> tuple[Refinement, dict[str, Validation]]:
     """The last stage, and `results` after it. `alone` is the Declaration with no English."""
     tested = {name: Tested.routed(sample, is_bible, results[name], model) for name, (sample, is_bible) in tests.items()}
@@ -103,7 +106,7 @@ def build_refinement(
     real_texts = [*kinds[: FULL + 1], DECLARATION, SHORT_NEWS, NEWS, NO_ENGLISH]
     tiers = [*range(len(TIERS)), SPELLING_TIER]
     closeness = [
-        _closeness(model, _unreserved(tested[name], name), name, tier)
+        _closeness(model, further, _unreserved(tested[name], name), name, tier)
         for name, tier in zip(real_texts, tiers, strict=True)
     ]
     by_feature = np.array([[feature_scores(refined[name][0], mode) for mode in MODES] for name in kinds])
@@ -137,11 +140,13 @@ def build(data_dir: Path, cache: Path, output: Path, seed: int) -> None:
     results = cross_validate(corpus, tests | others, core, "language", seed)
 
     model = fit_model(corpus)[0]
-    refinement, refined = build_refinement(model, corpus, tests | others, results, alone)
+    rows = np.array([model.codes.tolist().index(code) for code in corpus.further.codes], dtype=np.int32)
+    further = FurtherTexts(rows, model.scalers[FULL].views(corpus.further.signals))
+    refinement, refined = build_refinement(model, further, corpus, tests | others, results, alone)
     report_results(refined, core)
     headline = refined[TIERS[FULL].name].among(core).scores()
     with atomic_directory(output) as folder:
-        for part in (data, model, refinement):
+        for part in (data, model, further, refinement):
             part.save(folder)
         profile_card(len(model.codes), len(core), validation.FOLDS, seed, headline).write(folder)
 

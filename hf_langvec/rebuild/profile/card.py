@@ -35,7 +35,8 @@ def profile_card(languages: int, tested: int, folds: int, seed: int, scores: dic
         summary=(
             f"What `langvec profile` reads, in format version {FORMAT_VERSION}. `english.npz` holds a tagger and "
             f"the World English Bible as words by verse. `model.npz` holds signals measured in {languages} languages, "
-            "and the regressions on them. `refinement.npz` holds the models of dominant orders and of text with no "
+            "and the regressions on them. `further-texts.npz` holds the signals of those languages' other texts. "
+            "`refinement.npz` holds the models of dominant orders and of text with no "
             "translation, the limits of a close match, and the cross-validated accuracies. All are plain NumPy arrays."
         ),
         licence="cc-by-sa-4.0",

@@ -6,8 +6,6 @@ import numpy as np
 
 from hf_langvec.estimators.folds import split_units
 from hf_langvec.languages.twins import are_twins
-from hf_langvec.profile.predictor.experts import Kernels
-from hf_langvec.profile.predictor.refinement import similarities
 
 SPELLING_SHARES = (0.0, 0.25, 0.5, 0.75)
 FALSE_MATCHES = 0.05  # the share of texts that are close to an unrelated language
@@ -29,11 +27,10 @@ class NearestTexts(NamedTuple):
     unrelated: np.ndarray
 
     @classmethod
-    def find(cls, kernels: Kernels, codes: np.ndarray, training: np.ndarray, share: float) -> "NearestTexts":
+    def find(cls, distances: np.ndarray, codes: np.ndarray, training: np.ndarray, share: float) -> "NearestTexts":
         is_own = (codes[:, None] == training) | are_twins(codes.tolist(), training.tolist())
         families, training_families = (np.array(split_units(side, "family")) for side in (codes, training))
         masks = is_own, ~is_own, ~is_own & (families[:, None] != training_families)
-        distances = 1 - similarities(kernels, share)
         return cls(share, *(np.where(mask, distances, np.inf).min(axis=1) for mask in masks))
 
     @property

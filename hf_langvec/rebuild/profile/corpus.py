@@ -63,12 +63,14 @@ def build_corpus(data_dir: Path, data: EnglishData, cache: Path) -> Corpus:
 
     excerpts = [bibles[sizes.index(tier.verses)] for tier in TIERS[FULL + 1 :]]
     few, hundreds, thousands = map(in_style_of, (tests[DECLARATION], short_news + everyday, news), excerpts)
-    training = bibles[FULL]
-    for sample, of_its_size in ((news, excerpts[2]), (everyday, excerpts[1])):
-        training += rescaled(sample.without(training.codes.tolist()), in_style_of(sample, of_its_size), bibles[FULL])
+    of_news = rescaled(news, thousands, bibles[FULL])
+    of_everyday = rescaled(everyday, in_style_of(everyday, excerpts[1]), bibles[FULL])
+    texts = bibles[FULL] + of_news + of_everyday
+    is_first = np.isin(np.arange(len(texts.codes)), np.unique(texts.codes, return_index=True)[1])
     # Few languages have long sets of pairs, so excerpts stand in for the others.
     longer = [
         sample + stand_ins.without(sample.codes.tolist())
         for sample, stand_ins in ((short_news + everyday, hundreds), (news, thousands))
     ]
-    return Corpus(training, [*bibles, tests[DECLARATION], *longer], [*bibles, few, hundreds, thousands], tests)
+    samples, yardsticks = [*bibles, tests[DECLARATION], *longer], [*bibles, few, hundreds, thousands]
+    return Corpus(texts.where(is_first), texts.where(~is_first), samples, yardsticks, tests)

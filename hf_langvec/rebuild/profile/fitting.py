@@ -45,6 +45,7 @@ class Sample:
 @dataclass(frozen=True)
 class Corpus:
     training: Sample  # one text of each language, on the scale of the Gospels and Acts
+    further: Sample  # their other texts, on the same scale
     samples: list[Sample]  # for each of TIERS, the texts that calibrate it
     yardsticks: list[Sample]  # for each of TIERS, the texts that set its scale
     tests: dict[str, Sample]  # of sentence pairs; the model reads none of the reserved languages' news

@@ -83,7 +83,7 @@ def _tag_shares(seen: Counter[str], analyses: list[Analysis]) -> dict[str, float
     """Of one word, likeliest first. WordNet weighs as much as a few tokens of the treebank."""
     counts: dict[str, float] = defaultdict(float, seen if seen.total() >= MIN_WORD_COUNT else {})
     for analysis in analyses:
-        counts[analysis.tag] += WORDNET_TOKENS * analysis.count / sum(each.count for each in analyses)
+        counts[analysis.tag] += WORDNET_TOKENS * analysis.frequency / sum(each.frequency for each in analyses)
     return {tag: counts[tag] / sum(counts.values()) for tag in sorted(counts, key=counts.__getitem__, reverse=True)}
 
 
@@ -96,7 +96,7 @@ def _lexicon(rows: list[tuple[str, str, str]], wordnet: WordNetTags, more_words:
         if tag in _INFLECTED and word.replace("'", "").isalpha() and lemma.isalpha():
             lemma_counts[tag, word.lower()][lemma] += 1
     words = sorted(word for word in {*tag_counts, *more_words} if word.replace("'", "").isalpha() or len(word) == 1)
-    usual_tags, rare_tags, lemmas = {}, {}, {}
+    usual_tags, rare_tags, lemmas = {}, {}, dict[str, str]()
     for word in words:
         analyses = list(wordnet.analyses(word))
         shares = {_CLOSED[word]: 1.0} if word in _CLOSED else _tag_shares(tag_counts[word], analyses)

@@ -23,7 +23,7 @@ _SENSE_COUNT = 0.5  # added for each sense to the number of times that it was se
 class Analysis(NamedTuple):
     tag: Tag
     lemma: str
-    count: float
+    frequency: float
 
 
 def _inflected_tags(word: str, part: str) -> list[Tag]:
