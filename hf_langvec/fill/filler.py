@@ -52,7 +52,7 @@ def fill_database(
         dataset: CLDF, a table of any kind, or a `datasets.Dataset`, with a row for each language or for each value.
         output: a `.csv`, `.tsv` or `.xlsx` file, or a folder for CLDF. Only an earlier output is replaced unasked.
         missing: what marks a gap besides `?` and an empty cell, as `["NA", "-"]` or `"NA,-"`. If nothing, `"?"`.
-        use: `own` (nothing else), `glottolog` (also its tree and places) or `all` (also our databases and Bibles).
+        use: `own` (nothing else), `glottolog` (also its tree and places) or `all` (also our databases and texts).
         folds: how many tenths of the cells the test hides in turn, or 0 for no test. By default, 2,000 cells' worth.
         doubts: how many of the documented cells that look like mistakes are kept.
     """

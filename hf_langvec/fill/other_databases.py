@@ -1,4 +1,4 @@
-"""What the shipped databases and Bibles say about a table's languages. Only documented values are passed on."""
+"""What the shipped databases and texts say about a table's languages. Only documented values are passed on."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ def labels_from_databases(languoids: Sequence[int], databases: Sequence[Database
 
 
 def text_model(languoids: Sequence[int]) -> TextModel:
-    """Predicts each column for the languages that have a Bible, each from the others' labels."""
+    """Predicts each column for the languages that have a text, each from the others' labels."""
     glottolog = load_glottolog()
     texts = {glottolog.find(code): text for text, code in enumerate(load_model().codes.tolist())}
     texts.pop(NO_LANGUOID, None)
@@ -42,7 +42,7 @@ def text_model(languoids: Sequence[int]) -> TextModel:
 
 
 def _left_out_from_text(labels: np.ndarray) -> np.ndarray:
-    """Probabilities for any yes-or-no `labels` (Bibles, columns; NaN unknown), each from the other Bibles' labels."""
+    """Probabilities for any yes-or-no `labels` (texts, columns; NaN unknown), each from the other texts' labels."""
     kernels, shares = load_model().kernels, feature_shares(labels).astype(np.float32)
     kernel, estimates = (kernels["general"] + kernels["everything"]) / 2, np.tile(shares, (len(labels), 1))
     for rows, columns in same_coverage(labels):

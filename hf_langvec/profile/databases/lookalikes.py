@@ -1,6 +1,6 @@
-"""The Bibles most like a text point to their languages' relatives and neighbours, which vote, with or without a Bible.
+"""The training texts most like a text point to their languages' relatives and neighbours, which vote, with or without a text.
 
-Most languages with a Bible lack most features of WALS and Grambank, so this reaches labels that the experts cannot.
+Most languages with a text lack most features of WALS and Grambank, so this reaches labels that the experts cannot.
 """
 
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ def lookalike_votes(kernels: Kernels, pool: Pool, own_rows: np.ndarray | None = 
 
     In training, `own_rows` gives each text's language in the pool. It is then no lookalike, and has no vote.
     """
-    homes = pool.bible_rows
+    homes = pool.text_rows
     own = np.full((len(kernels["similarity"]), 1), NO_ROW) if own_rows is None else own_rows[:, None]
     barred = (homes == NO_ROW) | (homes == own) | np.isin(homes, pool.hidden_rows)
     similarity = np.where(barred, -np.inf, (kernels["similarity"] + kernels["everything"]) / 2)

@@ -26,7 +26,7 @@ _STEPS = 127  # each way from 0, in a stored dual or weight
 @dataclass(frozen=True)
 class DatabaseModel:
     experts: Experts
-    shares: np.ndarray  # (columns,) among the languages with a Bible
+    shares: np.ndarray  # (columns,) among the languages with a text
     weights: np.ndarray  # (KINDS, MODES, columns, inputs)
     accuracy: np.ndarray  # (KINDS, MODES, features) cross-validated percentages, NaN if untested
     majority_accuracy: np.ndarray  # (KINDS, features)
@@ -40,7 +40,7 @@ class DatabaseModel:
         experts = self.experts
         duals, dual_steps = _rounded(experts.duals)
         weights, weight_steps = _rounded(self.weights)
-        is_fitted = (experts.duals != 0).any(axis=0).T  # most Bibles' languages lack most features
+        is_fitted = (experts.duals != 0).any(axis=0).T  # most training languages lack most features
         halved = {"slopes": experts.slopes, "centres": experts.centres}
         halved |= {"accuracy": self.accuracy, "majority_accuracy": self.majority_accuracy}
         arrays = {

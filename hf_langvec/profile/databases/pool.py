@@ -20,13 +20,13 @@ from hf_langvec.profile.predictor.neighbour_opinions import neighbour_weights
 
 @dataclass(frozen=True)
 class Pool:
-    """The languages that either database documents or that have a Bible. `values` has WALS's features first."""
+    """The languages that either database documents or that have a text. `values` has WALS's features first."""
 
     languoids: np.ndarray  # sorted
     values: np.ndarray
     columns: Columns
     feature_ids: list[str]
-    hidden_rows: Sequence[int] = ()  # in a test, these languages have no values, and their Bibles point to no one
+    hidden_rows: Sequence[int] = ()  # in a test, these languages have no values, and their texts point to no one
 
     @cached_property
     def labels(self) -> np.ndarray:
@@ -47,7 +47,7 @@ class Pool:
         return list(map(load_glottolog().language, self.languoids.tolist()))
 
     @cached_property
-    def bible_rows(self) -> np.ndarray:
+    def text_rows(self) -> np.ndarray:
         """Those of the profile model's training languages."""
         return self.rows(load_model().codes.tolist())
 

@@ -16,7 +16,7 @@ from hf_langvec.rebuild.databases.tables import is_predicted
 
 
 def whole_table(database: Database, source: Source) -> CodedTable:
-    """The entries and the undocumented languages, with the other database, URIEL and the Bibles."""
+    """The entries and the undocumented languages, with the other database, URIEL and the texts."""
     languoids, count = database.languoids.tolist(), len(database.values)
     languages = place(list(source.dataset.entries.values()), languoids[:count])
     languages += [replace(database.language(row), code=f"row {row}") for row in range(count, len(database))]

@@ -31,10 +31,10 @@ class Texts:
     @classmethod
     def labelled(cls, pool: Pool, sample: Sample, tier: int) -> "Texts":
         sample = sample.where((pool.values_of(pool.rows(sample.codes.tolist())) != MISSING).any(axis=1))
-        rows, bibles = pool.rows(sample.codes.tolist()), {row: at for at, row in enumerate(pool.bible_rows.tolist())}
+        rows, known = pool.rows(sample.codes.tolist()), {row: at for at, row in enumerate(pool.text_rows.tolist())}
         views, kernels = load_model().compare(sample.signals, tier)
-        own_bibles = np.array([bibles.get(row, NO_ROW) for row in rows.tolist()])
-        return cls(sample.codes, rows, tier, Probe({"named": views["named"]}, kernels, own_bibles))
+        own_texts = np.array([known.get(row, NO_ROW) for row in rows.tolist()])
+        return cls(sample.codes, rows, tier, Probe({"named": views["named"]}, kernels, own_texts))
 
 
 class Fitter:
@@ -51,10 +51,10 @@ class Fitter:
 
     def fit(self, pool: Pool) -> tuple[DatabaseModel, dict[tuple[str, str], np.ndarray]]:
         """The model without its accuracies, and by kind and mode its probabilities for the hidden languages' texts."""
-        bibles, features = load_model(), pool.stand_ins
-        labels = pool.columns.labels(pool.values_of(pool.bible_rows))
+        known, features = load_model(), pool.stand_ins
+        labels = pool.columns.labels(pool.values_of(pool.text_rows))
         probes = [texts.probe for texts in self.samples.values()]
-        experts, by_kind = fit_experts(features, labels, bibles.views, bibles.kernels, probes)
+        experts, by_kind = fit_experts(features, labels, known.views, known.kernels, probes)
         shares, groups = feature_shares(labels).astype(np.float32), stacking_groups(features)
         neighbours = {mode: neighbour_opinions(weights, pool.labels, shares) for mode, weights in self._voters.items()}
         neighbours["text"] = np.zeros((len(self.rows), len(shares), len(NEIGHBOUR_EXPERTS)), dtype=np.float32)

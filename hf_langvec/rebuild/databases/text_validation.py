@@ -35,7 +35,7 @@ def cross_validate(pool: Pool, fitter: Fitter, split: str) -> dict[str, Distribu
         predicted = fitter.fit(visible)[1]
         distances = neighbour_distances([pool.languages[row] for row in tested], pool.languages).astype(np.float32)
         nearest = nearest_votes(visible.values, columns, distances)
-        commonest = majority(visible.values_of(pool.bible_rows), columns)[0]
+        commonest = majority(visible.values_of(pool.text_rows), columns)[0]
         for kind, texts in fitter.samples.items():
             held = folds[texts.rows] == fold
             found = dict(zip(BASELINES, (commonest, nearest[tested.searchsorted(texts.rows[held])]), strict=True))

@@ -1,4 +1,4 @@
-"""What the Bibles behind `langvec profile` say about their languages' features."""
+"""What the texts behind `langvec profile` say about their languages' features."""
 
 from collections.abc import Sequence
 
@@ -20,12 +20,12 @@ def text_predictions(codes: Sequence[str], labels: np.ndarray) -> np.ndarray:
     rows = {code: row for row, code in enumerate(codes)}
     positions = np.array([rows.get(code, -1) for code in text_codes()])
     listed = positions >= 0
-    of_bibles = np.where(listed[:, None], labels[positions], np.nan)
-    probe = Probe(model.views, model.kernels, np.arange(len(of_bibles)))
-    _, [opinions] = fit_experts(features, of_bibles, model.views, model.kernels, [probe])
-    inputs = design(opinions, feature_shares(of_bibles).astype(np.float32))
+    of_texts = np.where(listed[:, None], labels[positions], np.nan)
+    probe = Probe(model.views, model.kernels, np.arange(len(of_texts)))
+    _, [opinions] = fit_experts(features, of_texts, model.views, model.kernels, [probe])
+    inputs = design(opinions, feature_shares(of_texts).astype(np.float32))
     predictions = np.full(labels.shape, np.nan, dtype=np.float32)
-    predictions[positions[listed]] = probabilities(inputs, fit_stack(inputs, of_bibles, stacking_groups(features)))[
+    predictions[positions[listed]] = probabilities(inputs, fit_stack(inputs, of_texts, stacking_groups(features)))[
         listed
     ]
     return predictions
