@@ -22,8 +22,8 @@ from hf_crosslingual.hub import explained_hub_errors
 from hf_crosslingual.mapped_embedding import MappedEmbedding
 from hf_crosslingual.options import option
 from hf_lexrel.auto import MODEL_CLASSES
-from hf_lexrel.configuration_relation import TASK
-from hf_lexrel.modeling_relation import DEFAULT_MODEL
+from hf_lexrel.configuration_relation import TASK, is_remote_code
+from hf_lexrel.modeling_relation import DEFAULT_MODEL, RelationPreTrainedModel
 from hf_lexrel.pipeline_lexical_relation import DEFAULT_BATCH_SIZE, LexicalRelationPipeline
 
 SHIPPED_MODELS = {name: DEFAULT_MODEL.with_name(name) for name in ("default", "small", "bilexnet-hi", "bilexnet-zh")}
@@ -198,6 +198,16 @@ def load_pipeline(
         raise InputError(f"{name}: {error}") from error
 
 
+def _refuse_older_code(network: PreTrainedModel) -> None:
+    """`trust_remote_code` runs the code that a model was saved with, which may lack what today's pipeline calls."""
+    is_older = not all(hasattr(type(network), name) for name in vars(RelationPreTrainedModel) if name[0] != "_")
+    if is_remote_code(type(network)) and hasattr(network, "encode_pairs") and is_older:
+        raise InputError(
+            "This model runs the older code that it was saved with. Give its name or folder instead, or import "
+            "`hf_lexrel.auto` before you load it."
+        )
+
+
 def as_pipeline(
     model: StrPath | Pipeline | PreTrainedModel | None,
     *,
@@ -228,6 +238,7 @@ def as_pipeline(
         network, tokenizer, lexicon = model.model, model.tokenizer, uses_lexicon if lexicon is None else lexicon
     elif model.name_or_path and Path(model.name_or_path, "tokenizer.json").is_file():
         tokenizer = AutoTokenizer.from_pretrained(model.name_or_path, trust_remote_code=False)
+    _refuse_older_code(network)
     try:
         return LexicalRelationPipeline(
             network, tokenizer, task=TASK, batch_size=batch_size, device=network.device, lexicon=lexicon

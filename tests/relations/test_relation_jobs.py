@@ -4,7 +4,7 @@ import json
 
 import pytest
 from datasets import ClassLabel, Dataset, DatasetDict
-from transformers import AutoModel, pipeline
+from transformers import AutoModel, dynamic_module_utils, pipeline
 
 from hf_crosslingual import InputError
 from hf_lexrel import Search, evaluate_model, find_related, load_pipeline, load_recipe, read_labelled_pairs, train
@@ -137,3 +137,16 @@ def test_training_on_a_data_set_gives_the_model_that_its_file_gives(saved_model,
     (expected,) = printed("train", *files, "--seed", 3, "--set=training.max_steps=2")
     assert summary["development"] == expected["development"]
     assert load_pipeline(tmp_path / "a")("dog", "Tier") == load_pipeline(tmp_path / "b")("dog", "Tier")
+
+
+def test_a_model_that_runs_its_saved_code_is_refused_only_if_that_code_is_older(saved_model, monkeypatch, tmp_path):
+    monkeypatch.setattr(dynamic_module_utils, "HF_MODULES_CACHE", str(tmp_path))
+    name = "modeling_cross_encoder.CrossEncoderForRelationClassification"
+    saved_class = dynamic_module_utils.get_class_from_dynamic_module(name, saved_model)
+    model = saved_class.from_pretrained(saved_model)
+    assert evaluate_model(LABELLED, model=model) == evaluate_model(
+        LABELLED, model=AutoModel.from_pretrained(saved_model)
+    )
+    monkeypatch.delattr(saved_class.__base__, "turned_round")
+    with pytest.raises(InputError, match="older code"):
+        evaluate_model(LABELLED, model=model)
