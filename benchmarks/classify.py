@@ -8,6 +8,7 @@ one each. `small_ratio` is `small` over ours. The sides take turns, and the medi
 """
 
 import argparse
+import gc
 import json
 import os
 import statistics
@@ -113,6 +114,7 @@ def median_rates(sides, pairs, runs, clock):
         classify(pairs[:64])  # warm up
     for _ in range(runs):
         for name, classify in sides.items():
+            gc.collect()  # or the pause for all sides' garbage falls to one of them
             start = clock()
             classify(pairs)
             rates[name].append(len(pairs) / (clock() - start))

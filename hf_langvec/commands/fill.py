@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("own", "glottolog", "all"),
         default="glottolog",
         help="own: nothing but the data set. glottolog (the default): also Glottolog's tree and coordinates. all: also "
-        "WALS, Grambank, URIEL and the texts, which is not for a data set that was drawn from them",
+        "WALS, Grambank, URIEL and texts in 802 languages, which is not for a data set that was drawn from them",
     )
     parser.add_argument(
         "--folds",

@@ -1,4 +1,4 @@
-"""The training texts most like a text point to their languages' relatives and neighbours, which vote, with or without a text.
+"""The training texts most like a text point to their languages' relatives and neighbours, which vote.
 
 Most languages with a text lack most features of WALS and Grambank, so this reaches labels that the experts cannot.
 """

@@ -51,10 +51,10 @@ class Fitter:
 
     def fit(self, pool: Pool) -> tuple[DatabaseModel, dict[tuple[str, str], np.ndarray]]:
         """The model without its accuracies, and by kind and mode its probabilities for the hidden languages' texts."""
-        known, features = load_model(), pool.stand_ins
+        trained, features = load_model(), pool.stand_ins
         labels = pool.columns.labels(pool.values_of(pool.text_rows))
         probes = [texts.probe for texts in self.samples.values()]
-        experts, by_kind = fit_experts(features, labels, known.views, known.kernels, probes)
+        experts, by_kind = fit_experts(features, labels, trained.views, trained.kernels, probes)
         shares, groups = feature_shares(labels).astype(np.float32), stacking_groups(features)
         neighbours = {mode: neighbour_opinions(weights, pool.labels, shares) for mode, weights in self._voters.items()}
         neighbours["text"] = np.zeros((len(self.rows), len(shares), len(NEIGHBOUR_EXPERTS)), dtype=np.float32)
