@@ -15,7 +15,7 @@ from hf_langvec import profile_database, profile_pairs
 from hf_langvec.databases.wals_grambank import NO_ROW, TITLES, load_database
 from hf_langvec.profile.databases.decided_orders import DecidedOrders
 from hf_langvec.profile.predictor.model import load_model
-from hf_langvec.texts.collections import paired_texts
+from hf_langvec.texts.collections import first_texts
 from hf_langvec.texts.reserved import language_role
 
 
@@ -25,7 +25,7 @@ def main():
     args = parser.parse_args()
     logging.disable(logging.WARNING)
 
-    texts = {text.language: text for text in reversed(paired_texts(args.data_dir, "ntrex"))}
+    texts = first_texts(args.data_dir, "ntrex")
     codes = sorted(texts.keys() - set(load_model().codes.tolist()))
     codes = [code for code in codes if language_role(code) == "test"]
     counts = {"following the sketch": Counter(), "alone": Counter()}

@@ -18,7 +18,7 @@ from hf_langvec.profile.predictor.model import load_model
 from hf_langvec.profile.profiler import predict
 from hf_langvec.profile.sources import link_pairs
 from hf_langvec.profile.storage import SHIPPED
-from hf_langvec.texts.collections import paired_texts
+from hf_langvec.texts.collections import first_texts
 from hf_langvec.texts.reserved import ROLES, language_role
 
 
@@ -56,7 +56,7 @@ def main():
     logging.disable(logging.WARNING)
 
     model, documented = load_model(args.model), set(load_uriel().documented_codes())
-    texts = {text.language: text for text in reversed(paired_texts(args.data_dir, "ntrex"))}
+    texts = first_texts(args.data_dir, "ntrex")
     shares, total = dict(zip(load_uriel().features, model.shares, strict=True)), Counter()
     for code, text in sorted(texts.items()):
         is_read = code in model.codes or are_twins([code], model.codes.tolist()).any()

@@ -6,8 +6,6 @@ from hf_crosslingual.errors import first_few
 from hf_crosslingual.options import option
 from hf_langvec.languages.table import Language, load_languages
 from hf_langvec.languages.twins import are_twins
-from hf_langvec.profile.english.tagger import NOUNS, VERBS
-from hf_langvec.profile.linking.alignment import SURE_STRENGTH
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.linking.paragraphs import LONG_PAIR
 from hf_langvec.profile.prediction import ANNOTATED, Prediction
@@ -24,14 +22,13 @@ MAX_LISTED_SHIFTS, MAX_LISTED_LABELS = 3, 15
 
 def _where_links_end(text: ParallelText) -> int | None:
     """The segment from which far fewer words are linked than before, as after a missing line."""
-    is_content = text.english.has_tag(NOUNS, VERBS)
-    is_linked = (text.links.best.strengths > SURE_STRENGTH)[is_content]
+    is_linked = text.is_surely_linked
     if len(is_linked) < 2 * MIN_PART_WORDS or text.annotation or text.is_bible:
         return None
     lead = np.cumsum(is_linked - is_linked.mean())[MIN_PART_WORDS - 1 : len(is_linked) - MIN_PART_WORDS]
     split = MIN_PART_WORDS + int(lead.argmax())
     has_dropped = is_linked[split:].mean() < MAX_DROPPED_SHARE * is_linked[:split].mean()
-    return int(text.english.verses[is_content][split]) if has_dropped else None
+    return int(text.english.verses[text.content_words[split]]) if has_dropped else None
 
 
 def _linking_warnings(text: ParallelText) -> list[str]:

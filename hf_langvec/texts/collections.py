@@ -57,6 +57,14 @@ def paired_texts(data_dir: StrPath, collection: str) -> list[PairedText]:
     return texts
 
 
+def first_texts(data_dir: StrPath, collection: str) -> dict[str, PairedText]:
+    """By language, the first of its `paired_texts`."""
+    chosen: dict[str, PairedText] = {}
+    for text in paired_texts(data_dir, collection):
+        chosen.setdefault(text.language, text)
+    return chosen
+
+
 def _cleaned(read: Callable[[], Pairs], name: str) -> Pairs:
     return [(clean_verse(english, name), clean_verse(text, name)) for english, text in read() if has_words(text)]
 

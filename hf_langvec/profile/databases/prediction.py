@@ -19,7 +19,6 @@ from hf_langvec.profile.databases.lookalikes import lookalike_votes
 from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH, load_database_model
 from hf_langvec.profile.databases.observed import Shares, annotated_shares, evidence_key
 from hf_langvec.profile.databases.pool import Pool, load_pool
-from hf_langvec.profile.databases.topics import stand_in
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.prediction import ANNOTATED, BASE_RATE, as_percent
 from hf_langvec.profile.predictor.model import TIERS, load_model
@@ -106,13 +105,14 @@ def profile_database(profile: Profile, database: str, language: str | Language |
     cells = _cells(source, pool, distribution, annotated, DecidedOrders(profile), mode != "text")
     documented, values = _documented(source, known), {}
     for feature in source.features:
-        if feature.topic == "Phonology" and lacks_sounds(known):
+        is_of_sounds = feature.topic == "Phonology"
+        if is_of_sounds and lacks_sounds(known):
             continue
         position = pool.feature_ids.index(feature.id)
         tested = model.accuracy[size, MODES.index(mode), position], model.majority_accuracy[size, position]
         accuracy, majority = map(_percent, reliability()[1:] if feature.id in annotated else tested)
         cell = cells[feature.id]
-        if kind == NO_ENGLISH and mode == "text" and feature.id not in annotated and not _is_of_sounds(feature):
+        if kind == NO_ENGLISH and mode == "text" and feature.id not in annotated and not is_of_sounds:
             cell = replace(cell, evidence=(BASE_RATE,))
         values[feature.id] = TextValue(
             feature,
@@ -128,10 +128,6 @@ def profile_database(profile: Profile, database: str, language: str | Language |
 def evidence_of(source: str, has_neighbours: bool = False) -> tuple[str, ...]:
     """What a value from a text drew on."""
     return ("annotation",) if source == ANNOTATED else ("text", "neighbours") if has_neighbours else ("text",)
-
-
-def _is_of_sounds(feature: Feature) -> bool:
-    return not stand_in(feature.id).startswith("S_")
 
 
 def _from_text(profile: Profile, language: Language) -> tuple[np.ndarray, str]:

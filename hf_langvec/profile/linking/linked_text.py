@@ -73,14 +73,24 @@ class ParallelText:
         return native[np.argsort(-translation.counts[native], kind="stable")[:MAX_NATIVE_WORDS]]
 
     @cached_property
+    def content_words(self) -> np.ndarray:
+        """The English tokens that are nouns or verbs."""
+        return np.flatnonzero(self.english.has_tag(NOUNS, VERBS))
+
+    @cached_property
+    def is_surely_linked(self) -> np.ndarray:
+        """For each of the `content_words`, whether it found a fairly sure translation."""
+        return self.links.best.strengths[self.content_words] > SURE_STRENGTH
+
+    @property
     def evidence(self) -> int:
         """How many English nouns and verbs found a fairly sure translation: the usable size of the text."""
-        return int(np.sum(self.english.has_tag(NOUNS, VERBS) & (self.links.best.strengths > SURE_STRENGTH)))
+        return int(self.is_surely_linked.sum())
 
     @property
     def seems_misaligned(self) -> bool:
-        content_words = int(self.english.has_tag(NOUNS, VERBS).sum())
-        return content_words > MIN_JUDGED_WORDS and self.evidence < MIN_LINKED_SHARE * content_words
+        count = len(self.content_words)
+        return count > MIN_JUDGED_WORDS and self.evidence < MIN_LINKED_SHARE * count
 
     def unlinked(self) -> "ParallelText":
         """The same text, as if it had no English."""

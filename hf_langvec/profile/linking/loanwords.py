@@ -16,7 +16,7 @@ from hf_langvec.profile.ragged import pair_keys
 
 MAX_SHARE = 0.4  # of a text's tokens. With more, it is English or a creole of it, or is written in capitals.
 MAX_STRAYS = 3  # an English word that occurs more often, though not beside its English, is a native one too
-NAME_CAPITAL_SHARE = 0.7
+NAME_CAPITAL_SHARE = 0.7  # a word that is capitalised more often is a name
 MIN_CONSONANTS, MAX_CONSONANTS = 3, 4  # that a loan shares with the start of its English word
 _CONSONANT_CLASSES = str.maketrans("bfvdgqcxzjl", "ppptkkkkssr")
 _NOT_CONSONANTS = regex.compile(r"[^bcdfgj-np-tvxz\n]+")

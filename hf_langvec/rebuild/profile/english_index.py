@@ -8,11 +8,10 @@ from hf_langvec.profile.english.data import EnglishData
 from hf_langvec.profile.english.grammar import Grammar
 from hf_langvec.profile.english.tagger import COMMON_NOUNS, VERBS, Tag, Tagger
 from hf_langvec.profile.english.text import EnglishText
+from hf_langvec.profile.linking.loanwords import NAME_CAPITAL_SHARE
 from hf_langvec.profile.signals.word_order import neighbouring_pairs
 from hf_langvec.texts.bibles import Bible
 from hf_langvec.texts.bibles.references import LINE_COUNT, book_lines
-
-NAME_CAPITAL_SHARE = 0.7  # a lemma that is capitalised more often is a name, whatever its tag
 
 
 def index_english(bible: Bible, tagger: Tagger, basic: int = 200, common: int = 300, pairs: int = 2000) -> EnglishData:

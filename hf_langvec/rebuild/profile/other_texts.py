@@ -15,7 +15,7 @@ from hf_langvec.rebuild.profile.fitting import Sample
 from hf_langvec.rebuild.profile.samples import cached_signals
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.bibles.references import book_lines
-from hf_langvec.texts.collections import PairedText, paired_texts
+from hf_langvec.texts.collections import PairedText, first_texts
 from hf_langvec.texts.samples import split_sentences
 
 PAIR_SETS = ("flores200-devtest", "ntrex", "pud", "tatoeba-laser", "tico19")
@@ -32,11 +32,8 @@ def _align(pairs: Iterable[tuple[str, str]], data: EnglishData) -> ParallelText:
 
 def _documented_texts(data_dir: Path, collection: str) -> dict[str, PairedText]:
     """The first text of each language that URIEL documents."""
-    documented, chosen = set(load_uriel().documented_codes()), dict[str, PairedText]()
-    for text in paired_texts(data_dir, collection):
-        if text.language in documented:
-            chosen.setdefault(text.language, text)
-    return chosen
+    documented = set(load_uriel().documented_codes())
+    return {code: text for code, text in first_texts(data_dir, collection).items() if code in documented}
 
 
 def collection_sample(
