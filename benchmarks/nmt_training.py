@@ -20,9 +20,10 @@ import torch
 from timing import add_timing_arguments, make_clock
 from transformers import BatchEncoding, TrainerCallback, set_seed
 
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.hardware import supports_bf16
 from hf_langvec.nmt.corpus.prepared import prepare_corpus
-from hf_langvec.nmt.corpus.translations import cache_folder, find_translations, split_english
+from hf_langvec.nmt.corpus.translations import find_translations, split_english
 from hf_langvec.nmt.training.batches import TokenBatches, held_out_batches
 from hf_langvec.nmt.training.recipe import load_recipe
 from hf_langvec.nmt.training.run import new_model

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .atomic import atomic_file
+from .caches import cache_folder
 from .errors import HubError, InputError
 from .files import StrPath
 from .options import option
@@ -45,11 +46,11 @@ def download(url: str, refresh: bool = False) -> Path:
     A busy server is asked again, after the wait that it names or else a growing one.
     """
     import httpx2
-    from huggingface_hub import cached_assets_path, constants
+    from huggingface_hub import constants
     from huggingface_hub.utils import http_stream_backoff
 
     url = url.replace(PUBLIC_DATA_HOST, os.environ.get(MIRROR_VARIABLE, PUBLIC_DATA_HOST))
-    folder = cached_assets_path("hf-crosslingual", "downloads", hashlib.sha256(url.encode()).hexdigest()[:16])
+    folder = cache_folder("downloads", hashlib.sha256(url.encode()).hexdigest()[:16])
     target = folder / url.rsplit("/", 1)[-1]
     if target.exists() and not refresh:
         return target

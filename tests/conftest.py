@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,29 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def shared_data():
     return SHARED_DATA
+
+
+@contextmanager
+def empty_cache(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("assets")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(folder))
+        patch.setenv("HF_ASSETS_CACHE", str(folder))  # for subprocesses
+        yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache_of_shared_fixtures(tmp_path_factory):
+    """Fixtures that outlive a test stay out of the user's cache too."""
+    with empty_cache(tmp_path_factory):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def assets_cache(tmp_path_factory):
+    """No test finds what another has cached. Downloads are keyed by address, and a server's port comes round again."""
+    with empty_cache(tmp_path_factory) as folder:
+        yield folder
 
 
 @pytest.fixture(scope="session")

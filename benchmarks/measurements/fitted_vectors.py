@@ -16,6 +16,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.unit_vectors import unit_length
 from hf_langvec.databases.uriel import feature_shares, load_uriel
 from hf_langvec.estimators.classifiers import TrainingSet
@@ -24,7 +25,6 @@ from hf_langvec.estimators.neighbours import distances_without_twins, neighbour_
 from hf_langvec.fitted_parts import join_parts, split_parts
 from hf_langvec.languages.resolve import find_code
 from hf_langvec.languages.twins import standard_code
-from hf_langvec.nmt.corpus.translations import cache_folder
 from hf_langvec.nmt.fitting.reading import find_space
 from hf_langvec.nmt.folders import find_model
 from hf_langvec.rebuild.vectors.__main__ import summed

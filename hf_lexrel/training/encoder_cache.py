@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import cached_assets_path
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tqdm.auto import tqdm
 
 from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.hardware import supports_bf16
 from hf_crosslingual.training.fingerprint import digest
 from hf_lexrel.loading import explained_load_errors
@@ -26,7 +26,7 @@ class EncoderCache:
         self.name, self.revision = name, revision
         # A local encoder has no revision, so the sizes and dates of its files stand in for one.
         files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in Path(name).glob("*"))
-        self.folder = cached_assets_path("hf-crosslingual", "word_vectors", digest([[name, revision, files]]))
+        self.folder = cache_folder("word_vectors", digest([[name, revision, files]]))
         self._vectors: dict[str, np.ndarray] = {}
         for shard in sorted(self.folder.glob("*.safetensors")):
             try:

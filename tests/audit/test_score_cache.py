@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from huggingface_hub import constants
 
 from hf_lexrel import audit_glossary, load_pipeline
 from hf_lexrel.audit.checks.problems import TermPair
@@ -21,9 +20,8 @@ TEXT = "en,es\ndog,perro\ncat,gato\nhouse,casa\n"
 
 
 @pytest.fixture
-def asked(tmp_path, monkeypatch):
+def asked(monkeypatch):
     """The translations that reach the model."""
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
     seen, ask = [], PairPredictor._ask
     monkeypatch.setattr(PairPredictor, "_ask", lambda self, pairs: seen.extend(p.y for p in pairs) or ask(self, pairs))
     return seen
@@ -64,10 +62,10 @@ def test_a_copy_of_the_model_shares_the_scores_until_a_file_or_the_precision_dif
     assert len(asked) == 3
 
 
-def test_nothing_is_kept_for_a_loaded_model_or_when_that_is_asked(audit, tmp_path):
+def test_nothing_is_kept_for_a_loaded_model_or_when_that_is_asked(audit, assets_cache):
     audit(model=load_pipeline(TINY_MODEL))
     audit(cache=False)
-    assert not (tmp_path / "assets").exists()
+    assert not any(assets_cache.iterdir())
 
 
 @pytest.mark.parametrize("damage", ["file", "answer"])

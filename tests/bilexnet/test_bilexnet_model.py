@@ -142,7 +142,6 @@ def test_the_batched_loss_equals_a_loop_over_examples_candidates_and_paths(toy, 
 
 
 def test_an_encoder_gives_the_same_vectors_in_training_and_after_reload(tmp_path, monkeypatch):
-    monkeypatch.setattr("hf_lexrel.training.encoder_cache.cached_assets_path", lambda *names: tmp_path / names[-1])
     monkeypatch.setattr("hf_lexrel.training.encoder_cache.supports_bf16", lambda: False)
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "dog", "hot", "chien"]
     BertTokenizer({token: number for number, token in enumerate(tokens)}).save_pretrained(tmp_path / "encoder")

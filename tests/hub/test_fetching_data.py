@@ -22,9 +22,8 @@ from hf_lexrel.cli import main as lexrel
 
 
 @pytest.fixture
-def serve(hub, monkeypatch, tmp_path):
+def serve(hub, monkeypatch):
     monkeypatch.setenv(MIRROR_VARIABLE, f"{hub.url}/raw")
-    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", tmp_path / "assets")
 
     def serve(url, content):
         path = unquote(url.removeprefix(f"{PUBLIC_DATA_HOST}/"))
@@ -32,6 +31,15 @@ def serve(hub, monkeypatch, tmp_path):
         return url
 
     return serve
+
+
+def test_a_download_is_kept_in_the_chosen_cache_and_nowhere_else(serve, assets_cache, monkeypatch, tmp_path):
+    url = serve(f"{PUBLIC_DATA_HOST}/a/file", "old")
+    assert download(url).is_relative_to(assets_cache)
+    serve(url, "new")
+    assert download(url).read_text() == "old"
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
+    assert download(url).read_text() == "new"
 
 
 def bible(name, lines=range(100)):

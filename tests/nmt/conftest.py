@@ -52,21 +52,6 @@ def toy_verses(language):
 
 
 @pytest.fixture(scope="session")
-def assets_cache(tmp_path_factory):
-    return str(tmp_path_factory.mktemp("assets"))
-
-
-def _redirect_cache(patch, folder):
-    patch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", folder)
-    patch.setenv("HF_ASSETS_CACHE", folder)
-
-
-@pytest.fixture(autouse=True)
-def private_cache(monkeypatch, assets_cache):
-    _redirect_cache(monkeypatch, assets_cache)
-
-
-@pytest.fixture(scope="session")
 def toy():
     """The helpers above, for tests that build data of their own."""
     return type("Toy", (), {"write": staticmethod(write_bible), "verses": staticmethod(toy_verses), "lines": LINES})
@@ -91,20 +76,18 @@ def train_arguments(toy_corpus):
     return arguments
 
 
-def _trained(tmp_path_factory, assets_cache, train_arguments, *settings):
+def _trained(tmp_path_factory, train_arguments, *settings):
     output = tmp_path_factory.mktemp("model")
-    with pytest.MonkeyPatch.context() as patch:
-        _redirect_cache(patch, assets_cache)
-        assert main(["train", *train_arguments(output, "training.save_steps=1000", *settings)]) == 0
+    assert main(["train", *train_arguments(output, "training.save_steps=1000", *settings)]) == 0
     return output
 
 
 @pytest.fixture(scope="session")
-def translation_model(tmp_path_factory, assets_cache, train_arguments):
-    return _trained(tmp_path_factory, assets_cache, train_arguments, "training.max_steps=250", "training.snapshots=1")
+def translation_model(tmp_path_factory, train_arguments):
+    return _trained(tmp_path_factory, train_arguments, "training.max_steps=250", "training.snapshots=1")
 
 
 @pytest.fixture(scope="session")
-def language_model(tmp_path_factory, assets_cache, train_arguments):
+def language_model(tmp_path_factory, train_arguments):
     settings = ("task=language_model", "initialize_from_counts=false", "training.max_steps=60")
-    return _trained(tmp_path_factory, assets_cache, train_arguments, *settings)
+    return _trained(tmp_path_factory, train_arguments, *settings)

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import signal
-from pathlib import Path
 
 import pytest
 import torch
@@ -93,11 +92,10 @@ def test_a_checkpoint_without_a_fingerprint_resumes_but_never_under_another_toke
 
 
 @pytest.mark.parametrize("name", ["tokenizer.json", "corpus.json", "00001.arrow"])
-def test_a_truncated_cache_file_is_made_again(tmp_path, train_arguments, monkeypatch, name):
-    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
+def test_a_truncated_cache_file_is_made_again(tmp_path, train_arguments, assets_cache, name):
     command = ["train", *train_arguments(tmp_path / "run", "corpus.languages=[deu, kor]")]
     assert main(command) == 0
-    (file,) = (tmp_path / "cache").glob(f"**/corpora/*/*/{name}")
+    (file,) = assets_cache.glob(f"**/corpora/*/*/{name}")
     whole = file.read_bytes()
     os.truncate(file, 50)
     assert main(command) == 0
@@ -111,7 +109,7 @@ def test_a_truncated_sample_is_read_again_and_a_truncated_tokenizer_is_named(
     command = ["extract", "--model", str(model), str(toy_corpus / "corpus" / "deu-toy.txt"), "--json"]
     assert main(command) == 0
     expected = capsys.readouterr().out
-    samples = list(Path(assets_cache).glob("**/samples/*/*.arrow"))
+    samples = list(assets_cache.glob("**/samples/*/*.arrow"))
     for sample in samples:
         os.truncate(sample, 50)
     assert samples and main(command) == 0 and capsys.readouterr().out == expected

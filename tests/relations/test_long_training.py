@@ -40,11 +40,6 @@ EXAMPLES = [
 PAIRS = [example[:2] for example in EXAMPLES]
 
 
-@pytest.fixture(autouse=True)
-def own_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
-
-
 @settings(max_examples=50, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.integers(1, 70), min_size=1, max_size=40))
 def test_each_sequence_gets_cells_of_its_own_in_one_row(lengths):

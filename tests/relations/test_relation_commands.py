@@ -95,8 +95,7 @@ def test_a_trained_model_knows_its_pairs_and_scores_as_training_said(lexrel, rec
     assert not (tmp_path / "model.checkpoints").exists()
 
 
-def test_a_student_learns_from_the_teacher_alone(lexrel, recipe, tiny_encoder, tmp_path, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
+def test_a_student_learns_from_the_teacher_alone(lexrel, recipe, tiny_encoder, tmp_path):
     teacher = f"teacher={{encoder: {tiny_encoder}, alpha: 1, epochs: 60}}"
     _, (summary,), _ = lexrel("train", "--recipe", recipe, "--output", tmp_path / "model", "--set", teacher, "--json")
     assert summary["development"]["f1"] == 1
@@ -150,9 +149,8 @@ def test_a_bad_recipe_is_explained(lexrel, recipe, tmp_path, setting, message):
 
 
 @pytest.fixture
-def encoder(tiny_encoder, tmp_path, monkeypatch):
+def encoder(tiny_encoder, tmp_path):
     """A copy that a test may change."""
-    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
     return shutil.copytree(tiny_encoder, tmp_path / "encoder")
 
 

@@ -19,6 +19,7 @@ from tqdm.auto import tqdm
 from transformers import PreTrainedTokenizerFast
 
 from hf_crosslingual.atomic import atomic_directory
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.downloads import content_hash
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.files import StrPath
@@ -31,7 +32,7 @@ from hf_langvec.nmt.corpus.tokenization import (
     train_english_tokenizer,
     train_source_tokenizer,
 )
-from hf_langvec.nmt.corpus.translations import DEFAULT_ENGLISH, Translation, cache_folder
+from hf_langvec.nmt.corpus.translations import DEFAULT_ENGLISH, Translation
 from hf_langvec.profile.linking.paragraphs import split_pair
 from hf_langvec.texts.bibles import Bible, read_bible
 from hf_langvec.texts.collections import COLLECTIONS, CREDITS, paired_texts

@@ -199,10 +199,3 @@ def split_english(
     if not sources:
         raise InputError(f"Found no Bible besides {target.path}. Add at least one translation.")
     return target, sources
-
-
-def cache_folder(name: str) -> Path:
-    """Return a folder for derived data in the Hugging Face assets cache, which `HF_HOME` moves."""
-    from huggingface_hub import cached_assets_path, constants
-
-    return cached_assets_path("hf-crosslingual", name, assets_dir=constants.HF_ASSETS_CACHE)

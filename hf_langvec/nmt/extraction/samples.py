@@ -11,6 +11,7 @@ import pyarrow as pa
 from transformers import PreTrainedTokenizerFast
 
 from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.downloads import content_hash
 from hf_crosslingual.files import plain_suffix
 from hf_crosslingual.options import option
@@ -18,7 +19,6 @@ from hf_crosslingual.tables import TableOptions
 from hf_langvec.nmt.corpus.alignment import sample_order
 from hf_langvec.nmt.corpus.prepared import Sentences
 from hf_langvec.nmt.corpus.tokenization import UNKNOWN_ID, BulkEncoder
-from hf_langvec.nmt.corpus.translations import cache_folder
 from hf_langvec.nmt.kinds import DEFAULT_VERSES, FITTED
 from hf_langvec.nmt.text_groups import Text
 from hf_langvec.texts.samples import read_sample

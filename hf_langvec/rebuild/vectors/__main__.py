@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.cli import run_guarded
-from hf_langvec.nmt.corpus.translations import cache_folder
 from hf_langvec.nmt.fitting.english import EnglishNetwork
 from hf_langvec.nmt.fitting.space import TextSums
 from hf_langvec.nmt.folders import SPACE_NAME

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from huggingface_hub import cached_assets_path, constants
+from huggingface_hub import constants
 
+from hf_crosslingual.caches import cache_folder
 from hf_lexrel.audit.checks.problems import TermPair
 from hf_lexrel.audit.scoring.relations import Classifier, PairPrediction, PairPredictor
 
@@ -33,7 +34,7 @@ _TABLES = """
 
 
 def cache_file() -> Path:
-    return cached_assets_path("hf-crosslingual", "audit", assets_dir=constants.HF_ASSETS_CACHE) / "scores.sqlite"
+    return cache_folder("audit") / "scores.sqlite"
 
 
 def fingerprint(pipeline: Any) -> str:

@@ -7,8 +7,7 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from huggingface_hub import cached_assets_path, constants
-
+from hf_crosslingual.caches import cache_folder
 from hf_lexrel.audit.findings import Opinion
 from hf_lexrel.audit.second_reader.prompt import INSTRUCTIONS, Question
 
@@ -26,7 +25,7 @@ class OpinionCache:
     """`judge` tells it from all others. The file is only appended to, so several audits can share it."""
 
     def __init__(self, judge: str, folder: Path | None = None) -> None:
-        folder = folder or cached_assets_path("hf-crosslingual", "judge", assets_dir=constants.HF_ASSETS_CACHE)
+        folder = folder or cache_folder("judge")
         self._path = folder / f"{_digest([judge, INSTRUCTIONS])}.jsonl"
         self._path.touch(mode=0o600)  # the reasons quote the user's texts
         self._lock = threading.Lock()

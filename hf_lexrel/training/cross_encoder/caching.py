@@ -5,9 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import cached_assets_path
-
 from hf_crosslingual.atomic import atomic_text
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.training.fingerprint import digest
 from hf_lexrel.supervision.examples import Example
 
@@ -22,7 +21,7 @@ def files_under(*paths: str | Path) -> list[tuple[str, int, int]]:
 
 def cached_examples(identity: Any, draw: Callable[[], list[Example]]) -> list[Example]:
     """`identity` holds everything that the draw depends on, in a form that JSON can hold."""
-    file = cached_assets_path("hf-crosslingual", "examples") / f"{digest([identity])}.jsonl"
+    file = cache_folder("examples") / f"{digest([identity])}.jsonl"
     if file.is_file():
         with file.open(encoding="utf-8") as lines:
             return [Example._make(tuple(v) if isinstance(v, list) else v for v in json.loads(line)) for line in lines]

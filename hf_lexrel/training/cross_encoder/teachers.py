@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from huggingface_hub import cached_assets_path
 from torch import nn
 from tqdm import tqdm
 
 from hf_crosslingual.atomic import atomic_file
+from hf_crosslingual.caches import cache_folder
 from hf_crosslingual.errors import InputError
 from hf_crosslingual.training.fingerprint import digest
 from hf_lexrel.configuration_relation import RELATIONS
@@ -38,7 +38,7 @@ def _model_logits(examples: Sequence[Example], settings: TeacherSettings) -> tor
             f"teacher.model: {settings.model} has labels of its own, but a teacher needs the five relations."
         )
     identity = [files_under(folder), settings.lexicon and files_under(LEXICON_FOLDER)]
-    cache, parts = cached_assets_path("hf-crosslingual", "teacher_answers", digest(identity)), []
+    cache, parts = cache_folder("teacher_answers", digest(identity)), []
     for start in tqdm(range(0, len(examples), EXAMPLES_PER_FILE), desc="Teacher", disable=None):
         some = examples[start : start + EXAMPLES_PER_FILE]
         pairs = [example.for_pipeline() if settings.lexicon else example[:2] for example in some]

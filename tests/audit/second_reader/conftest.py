@@ -1,13 +1,11 @@
 import threading
 
 import pytest
-from huggingface_hub import constants
 from stand_in_judge import StandInJudge
 
 
 @pytest.fixture(autouse=True)
-def own_cache_and_token(tmp_path, monkeypatch):
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", tmp_path / "assets")
+def own_token(monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "hf_dummy")
     monkeypatch.delenv("LEXREL_JUDGE_KEY", raising=False)
 

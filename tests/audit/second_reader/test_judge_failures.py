@@ -72,12 +72,12 @@ def test_a_repeated_run_sends_only_what_changed_and_another_judge_is_asked_afres
     assert len(server.translations) == 31
 
 
-def test_a_run_that_loses_its_judge_keeps_what_it_paid_for_and_the_next_sends_the_rest(server, tmp_path, caplog):
+def test_a_run_that_loses_its_judge_keeps_what_it_paid_for_and_the_next_sends_the_rest(server, assets_cache, caplog):
     server.fault = lambda body: holds(body, "Wort39") and (402, {}, "No credit left")
     assert unjudged(read(server, cases(60))) == list(range(40))
     assert len(server.batches) == 2
     assert "No credit left" in caplog.text
-    (cache,) = (tmp_path / "assets").rglob("*.jsonl")
+    (cache,) = assets_cache.rglob("*.jsonl")
     cache.write_bytes(cache.read_bytes()[:-5])  # as if the run had been killed while it wrote
     server.fault, server.requests = lambda body: None, []
     assert not unjudged(read(server, cases(60)))
