@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hf_crosslingual.errors import first_few
-from hf_langvec.databases.opposites import with_one_opposite
+from hf_langvec.databases.feature_rules import made_consistent
 from hf_langvec.databases.uriel import lender_rows, load_uriel
 from hf_langvec.languages.predictability import warn_of_unpredicted, why_unpredicted
 from hf_langvec.languages.resolve import NamedLanguage, Queries, resolve_named
@@ -48,7 +48,7 @@ class FilledTable:
         values = self.uriel.values_with_loans(rows)
         is_filled = np.isnan(values) & self.is_predicted(rows)[:, None]
         stored = np.where(is_filled, self._steps[rows] / PREDICTION_STEPS, values)
-        agreed = with_one_opposite(stored, is_filled, self.uriel.features.tolist())
+        agreed = made_consistent(stored, is_filled, self.uriel.features.tolist())
         return np.where(is_filled, as_steps(agreed) / PREDICTION_STEPS, values)
 
     def is_predicted(self, rows: np.ndarray) -> np.ndarray:

@@ -30,6 +30,7 @@ DEFAULT_TOP = 10
 MIN_SHARED_FEATURES = 10  # fewer would put first the strangers that agree by chance
 GUESS_MARGIN = 0.15  # the share of an undescribed language's syntax that is predicted wrongly
 MAX_ADDED_GUESSES = 3
+_PRIOR_FEATURES = 20  # imagined ones, of which half differ
 _CLOSE_KIN = 0.5  # a genetic distance
 _PEERS = 5  # an unknown kind of distance is estimated from this many languages
 
@@ -92,8 +93,9 @@ def get_nearest(
     A distance is a guess if it rests on fewer than 10 documented features, or if one of its kinds is estimated.
     Of all languages, guesses come after the known ones: unless `top` is given, up to 3 close relatives that look as
     near follow the 10. In `among`, a guess passes only those that are far behind it.
-    `min_documented` replaces that rule: a distance that rests on fewer facts counts as unknown, and the others rank
-    as they are. With `documented_only` it is 10. A warning says whom either rule hides.
+    With `documented_only`, a language needs 10 shared features, and agreement on many outranks agreement on few.
+    `min_documented` replaces these rules: a distance that rests on fewer facts counts as unknown, and the others rank
+    as they are. A warning says whom a rule hides.
     A language of `among` whose distance is unknown is kept, at the end.
     """
     kinds = [kind] if isinstance(kind, str) else list(dict.fromkeys(kind))
@@ -118,6 +120,8 @@ def get_nearest(
     guessed_share = _guessed_share(parts) if min_documented is None else np.zeros(len(candidates))
     # Among thousands of guesses some always look near. In a short list, a guess at Slovak beats Japanese for Czech.
     handicap = np.ceil(guessed_share) if among is None else GUESS_MARGIN * guessed_share
+    if documented_only and min_documented is None:
+        handicap += np.mean([_chance_margin(part) for part in parts], axis=0)
     order = np.lexsort((-documented, distances + handicap))
     if among is None:
         order = order[~np.isnan(distances[order])]
@@ -227,6 +231,13 @@ def _estimate(places: np.ndarray, all_places: np.ndarray, all_values: np.ndarray
 
 def _shares_too_little(part: Distances) -> np.ndarray:
     return (part.documented[0] < MIN_SHARED_FEATURES) & (part.kind in GROUP_OF_DISTANCE)
+
+
+def _chance_margin(part: Distances) -> np.ndarray:
+    """What additive smoothing adds to each distance. A stranger may agree on a dozen features by chance."""
+    if part.kind not in GROUP_OF_DISTANCE:
+        return np.zeros(len(part.columns))
+    return np.nan_to_num((0.5 - part.values[0]) * _PRIOR_FEATURES / (part.documented[0] + _PRIOR_FEATURES))
 
 
 def _guessed_share(parts: list[Distances]) -> np.ndarray:

@@ -13,6 +13,7 @@ from hf_crosslingual.tables import TableOptions, TableSource
 from hf_crosslingual.tables.named_records import Dataset, refuse_splits
 from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.databases.varieties import resolve_variety
+from hf_langvec.databases.word_orders import CLAUSES, OBLIQUE_CLAUSES, implied_orders
 from hf_langvec.languages.predictability import NO_PARTICULAR_LANGUAGE, lacks_sounds
 from hf_langvec.languages.table import Language, load_languages
 from hf_langvec.profile.cautions import MISALIGNED, label_warnings, text_warnings, training_note
@@ -24,7 +25,6 @@ from hf_langvec.profile.predictor.consistency import reconcile
 from hf_langvec.profile.predictor.further_texts import load_further_texts
 from hf_langvec.profile.predictor.model import load_model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES, mode_of, opinions_about
-from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, implied_orders
 from hf_langvec.profile.predictor.refinement import (
     SCORED_ORDERS,
     SPELLING,

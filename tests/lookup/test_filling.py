@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+from hf_langvec.databases.feature_rules import IMPLICATIONS, made_consistent
 from hf_langvec.databases.uriel import load_uriel
 from hf_langvec.estimators.folds import cell_folds
 from hf_langvec.estimators.implications import condition
@@ -78,3 +80,32 @@ def test_no_language_is_predicted_to_lack_both_of_two_opposites():
         columns = list(map(filled.uriel.column, pair))
         assert probabilities[:, columns][~documented[:, columns].all(axis=1)].sum(axis=1).min() > 0.99
     assert ((probabilities > 0) & (probabilities < 1))[~documented].all()
+
+
+def test_no_language_is_predicted_to_have_a_feature_and_lack_one_that_follows_from_it():
+    filled = load_filled()
+    rows = np.arange(len(filled.uriel.codes))
+    probabilities, documented = filled.probabilities(rows), filled.documented(rows)
+    for pair in IMPLICATIONS:
+        narrow, wide = map(filled.uriel.column, pair)
+        contradicts = (probabilities[:, narrow] > 0.5) & (probabilities[:, wide] < 0.5)
+        assert documented[contradicts][:, [narrow, wide]].all(), pair
+
+
+@pytest.mark.parametrize(
+    ("given", "documented", "expected"),
+    [
+        ([0.2, 0.5, 0.9], [], [0.2, 0.5, 0.9]),
+        ([0.8, 0.4, 0.9], [], [0.6, 0.6, 0.9]),
+        ([1.0, 0.4, 0.6], [0], [1.0, 1.0, 1.0]),
+        ([0.8, 0.4, 0.0], [2], [0.0, 0.0, 0.0]),
+        ([1.0, 0.0, 1.0], [0, 1, 2], [1.0, 0.0, 1.0]),
+    ],
+)
+def test_predictions_meet_half_way_and_yield_to_documented_values_along_a_chain(given, documented, expected):
+    chain = ["S_NEGATIVE_WORD_ADJACENT_BEFORE_VERB", "S_NEGATIVE_WORD_BEFORE_VERB", "S_NEGATIVE_WORD"]
+    columns = np.array(list(map(URIEL.column, chain)))
+    values, is_predicted = np.zeros((1, len(FEATURES))), np.ones((1, len(FEATURES)), dtype=bool)
+    values[0, columns], values[0, URIEL.column("S_NEGATIVE_AFFIX")] = given, 1
+    is_predicted[0, columns[documented]] = False
+    assert made_consistent(values, is_predicted, FEATURES)[0, columns] == pytest.approx(expected)

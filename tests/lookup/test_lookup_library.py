@@ -179,6 +179,13 @@ def test_nearest_by_documented_features_needs_enough_of_them():
         get_nearest("aab", documented_only=True)
 
 
+@pytest.mark.parametrize("language, relatives", [("spa", {"ita", "por", "cat"}), ("deu", {"nld"}), ("fin", {"ekk"})])
+def test_a_stranger_that_agrees_on_a_few_features_does_not_outrank_a_relative(language, relatives):
+    assert get_nearest(language, documented_only=True).codes[0] in relatives
+    by_distance = get_nearest(language, documented_only=True, min_documented=10).distances.tolist()
+    assert by_distance == sorted(by_distance)
+
+
 def test_a_language_without_a_learned_vector_gets_the_mean_of_its_neighbours():
     found = get_vectors(["German", "lb"], "released")
     assert found.to_frame(by_given=True).index.tolist() == [record["given"] for record in found.records()]

@@ -12,13 +12,15 @@ import pytest
 from hf_crosslingual.tables import TableOptions
 from hf_crosslingual.text import read_lines
 from hf_langvec.cli import main
+from hf_langvec.databases.feature_rules import IMPLICATIONS
 from hf_langvec.databases.uriel import load_uriel
+from hf_langvec.databases.word_orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS
 from hf_langvec.estimators.neighbours import distances_without_twins, neighbour_average
 from hf_langvec.profile.evidence.gathering import TextEvidence
 from hf_langvec.profile.evidence.records import OrderFinding, with_base
 from hf_langvec.profile.prediction import Prediction
-from hf_langvec.profile.predictor.consistency import IMPLICATIONS, reconcile
-from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, with_clauses
+from hf_langvec.profile.predictor.consistency import reconcile
+from hf_langvec.profile.predictor.orders import with_clauses
 from hf_langvec.profile.profiler import profile_pairs, profile_text
 from hf_langvec.profile.report import render_report
 from hf_langvec.profile.sketch.all_claims import make_claims

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from hf_langvec.databases.feature_values import Feature
+from hf_langvec.databases.word_orders import CLAUSES, ORDERS, implied_orders
 from hf_langvec.profile.databases.observed import PAIRS, PROOFS, TRIPLES, VERB_PLACES
-from hf_langvec.profile.predictor.orders import CLAUSES, ORDERS, implied_orders
 from hf_langvec.profile.result import Profile
 from hf_langvec.profile.sketch.order_claims import leaning
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from hf_langvec.databases.word_orders import CLAUSES, ORDERS
 from hf_langvec.profile.prediction import ANNOTATED
-from hf_langvec.profile.predictor.orders import CLAUSES, ORDERS, with_clauses
+from hf_langvec.profile.predictor.orders import with_clauses
 from hf_langvec.profile.result import Profile
 from hf_langvec.profile.sketch.annotation import counted_markings, counted_orders
 from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, MarkerKind

@@ -2,34 +2,11 @@
 
 import numpy as np
 
+from hf_langvec.databases.feature_rules import IMPLICATIONS
+from hf_langvec.databases.word_orders import CLAUSES, OBLIQUE_CLAUSES, OBLIQUE_ORDERS, ORDERS
 from hf_langvec.estimators.logistic import short_of_certain
-from hf_langvec.profile.predictor.orders import (
-    CLAUSES,
-    OBLIQUE_CLAUSES,
-    OBLIQUE_ORDERS,
-    ORDERS,
-    Dominance,
-    implied_orders,
-)
+from hf_langvec.profile.predictor.orders import Dominance
 
-# A language that has one of the listed features also has the one that heads the list.
-_ENTAILED = {
-    "S_GENDER_MARK": "S_SEX_MARK",
-    "S_CASE_MARK": "S_CASE_PREFIX S_CASE_SUFFIX S_CASE_PROCLITIC S_CASE_ENCLITIC",
-    "S_NEGATIVE_WORD_BEFORE_VERB": "S_NEGATIVE_WORD_ADJACENT_BEFORE_VERB",
-    "S_NEGATIVE_WORD_AFTER_VERB": "S_NEGATIVE_WORD_ADJACENT_AFTER_VERB",
-    "S_NEGATIVE_WORD": "S_NEGATIVE_WORD_BEFORE_VERB S_NEGATIVE_WORD_AFTER_VERB",
-    "S_NEGATIVE_AFFIX": "S_NEGATIVE_PREFIX S_NEGATIVE_SUFFIX",
-    "P_VOICE": "P_VOICED_PLOSIVES P_VOICED_FRICATIVES",
-    "P_UVULARS": "P_UVULAR_STOPS P_UVULAR_CONTINUANTS",
-    "P_LATERALS": "P_LATERAL_L P_LATERAL_OBSTRUENTS",
-    "P_VELAR_NASAL": "P_VELAR_NASAL_INITIAL",
-    "P_CODAS": "P_COMPLEX_CODAS",
-}
-IMPLICATIONS = (
-    *((narrow, wide) for wide, narrower in _ENTAILED.items() for narrow in narrower.split()),
-    *((f"S_{clause}", wide) for clause in CLAUSES for wide in implied_orders(clause)),
-)
 _PASSES = 10
 _LEAD = 0.02  # of the more usual of two opposite orders, so that they never read as equals
 

@@ -3,48 +3,20 @@
 URIEL asks of each order whether it occurs at all, so two opposite ones can both be true. A sketch needs the usual one.
 """
 
-from itertools import permutations
-from typing import NamedTuple
-
 import numpy as np
 
+from hf_langvec.databases.word_orders import (
+    CLAUSES,
+    OBLIQUE_CLAUSES,
+    OBLIQUE_ORDERS,
+    ORDERS,
+    PAIRS,
+    comes_first,
+    implied_orders,
+)
 from hf_langvec.estimators.logistic import logit
 from hf_langvec.profile.signals.measure import Signals
 
-
-class Order(NamedTuple):
-    before: str  # the features that put the dependent first, and last
-    after: str
-    relations: tuple[str, ...]  # those that show it in a text
-    is_optional: bool = False  # a language may have no such word at all
-
-
-def _order(pattern: str, *relations: str, is_optional: bool = False) -> Order:
-    return Order(f"S_{pattern.format('BEFORE')}", f"S_{pattern.format('AFTER')}", relations, is_optional)
-
-
-ORDERS = {
-    "subject": _order("SUBJECT_{}_VERB", "subject"),
-    "object": _order("OBJECT_{}_VERB", "object"),
-    "subject_object": _order("SUBJECT_{}_OBJECT", "subject_object"),
-    "oblique": _order("OBLIQUE_{}_VERB", "oblique"),
-    "oblique_object": _order("OBLIQUE_{}_OBJECT", "oblique_object"),
-    "adposition": _order("ADPOSITION_{}_NOUN", "adposition", is_optional=True),
-    "genitive": _order("POSSESSOR_{}_NOUN", "genitive"),
-    "adjective": _order("ADJECTIVE_{}_NOUN", "adjective"),
-    "demonstrative": _order("DEMONSTRATIVE_WORD_{}_NOUN", "demonstrative", is_optional=True),
-    "numeral": _order("NUMERAL_{}_NOUN", "numeral"),
-    "relative_clause": _order("RELATIVE_{}_NOUN", "relative_clause", is_optional=True),
-    "degree": _order("DEGREE_WORD_{}_ADJECTIVE", "degree"),
-    "article": _order("ARTICLE_WORD_{}_NOUN", "definite", "indefinite", is_optional=True),
-    "negation": _order("NEGATIVE_WORD_{}_VERB", "negation", is_optional=True),
-    "subordinator": _order("SUBORDINATOR_WORD_{}_CLAUSE", "subordinator", "if", "because", is_optional=True),
-}
-# The features of these say which order is dominant, not which occur.
-OBLIQUE_ORDERS = ("oblique", "oblique_object")
-CLAUSES = tuple(map("".join, permutations("SOV")))
-OBLIQUE_CLAUSES = tuple(map("".join, permutations("XOV")))
-_PAIRS = {"subject": "SV", "object": "OV", "subject_object": "SO", "oblique": "XV", "oblique_object": "XO"}
 _SIGNAL_SCALE = 3  # makes an order from -1 to 1 about as wide as log odds
 Dominance = dict[str, np.ndarray]  # each (texts,): by ORDERS, that the dependent comes first; and by clause
 
@@ -77,12 +49,8 @@ def order_inputs(probabilities: np.ndarray, features: list[str], signals: Signal
     return np.array(inputs, dtype=np.float32)
 
 
-def _comes_first(clause: str, pair: str) -> bool:
-    return clause.index(pair[0]) < clause.index(pair[1])
-
-
 def _likelihood(clause: str, pairs: Dominance, names: tuple[str, ...]) -> np.ndarray:
-    return np.prod([pairs[name] if _comes_first(clause, _PAIRS[name]) else 1 - pairs[name] for name in names], axis=0)
+    return np.prod([pairs[name] if comes_first(clause, PAIRS[name]) else 1 - pairs[name] for name in names], axis=0)
 
 
 def with_clauses(pairs: Dominance) -> Dominance:
@@ -93,21 +61,15 @@ def with_clauses(pairs: Dominance) -> Dominance:
     joint = {clause: likelihood / total for clause, likelihood in joint.items()}
     # The oblique takes one of three places around the object and the verb, whichever way round those are.
     for is_object_first in (True, False):
-        share = sum(joint[clause] for clause in CLAUSES if _comes_first(clause, "OV") == is_object_first)
-        places = [clause for clause in OBLIQUE_CLAUSES if _comes_first(clause, "OV") == is_object_first]
+        share = sum(joint[clause] for clause in CLAUSES if comes_first(clause, "OV") == is_object_first)
+        places = [clause for clause in OBLIQUE_CLAUSES if comes_first(clause, "OV") == is_object_first]
         likelihoods = {clause: _likelihood(clause, pairs, OBLIQUE_ORDERS) for clause in places}
         joint |= {clause: share * likelihood / sum(likelihoods.values()) for clause, likelihood in likelihoods.items()}
     agreed = {
         name: np.sum(
-            [joint[clause] for clause in (CLAUSES if name in core else OBLIQUE_CLAUSES) if _comes_first(clause, pair)],
+            [joint[clause] for clause in (CLAUSES if name in core else OBLIQUE_CLAUSES) if comes_first(clause, pair)],
             axis=0,
         )
-        for name, pair in _PAIRS.items()
+        for name, pair in PAIRS.items()
     }
     return pairs | joint | agreed
-
-
-def implied_orders(clause: str) -> list[str]:
-    """The features of two parts that an order of three entails."""
-    pairs = {name: pair for name, pair in _PAIRS.items() if set(pair) < set(clause)}
-    return [ORDERS[name].before if _comes_first(clause, pair) else ORDERS[name].after for name, pair in pairs.items()]

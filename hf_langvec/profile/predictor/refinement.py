@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from hf_langvec.databases.word_orders import ORDERS
 from hf_langvec.estimators.stacking import design, probabilities
 from hf_langvec.profile.predictor.experts import EXPERTS
 from hf_langvec.profile.predictor.model import TIERS
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
-from hf_langvec.profile.predictor.orders import ORDERS, Dominance, order_inputs, with_clauses
+from hf_langvec.profile.predictor.orders import Dominance, order_inputs, with_clauses
 from hf_langvec.profile.signals.measure import Signals
 from hf_langvec.profile.storage import PROFILE_FORMAT, SHIPPED
 

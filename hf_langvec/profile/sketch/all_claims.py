@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hf_langvec.databases.descriptions import SECTIONS
+from hf_langvec.databases.feature_rules import IMPLICATIONS
 from hf_langvec.profile.evidence.gathering import TextEvidence
 from hf_langvec.profile.prediction import Prediction
-from hf_langvec.profile.predictor.consistency import IMPLICATIONS
 from hf_langvec.profile.sketch.claims import Claim
 from hf_langvec.profile.sketch.feature_claims import feature_claims
 from hf_langvec.profile.sketch.order_claims import order_claims

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from hf_langvec.databases.word_orders import ORDERS
 from hf_langvec.profile.evidence.gathering import TextEvidence
 from hf_langvec.profile.evidence.records import FUSED
-from hf_langvec.profile.predictor.orders import ORDERS
 from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, PLACED, count_markers
 
 MIN_ORDER_CASES, MIN_MARKERS, MIN_MARKERS_TO_DENY = 5, 3, 20

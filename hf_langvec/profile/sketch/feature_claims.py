@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from hf_langvec.databases.descriptions import describe_feature, section
+from hf_langvec.databases.feature_rules import IMPLICATIONS
 from hf_langvec.profile.evidence.gathering import TextEvidence
 from hf_langvec.profile.evidence.records import CATEGORIES, Marker, Marking, as_rate, with_base
 from hf_langvec.profile.prediction import Prediction
-from hf_langvec.profile.predictor.consistency import IMPLICATIONS
 from hf_langvec.profile.sketch.annotation import MIN_MARKERS
 from hf_langvec.profile.sketch.claims import Claim, is_likely
 from hf_langvec.profile.sketch.marked_features import MARKER_KINDS, PLACED, count_markers

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from hf_langvec.databases.descriptions import ROLES, describe_feature, section
+from hf_langvec.databases.word_orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, implied_orders
 from hf_langvec.profile.evidence.gathering import TextEvidence
 from hf_langvec.profile.evidence.records import OrderFinding
 from hf_langvec.profile.prediction import Prediction
-from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, implied_orders
 from hf_langvec.profile.sketch.claims import Claim, is_likely
 
 MIN_CASES, MIN_OPPOSING_CASES = 20, 5  # to report a count by itself, and for one to stop a claim

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from tqdm import tqdm
 
-from hf_langvec.databases.opposites import with_one_opposite
+from hf_langvec.databases.feature_rules import made_consistent
 from hf_langvec.databases.uriel import feature_shares, load_uriel
 from hf_langvec.estimators.evaluation import Evaluation
 from hf_langvec.estimators.folds import cell_folds
@@ -46,4 +46,4 @@ def measure_filling(
 def _as_looked_up(filled: np.ndarray, is_predicted: np.ndarray, features: list[str]) -> np.ndarray:
     """The two steps that a prediction takes before a user sees it. Only the predicted cells are of use afterwards."""
     filled[:, list(map(features.index, OBLIQUE_FEATURES))] = agreeing_obliques(filled, features)
-    return with_one_opposite(filled, is_predicted, features)
+    return made_consistent(filled, is_predicted, features)

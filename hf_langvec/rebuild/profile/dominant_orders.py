@@ -3,9 +3,9 @@
 import numpy as np
 
 from hf_langvec.databases.uriel import load_uriel
+from hf_langvec.databases.word_orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS
 from hf_langvec.estimators.stacking import fit_as_group
 from hf_langvec.languages.table import load_languages
-from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS
 
 ORDER_PULL = 10.0  # of an order's weights towards those of all orders
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from hf_crosslingual.calibration import calibration_error
 from hf_langvec.databases.uriel import load_uriel
+from hf_langvec.databases.word_orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS
 from hf_langvec.profile.predictor.consistency import reconcile
 from hf_langvec.profile.predictor.model import TIERS, Model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES
-from hf_langvec.profile.predictor.orders import CLAUSES, OBLIQUE_CLAUSES, ORDERS, order_inputs
+from hf_langvec.profile.predictor.orders import order_inputs
 from hf_langvec.profile.predictor.refinement import SPELLING, dominant_orders
 from hf_langvec.rebuild.profile.dominant_orders import clause_labels, fit_orders, order_labels
 from hf_langvec.rebuild.profile.fitting import Sample

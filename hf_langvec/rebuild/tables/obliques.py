@@ -8,8 +8,8 @@ from collections import defaultdict
 import numpy as np
 
 from hf_langvec.databases.wals_grambank import load_database
+from hf_langvec.databases.word_orders import implied_orders
 from hf_langvec.languages.glottolog import NO_LANGUOID, load_glottolog
-from hf_langvec.profile.predictor.orders import implied_orders
 from hf_langvec.rebuild.tables.sources import iso_table
 
 # WALS's sixth value, no dominant order, does not say which orders occur. Such a language is left undocumented.
