@@ -21,7 +21,7 @@ MAX_LISTED_SHIFTS, MAX_LISTED_LABELS = 3, 15
 
 
 def _where_links_end(text: ParallelText) -> int | None:
-    """The segment from which far fewer words are linked than before, as after a missing line."""
+    """The segment from which far fewer words are linked than before, as after a missing page."""
     is_linked = text.is_surely_linked
     if len(is_linked) < 2 * MIN_PART_WORDS or text.annotation or text.is_bible:
         return None
@@ -35,14 +35,15 @@ def _linking_warnings(text: ParallelText) -> list[str]:
     if (segment := _where_links_end(text)) is not None:
         return [
             f"From about {text.reference(segment)} on, few words could be linked to the English, so the rest added "
-            "little. Check whether one side lacks a line there."
+            "little. Check whether one side lacks some lines there."
         ]
     if np.median(list(map(len, text.texts))) > LONG_PAIR:
         return ["The segments are too long for their words to be linked well. Divide them into sentences."]
     if not text.shifts:
         return []
     runs = [str(shift) for shift in sorted(text.shifts, key=lambda shift: -shift.verses)]
-    return [f"The versification is shifted, and was corrected: {first_few(runs, MAX_LISTED_SHIFTS, '; ')}."]
+    fault = "The versification is shifted" if text.is_bible else "One side is shifted, as by a missing line"
+    return [f"{fault}, and was corrected: {first_few(runs, MAX_LISTED_SHIFTS, '; ')}."]
 
 
 def label_warnings(text: ParallelText) -> list[str]:

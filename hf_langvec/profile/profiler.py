@@ -216,7 +216,7 @@ def predict(text: ParallelText, language: str | Language | None, name: str, fold
         logger.warning("%s: %s", name, warning)
     neighbours = _describe(language) if language and mode != "text" else None
     return Profile(
-        *(name, _with_documented(features, code), nearest, code, neighbours, warnings, text),
+        *(name, _with_documented(features, code), nearest, code, neighbours, warnings, text, signals),
         given=(language and language.given) or code,
         orders=orders,
         in_training=in_training,

@@ -8,6 +8,7 @@ from hf_langvec.profile.evidence.gathering import TextEvidence, gather_evidence
 from hf_langvec.profile.evidence.records import Marking, OrderFinding
 from hf_langvec.profile.linking.linked_text import ParallelText
 from hf_langvec.profile.prediction import Prediction
+from hf_langvec.profile.signals.measure import Signals
 from hf_langvec.profile.sketch.all_claims import make_claims
 from hf_langvec.profile.sketch.claims import Claim
 
@@ -32,6 +33,7 @@ class Profile:
     neighbours: str | None  # in words, whose relatives and neighbours were consulted
     warnings: list[str]
     text: ParallelText = field(repr=False, compare=False)
+    signals: Signals = field(repr=False, compare=False)
     given: str | None = None  # `language`, as it was named
     orders: dict[str, Prediction] = field(default_factory=dict)  # how likely each order is to be the dominant one
     in_training: str | None = None  # the training language that this is, by its name or else by the look of the text

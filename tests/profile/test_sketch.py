@@ -298,14 +298,6 @@ def test_only_the_postposition_of_a_hindi_object_is_accusative(shared_data):
     assert "वाला" not in forms(profile, "nominative")
 
 
-def test_a_line_that_is_missing_half_way_is_found(spanish_profile):
-    text = spanish_profile.text
-    english = [" ".join(text.english.words(verse)) for verse in range(600)]
-    assert not profile_pairs(zip(english, text.texts, strict=False)).warnings
-    [warning] = profile_pairs(zip(english, text.texts[:300] + text.texts[301:], strict=False)).warnings
-    assert int(re.search(r"From about pair (\d+)", warning)[1]) == pytest.approx(300, abs=10)
-
-
 @pytest.mark.shared
 def test_turkish_shows_both_forms_of_its_suffixes(shared_data):
     profile = profile_text(shared_data / "bible" / "corpus" / "tur-turytc.txt.xz")

@@ -19,13 +19,11 @@ from hf_langvec.profile.databases.lookalikes import lookalike_votes
 from hf_langvec.profile.databases.model import KINDS, NO_ENGLISH, load_database_model
 from hf_langvec.profile.databases.observed import Shares, annotated_shares, evidence_key
 from hf_langvec.profile.databases.pool import Pool, load_pool
-from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.prediction import ANNOTATED, BASE_RATE, as_percent
 from hf_langvec.profile.predictor.model import TIERS, load_model
 from hf_langvec.profile.predictor.neighbour_opinions import MODES, mode_of, neighbour_opinions
 from hf_langvec.profile.predictor.refinement import SPELLING_TIER
 from hf_langvec.profile.result import Profile
-from hf_langvec.profile.signals.measure import measure
 from hf_langvec.profile.sketch.annotation import reliability
 
 MIN_GAIN = 5.0  # points over the majority value: about twice the standard error of a feature's accuracy
@@ -135,7 +133,7 @@ def _from_text(profile: Profile, language: Language) -> tuple[np.ndarray, str]:
     text, model, pool, mode = profile.text, load_database_model(), load_pool(), mode_of(language)
     tier = load_model().tier_of(text.evidence, text.is_bible) if text.has_english else SPELLING_TIER
     kind = TIERS[tier].name if text.has_english else NO_ENGLISH
-    views, kernels = load_model().compare(measure(text, load_english()), tier)
+    views, kernels = load_model().compare(profile.signals, tier)
     opinions = np.concatenate([model.experts.predict(views, kernels), lookalike_votes(kernels, pool)], axis=2)
     voters = pool.neighbour_weights([language], pool.rows([language.glottocode or language.code])) * (mode != "text")
     predicted = model.combine(opinions, neighbour_opinions(voters, pool.labels, model.shares), kind, mode)

@@ -17,7 +17,13 @@ from hf_langvec.profile.linking.foreign_text import ForeignText
 from hf_langvec.profile.linking.gloss_links import link_by_glosses, word_positions
 from hf_langvec.profile.linking.loanwords import borrowed_words, capitalised_words, copied_words
 from hf_langvec.profile.linking.paragraphs import split_pair
-from hf_langvec.profile.linking.shifts import Shift, describe_shifts, offsets_by_length, offsets_by_words
+from hf_langvec.profile.linking.shifts import (
+    Shift,
+    describe_shifts,
+    offsets_by_length,
+    offsets_by_words,
+    offsets_of_pairs,
+)
 from hf_langvec.texts.annotated import AnnotatedText
 from hf_langvec.texts.bibles import Bible, verse_references
 from hf_langvec.texts.bibles.references import book_lines
@@ -137,7 +143,8 @@ def align_bible(bible: Bible, index: EnglishText) -> ParallelText:
     if not len(english.tokens):
         raise InputError("the English Bible has none of these verses. Give more of the translation.")
     links = link_tokens(english, translation, matches)
-    return ParallelText(english, translation, links, texts, lines, True, describe_shifts(lines, offsets))
+    shifts = describe_shifts(offsets, lambda verse: verse_references()[lines[verse]])
+    return ParallelText(english, translation, links, texts, lines, True, shifts)
 
 
 def take_pairs(pairs: Iterable[tuple[str, str]]) -> tuple[dict[tuple[str, str], int], Counter[str]]:
@@ -160,9 +167,16 @@ def take_pairs(pairs: Iterable[tuple[str, str]]) -> tuple[dict[tuple[str, str], 
 
 
 def align_pairs(pairs: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:
-    """Link numbered (English, translation) pairs. Paragraphs are split into sentences where that is possible."""
-    rows = {part: number for pair, number in pairs.items() for part in split_pair(*pair)}
-    return _link(rows, tagger)
+    """Link numbered (English, translation) pairs, correcting shifted ones. Paragraphs are split where possible."""
+    given, numbers = list(pairs), list(pairs.values())
+    offsets = offsets_of_pairs(given)
+    partners = np.clip(np.arange(len(given)) + offsets, 0, len(given) - 1)
+    rows = {
+        part: number
+        for (_, translation), number, partner in zip(given, numbers, partners, strict=True)
+        for part in split_pair(given[partner][0], translation)
+    }
+    return replace(_link(rows, tagger), shifts=describe_shifts(offsets, lambda row: f"pair {numbers[row] + 1}"))
 
 
 def _link(rows: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:

@@ -1,8 +1,9 @@
-"""Notice runs of verses that sit under the wrong numbers, and work out by how much.
+"""Notice runs of verses or sentence pairs that stand beside the wrong English, and work out by how much.
 
 Verse lengths need no lexicon, so they find long shifts, even of a whole file. Matched words then find short ones.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,17 +12,17 @@ from hf_langvec.profile.english.text import EnglishText
 from hf_langvec.profile.linking.alignment import Matches, incidence
 from hf_langvec.profile.linking.foreign_text import ForeignText
 from hf_langvec.profile.ragged import rank_in_group
-from hf_langvec.texts.bibles import verse_references
 
 MAX_SHIFT, MAX_SHORT_SHIFT = 10, 2  # in verses: found by lengths, and by words
 MAX_RUNS = 200
 MIN_MATCH_STRENGTH = 0.35
-_LENGTH_CORRELATION = 0.7  # typical, between the log lengths of a verse and of its English text
+_VERSE_CORRELATION, _PAIR_CORRELATION = 0.7, 0.85  # typical, between the log lengths of a text and of its English
+_OFFSETS = np.arange(-MAX_SHIFT, MAX_SHIFT + 1)[:, None]
 
 
 @dataclass(frozen=True)
 class Shift:
-    """The verses numbered `first` to `last` translate the English ones `offset` places further on."""
+    """The verses or pairs numbered `first` to `last` translate the English ones `offset` places further on."""
 
     first: str
     last: str
@@ -30,7 +31,7 @@ class Shift:
 
     def __str__(self) -> str:
         direction = "later" if self.offset > 0 else "earlier"
-        return f"{self.first} to {self.last} ({self.verses:,} verses) match the English {abs(self.offset)} {direction}"
+        return f"{self.first} to {self.last} ({self.verses:,} in all) match the English {abs(self.offset)} {direction}"
 
 
 def _best_runs(fits: np.ndarray, penalty: float, threshold: float, cap: float = np.inf) -> np.ndarray:
@@ -57,14 +58,27 @@ def _standardise(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return (values - reference.mean()) / (reference.std() + 1e-6)
 
 
+def _length_fits(foreign: np.ndarray, english: np.ndarray, r: float) -> np.ndarray:
+    """(offsets, texts): the log likelihood ratio of correlated against independent log lengths, up to a constant."""
+    x, y = _standardise(foreign, foreign), _standardise(english, english[MAX_SHIFT])
+    return np.clip((2 * r * x * y - r * r * (x * x + y * y)) / (2 - 2 * r * r), -2, 2)
+
+
 def offsets_by_length(lines: np.ndarray, spans: np.ndarray, texts: list[str], bible: EnglishText) -> np.ndarray:
-    first = lines + np.arange(-MAX_SHIFT, MAX_SHIFT + 1)[:, None]
+    first = lines + _OFFSETS
     words = bible.starts.take(first + spans, mode="clip") - bible.starts.take(first, mode="clip")
     foreign, english = np.log(np.array(list(map(len, texts))) / spans), np.log1p(words / spans)
-    x, y, r = _standardise(foreign, foreign), _standardise(english, english[MAX_SHIFT]), _LENGTH_CORRELATION
-    # The log likelihood ratio of correlated against independent normal lengths, up to a constant.
-    fits = (2 * r * x * y - r * r * (x * x + y * y)) / (2 - 2 * r * r)
-    return _best_runs(np.clip(fits, -2, 2), penalty=0.1, threshold=25)
+    return _best_runs(_length_fits(foreign, english, _VERSE_CORRELATION), penalty=0.1, threshold=25)
+
+
+def offsets_of_pairs(pairs: list[tuple[str, str]]) -> np.ndarray:
+    """For each (English, translation) pair, how many places further on the translation's own English stands."""
+    english, foreign = np.log([[len(side) for side in pair] for pair in pairs]).T
+    nearby = english.take(np.arange(len(pairs)) + _OFFSETS, mode="clip")
+    fits = _length_fits(foreign, nearby, _PAIR_CORRELATION)
+    # A shift must also fit better than unrelated lengths do, or chance would find some in every list of words.
+    fits[MAX_SHIFT] = np.maximum(fits[MAX_SHIFT], np.log(1 - _PAIR_CORRELATION**2) / 2)
+    return _best_runs(fits, penalty=0, threshold=12)
 
 
 def offsets_by_words(lines: np.ndarray, translation: ForeignText, matches: Matches, bible: EnglishText) -> np.ndarray:
@@ -91,10 +105,9 @@ def offsets_by_words(lines: np.ndarray, translation: ForeignText, matches: Match
     return _best_runs(fits, penalty=0.3, threshold=9, cap=3)
 
 
-def describe_shifts(lines: np.ndarray, offsets: np.ndarray) -> list[Shift]:
-    runs = np.split(np.arange(len(lines)), np.flatnonzero(np.diff(offsets)) + 1)
+def describe_shifts(offsets: np.ndarray, reference: Callable[[int], str]) -> list[Shift]:
+    """`reference` names the text at a position of `offsets`."""
+    runs = np.split(np.arange(len(offsets)), np.flatnonzero(np.diff(offsets)) + 1)
     return [
-        Shift(verse_references()[lines[run[0]]], verse_references()[lines[run[-1]]], int(offsets[run[0]]), len(run))
-        for run in runs
-        if offsets[run[0]]
+        Shift(reference(run[0]), reference(run[-1]), int(offsets[run[0]]), len(run)) for run in runs if offsets[run[0]]
     ]
