@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import try_to_load_from_cache
 from loopback_hub import LoopbackHub
+from transformers import set_seed
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -32,7 +33,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker("shared")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
+    set_seed(0)  # before the fixtures, so that no random weights depend on the run or on the tests before
     if item.get_closest_marker("shared") and not SHARED_DATA.is_dir():
         pytest.skip("needs the real data in ../shared/data")
 
