@@ -61,6 +61,16 @@ def cache_of_shared_fixtures(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache_of_remote_code(tmp_path_factory):
+    """One for the whole process: once `transformers_modules` is imported, Python looks for it nowhere else."""
+    folder = str(tmp_path_factory.mktemp("modules"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", folder)
+        patch.setenv("HF_MODULES_CACHE", folder)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def assets_cache(tmp_path_factory):
     """No test finds what another has cached. Downloads are keyed by address, and a server's port comes round again."""

@@ -139,8 +139,7 @@ def test_training_on_a_data_set_gives_the_model_that_its_file_gives(saved_model,
     assert load_pipeline(tmp_path / "a")("dog", "Tier") == load_pipeline(tmp_path / "b")("dog", "Tier")
 
 
-def test_a_model_that_runs_its_saved_code_is_refused_only_if_that_code_is_older(saved_model, monkeypatch, tmp_path):
-    monkeypatch.setattr(dynamic_module_utils, "HF_MODULES_CACHE", str(tmp_path))
+def test_a_model_that_runs_its_saved_code_is_refused_only_if_that_code_is_older(saved_model, monkeypatch):
     name = "modeling_cross_encoder.CrossEncoderForRelationClassification"
     saved_class = dynamic_module_utils.get_class_from_dynamic_module(name, saved_model)
     model = saved_class.from_pretrained(saved_model)
