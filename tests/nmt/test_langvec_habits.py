@@ -67,8 +67,7 @@ def test_a_source_always_begins_with_a_language_token(translation_model):
         tokenizer("<fra> mot")
 
 
-def test_the_tokenizer_works_without_the_package(translation_model, pairs, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_MODULES_CACHE", str(tmp_path))
+def test_the_tokenizer_works_without_the_package(translation_model, pairs):
     code = f"""
 import sys
 from transformers import AutoTokenizer
