@@ -57,12 +57,13 @@ def run(args: argparse.Namespace) -> None:
         settings = args.top, args.min_documented, args.documented_only, args.vectors
         rankings = [get_nearest(language, among, kinds, *settings) for language in targets]
     records = [ranking.record() for ranking in rankings]
+    also_by = ", and by how much is documented" if args.documented_only and args.min_documented is None else ""
     for position, record in enumerate(records):
         if args.json:
             print_json(record)
             continue
         kind = " and ".join(record["kinds"])
-        print("\n" * (position > 0) + f"Nearest to {as_given(record)} by {kind} distance")
+        print("\n" * (position > 0) + f"Nearest to {as_given(record)} by {kind} distance{also_by}")
         keys = ("documented", "language", "name", "family")
         rows = ((format_distance(near["distance"]), *map(near.get, keys), _notes(near)) for near in record["nearest"])
         print_table(("distance", *keys, ""), rows)

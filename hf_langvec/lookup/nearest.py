@@ -41,7 +41,7 @@ class Ranking:
 
     `given` and `given_codes` hold `language` and `codes` as they were named. `unknown_kinds` lists, for each of
     `codes`, the kinds that had to be estimated or left out, and `guessed_kinds` those that rest on fewer than 10
-    documented features. A guess may stand behind a known language that is farther.
+    documented features. A distance that rests on few features may stand behind a larger one that rests on many.
     """
 
     language: str
@@ -95,7 +95,7 @@ def get_nearest(
     near follow the 10. In `among`, a guess passes only those that are far behind it.
     With `documented_only`, a language needs 10 shared features, and agreement on many outranks agreement on few.
     `min_documented` replaces these rules: a distance that rests on fewer facts counts as unknown, and the others rank
-    as they are. A warning says whom a rule hides.
+    as they are. A warning names the guesses and the unknown distances that would have been listed.
     A language of `among` whose distance is unknown is kept, at the end.
     """
     kinds = [kind] if isinstance(kind, str) else list(dict.fromkeys(kind))

@@ -39,6 +39,10 @@ def _linking_warnings(text: ParallelText) -> list[str]:
         ]
     if np.median(list(map(len, text.texts))) > LONG_PAIR:
         return ["The segments are too long for their words to be linked well. Divide them into sentences."]
+    return []
+
+
+def shift_warnings(text: ParallelText) -> list[str]:
     if not text.shifts:
         return []
     runs = [str(shift) for shift in sorted(text.shifts, key=lambda shift: -shift.verses)]
@@ -65,7 +69,7 @@ def text_warnings(text: ParallelText, tier: int, features: dict[str, Prediction]
             "The text has no translation, so this holds only what its spelling can tell: sounds, and no grammar. "
             f"For more, give its English with {option('english', 'FILE')}."
         ]
-    warnings = _linking_warnings(text)
+    warnings = shift_warnings(text) + _linking_warnings(text)
     syntax = [
         (feature.accuracy, feature.majority_accuracy)
         for name, feature in features.items()

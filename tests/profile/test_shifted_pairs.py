@@ -2,12 +2,15 @@
 
 import random
 import re
+from itertools import islice
 
 import pytest
 
+from hf_langvec.nmt.fitting.reading import link_text
 from hf_langvec.profile.linking.linked_text import take_pairs
 from hf_langvec.profile.linking.shifts import offsets_of_pairs
 from hf_langvec.profile.profiler import profile_pairs
+from hf_langvec.profile.sources import link_pairs
 from hf_langvec.texts.collections import paired_texts
 
 
@@ -43,6 +46,23 @@ def test_no_shift_is_found_between_sides_whose_lengths_tell_nothing(sides):
         shuffled = random.Random(seed).sample(spanish, len(spanish))
         assert not offsets_of_pairs(list(zip(english, shuffled, strict=True))).any()
     assert not offsets_of_pairs([("dog", "perro")] * 100).any()
+
+
+@pytest.mark.parametrize("collection", ["tatoeba", "ntrex"])
+def test_pairs_that_are_sorted_by_length_stay_as_they_are(shared_data, collection):
+    texts = (sorted(text.read(), key=lambda pair: len(pair[1])) for text in paired_texts(shared_data, collection))
+    misleading = list(islice((pairs for pairs in texts if offsets_of_pairs(list(take_pairs(pairs)[0])).any()), 3))
+    assert [link_pairs(pairs, collection).shifts for pairs in misleading] == [[], [], []]
+
+
+def test_a_shift_is_named_beside_a_later_gap_and_for_a_vector_too(sides, caplog):
+    english, spanish = sides
+    pairs = list(zip(english, spanish[:50] + spanish[51:400] + spanish[440:], strict=False))
+    shift, gap = profile_pairs(pairs).warnings
+    assert ("missing line" in shift, "From about pair" in gap) == (True, True)
+    caplog.clear()
+    link_text(pairs, "spa")
+    assert caplog.messages == [f"spa: {shift}"]
 
 
 def test_no_declaration_is_taken_for_shifted(shared_data):

@@ -18,6 +18,7 @@ from hf_langvec.fitted_parts import ENOUGH_EVIDENCE
 from hf_langvec.nmt.fitting.space import FittedVector, TextSums, VectorSpace
 from hf_langvec.nmt.folders import SPACE_NAME, find_model
 from hf_langvec.nmt.text_groups import Text
+from hf_langvec.profile.cautions import shift_warnings
 from hf_langvec.profile.english.data import load_english
 from hf_langvec.profile.linking.linked_text import ParallelText, without_english
 from hf_langvec.profile.sources import TooLittleTextError, link_pairs, link_plain, link_source
@@ -53,16 +54,20 @@ def link_text(
     name = str(text) if isinstance(text, os.PathLike) else language
     try:
         if isinstance(text, str | os.PathLike | Dataset):
-            return link_source(text, english, format, options or TableOptions(), [language])
-        if english is not None:
+            linked = link_source(text, english, format, options or TableOptions(), [language])
+        elif english is not None:
             raise InputError(f"{option('english')} goes with a file. Give (English, translation) pairs instead.")
-        if all(isinstance(item, str) for item in text):
-            return link_plain((line for item in cast(Sequence[str], text) for line in item.splitlines()), name)
-        return link_pairs(cast(Sequence[tuple[str, str]], text), name)
+        elif all(isinstance(item, str) for item in text):
+            linked = link_plain((line for item in cast(Sequence[str], text) for line in item.splitlines()), name)
+        else:
+            linked = link_pairs(cast(Sequence[tuple[str, str]], text), name)
     except TooLittleTextError as error:
         if not any(map(str.isalpha, "".join(error.texts))):
             raise InputError(f"{name}: found no words. Give {_ADVICE}.") from None
         return without_english(error.texts, load_english().tagger)
+    for warning in shift_warnings(linked):
+        logger.warning("%s: %s", name, warning)
+    return linked
 
 
 def look_alike(space: VectorSpace, texts: Sequence[TextSums]) -> bool:

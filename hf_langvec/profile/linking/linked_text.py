@@ -23,6 +23,7 @@ from hf_langvec.profile.linking.shifts import (
     offsets_by_length,
     offsets_by_words,
     offsets_of_pairs,
+    runs_of,
 )
 from hf_langvec.texts.annotated import AnnotatedText
 from hf_langvec.texts.bibles import Bible, verse_references
@@ -34,6 +35,7 @@ MAX_PAIR_CHARACTERS = 1_300_000  # both sides together
 MAX_CHARACTERS = 5_000_000  # of the translation
 MAX_SPAN = 20  # joined verses; a longer span is a stray <range>, whose English would swamp the rest
 MIN_LINKED_SHARE, MIN_JUDGED_WORDS = 0.1, 1000  # of English nouns and verbs: fewer links suggest misalignment
+MIN_SHIFT_GAIN, MIN_SHIFT_LINKS = 1.5, 5  # shifted pairs need that many times the sure links, and that many more
 MAX_NATIVE_WORDS = 4000
 MIN_NAME_STRENGTH = 0.4  # of a link to an English name
 _NO_ENGLISH = "."  # stands in for a missing translation: punctuation is never linked
@@ -168,15 +170,33 @@ def take_pairs(pairs: Iterable[tuple[str, str]]) -> tuple[dict[tuple[str, str], 
 
 def align_pairs(pairs: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:
     """Link numbered (English, translation) pairs, correcting shifted ones. Paragraphs are split where possible."""
-    given, numbers = list(pairs), list(pairs.values())
-    offsets = offsets_of_pairs(given)
-    partners = np.clip(np.arange(len(given)) + offsets, 0, len(given) - 1)
+    numbers, offsets = np.array(list(pairs.values())), offsets_of_pairs(list(pairs))
+    as_given = _link_shifted(pairs, np.zeros_like(offsets), tagger)
+    if not offsets.any():
+        return as_given
+    # Lengths alone mislead in a list that is sorted by them, so the words must confirm each shift.
+    before, after = map(_places_of_sure_links, (as_given, _link_shifted(pairs, offsets, tagger)))
+    for run in runs_of(offsets):
+        if np.isin(after, numbers[run]).sum() < MIN_SHIFT_GAIN * np.isin(before, numbers[run]).sum() + MIN_SHIFT_LINKS:
+            offsets[run] = 0
+    shifts = describe_shifts(offsets, lambda row: f"pair {numbers[row] + 1}")
+    return replace(_link_shifted(pairs, offsets, tagger), shifts=shifts) if shifts else as_given
+
+
+def _link_shifted(pairs: dict[tuple[str, str], int], offsets: np.ndarray, tagger: Tagger) -> ParallelText:
+    """Each translation is linked to the English that stands its offset further on."""
+    english = [sentence for sentence, _ in pairs]
+    partners = np.clip(np.arange(len(pairs)) + offsets, 0, len(pairs) - 1)
     rows = {
         part: number
-        for (_, translation), number, partner in zip(given, numbers, partners, strict=True)
-        for part in split_pair(given[partner][0], translation)
+        for ((_, translation), number), partner in zip(pairs.items(), partners, strict=True)
+        for part in split_pair(english[partner], translation)
     }
-    return replace(_link(rows, tagger), shifts=describe_shifts(offsets, lambda row: f"pair {numbers[row] + 1}"))
+    return _link(rows, tagger)
+
+
+def _places_of_sure_links(text: ParallelText) -> np.ndarray:
+    return text.places[text.english.verses[text.content_words[text.is_surely_linked]]]
 
 
 def _link(rows: dict[tuple[str, str], int], tagger: Tagger) -> ParallelText:

@@ -72,7 +72,7 @@ def offsets_by_length(lines: np.ndarray, spans: np.ndarray, texts: list[str], bi
 
 
 def offsets_of_pairs(pairs: list[tuple[str, str]]) -> np.ndarray:
-    """For each (English, translation) pair, how many places further on the translation's own English stands."""
+    """For each (English, translation) pair, how many places further on its lengths suggest that the English is."""
     english, foreign = np.log([[len(side) for side in pair] for pair in pairs]).T
     nearby = english.take(np.arange(len(pairs)) + _OFFSETS, mode="clip")
     fits = _length_fits(foreign, nearby, _PAIR_CORRELATION)
@@ -105,9 +105,11 @@ def offsets_by_words(lines: np.ndarray, translation: ForeignText, matches: Match
     return _best_runs(fits, penalty=0.3, threshold=9, cap=3)
 
 
+def runs_of(offsets: np.ndarray) -> list[np.ndarray]:
+    """The positions of each run of texts that are moved by the same offset."""
+    return [run for run in np.split(np.arange(len(offsets)), np.flatnonzero(np.diff(offsets)) + 1) if offsets[run[0]]]
+
+
 def describe_shifts(offsets: np.ndarray, reference: Callable[[int], str]) -> list[Shift]:
     """`reference` names the text at a position of `offsets`."""
-    runs = np.split(np.arange(len(offsets)), np.flatnonzero(np.diff(offsets)) + 1)
-    return [
-        Shift(reference(run[0]), reference(run[-1]), int(offsets[run[0]]), len(run)) for run in runs if offsets[run[0]]
-    ]
+    return [Shift(reference(run[0]), reference(run[-1]), int(offsets[run[0]]), len(run)) for run in runs_of(offsets)]
