@@ -62,7 +62,7 @@ def test_no_database_contradicts_the_sketchs_order(spanish_profile, share_before
     evidence = spanish_profile.evidence
     numerals = replace(evidence.orders["numeral"], cases=100, share_before=share_before)
     profile = replace(spanish_profile, gathered=replace(evidence, orders=evidence.orders | {"numeral": numerals}))
-    plausible = {"S_NUMERAL_AFTER_NOUN": replace(profile.features["S_NUMERAL_AFTER_NOUN"], probability=0.4)}
+    plausible = {"S_NUMERAL_AFTER_NOUN": replace(profile.features["S_NUMERAL_AFTER_NOUN"], probability=0.7)}
     profile = replace(profile, features=profile.features | plausible)
     statement, value = {0.1: ("after", "2"), 0.37: ("either side", "3"), 0.9: ("before", "1")}[share_before]
     assert statement in next(claim.statement for claim in profile.claims if claim.topic == "Numerals")

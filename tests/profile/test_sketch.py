@@ -79,7 +79,7 @@ def test_no_order_is_claimed_against_the_counts(spanish_profile, share_before, e
 
 @pytest.mark.parametrize(("noise", "is_listed"), [(3.0, True), (7.0, False)])
 def test_a_gain_within_the_noise_is_left_out(spanish_profile, noise, is_listed):
-    features = spanish_profile.features | {"S_NUMCLASS_MARK": Prediction(0.95, 75, 70, noise=noise)}
+    features = spanish_profile.features | {"S_NUMCLASS_MARK": Prediction(0.99, 75, 70, noise=noise)}
     claims = {claim.feature: claim for claim in replace(spanish_profile, features=features).claims}
     assert ("S_NUMCLASS_MARK" in claims) == is_listed
     assert not is_listed or claims["S_NUMCLASS_MARK"].summary == "no evidence in the text"
@@ -215,7 +215,7 @@ def test_a_claim_with_no_evidence_must_be_surer_than_others(spanish_profile):
             claim.feature for claim in make_claims(features, spanish_profile.orders, spanish_profile.evidence)
         ]
 
-    assert is_claimed("S_NUMCLASS_MARK", 0.97) and not is_claimed("S_NUMCLASS_MARK", 0.85)
+    assert is_claimed("S_NUMCLASS_MARK", 0.99) and not is_claimed("S_NUMCLASS_MARK", 0.96)
     assert is_claimed("S_PLURAL_SUFFIX", 0.85)
 
 
@@ -225,6 +225,13 @@ def test_a_marker_that_only_links_suggest_is_not_stated_if_the_model_finds_it_un
         return [claim.statement for claim in make_claims(features, spanish_profile.orders, spanish_profile.evidence)]
 
     assert "The plural is marked" in stated(0.6) and "The plural is marked" not in stated(0.1)
+
+
+@pytest.mark.parametrize(("probability", "is_stated"), [(0.8, True), (0.5, False)])
+def test_links_alone_make_an_order_mixed_only_if_both_sides_are_probable(spanish_profile, probability, is_stated):
+    features = spanish_profile.features | {"S_SUBJECT_AFTER_VERB": Prediction(probability, 90, 60)}
+    claims = make_claims(features, spanish_profile.orders, spanish_profile.evidence)
+    assert ("The subject stands on either side of the verb" in [claim.statement for claim in claims]) == is_stated
 
 
 @pytest.mark.parametrize("database", ["uriel", "wals"])

@@ -11,7 +11,9 @@ from hf_langvec.profile.sketch.claims import Claim
 from hf_langvec.profile.sketch.feature_claims import feature_claims
 from hf_langvec.profile.sketch.order_claims import order_claims
 
-UNBACKED_PERCENT, PLAUSIBLE_PERCENT = 95, 35  # chosen on the news of development languages
+# The least confidence for a line with no evidence, and for a marker or a mixed order that only links suggest.
+# They were chosen on the news and everyday sentences of languages that are not kept for tests.
+UNBACKED_PERCENT, MARKER_PERCENT, MIXED_ORDER_PERCENT = 98, 35, 65
 
 
 def _with_denials(claim: Claim, features: Mapping[str, Prediction]) -> Claim:
@@ -24,10 +26,14 @@ def _is_doubtful(claim: Claim, features: Mapping[str, Prediction], evidence: Tex
     """A guess with no evidence must be very sure. A marker or mixed order from links alone must be plausible."""
     if not claim.evidence:
         return claim.prediction is not None and claim.prediction.percent < UNBACKED_PERCENT
-    linked = {finding.key for finding in evidence.orders.values() if finding.source == "links"}
-    linked |= {marking.key for marking in evidence.markings if marking.source == "links"}
-    is_unlikely = any(features[name].percent < PLAUSIBLE_PERCENT for name in claim.implies if name in features)
-    return claim.feature is None and linked.issuperset(claim.evidence) and is_unlikely
+    if claim.feature is not None:
+        return False
+    lowest = min((features[name].percent for name in claim.implies if name in features), default=100)
+    orders = {finding.key for finding in evidence.orders.values() if finding.source == "links"}
+    if orders.issuperset(claim.evidence):  # wrong links make a fixed order look mixed
+        return lowest < MIXED_ORDER_PERCENT
+    markers = {marking.key for marking in evidence.markings if marking.source == "links"}
+    return markers.issuperset(claim.evidence) and lowest < MARKER_PERCENT
 
 
 def make_claims(
